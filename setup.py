@@ -1,0 +1,55 @@
+"""Compiles the Cython kernels. Set BW_BOUNDS_CHECKS=1 to check every array access."""
+
+import os
+import platform
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+CHECKED = os.environ.get("BW_BOUNDS_CHECKS") == "1"
+BUILD_DIR = "build/checked" if CHECKED else "build/release"
+FLAGS = ["-O3", "-g0", "-fno-strict-aliasing"]  # rows are read as vectors, words and bytes
+if CHECKED:
+    # Cython checks the memoryviews; the C compiler checks the fixed-size arrays.
+    FLAGS += ["-fsanitize=bounds", "-fsanitize-undefined-trap-on-error"]
+
+# Only these modules may use more than the baseline instruction set, and they are imported only
+# after the CPU has been asked. A universal macOS build has no single architecture to tune for.
+TARGETS_X86 = platform.machine() == "x86_64" and "arm64" not in os.environ.get("ARCHFLAGS", "")
+X86_FLAGS = {"_ply_avx2": ["-mavx2", "-mpopcnt"], "_ply_portable": ["-mssse3"]}
+SHARED_RUNTIME = "tablegen._cython_runtime"
+
+
+def extension(source: Path) -> Extension:
+    flags = FLAGS + (X86_FLAGS.get(source.stem, []) if TARGETS_X86 else [])
+    return Extension(
+        ".".join(source.with_suffix("").parts),
+        [str(source)],
+        include_dirs=["tablegen", "tablegen/solver"],
+        depends=[str(header) for header in Path("tablegen").rglob("*.h")],
+        define_macros=[("PLAIN_C", "1")] if source.stem == "_ply_plain" else [],
+        extra_compile_args=flags,
+    )
+
+
+sources = sorted(path for package in ("tablegen", "bw") for path in Path(package).rglob("*.pyx"))
+runtime = Extension(SHARED_RUNTIME, [f"{BUILD_DIR}/_cython_runtime.c"], extra_compile_args=["-g0"])
+Path(BUILD_DIR).mkdir(parents=True, exist_ok=True)
+
+setup(
+    ext_modules=cythonize(
+        [runtime, *map(extension, sources)],
+        build_dir=BUILD_DIR,
+        shared_utility_qualified_name=SHARED_RUNTIME,
+        compiler_directives={
+            "language_level": 3,
+            "boundscheck": CHECKED,
+            "initializedcheck": CHECKED,
+            "wraparound": False,
+            "cdivision": True,
+            "auto_pickle": False,
+        },
+    ),
+    options={"build": {"build_base": BUILD_DIR}, "build_ext": {"parallel": os.cpu_count()}},
+)

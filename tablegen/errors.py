@@ -1,0 +1,49 @@
+"""Every failure that a caller can act on, each with a message fit to show a user."""
+
+
+class Error(Exception):
+    """The base of every error this project raises on purpose."""
+
+
+class InputError(Error, ValueError):
+    """What the caller supplied is wrong."""
+
+
+class RulesError(InputError):
+    """A game is unknown, or its rules are malformed or contradictory."""
+
+
+class InvalidPositionError(InputError):
+    """A position is malformed, or its game ended before it could arise."""
+
+
+class IllegalMoveError(InputError):
+    """A move cannot be read, or cannot be made in this position."""
+
+
+class TableError(Error):
+    """A table cannot give the answer."""
+
+
+class MissingTableError(TableError):
+    """The table has not been built."""
+
+
+class NotCoveredError(TableError, LookupError):
+    """The table holds only the movement phase, and the position is in the placement phase."""
+
+
+class IncompatibleTableError(TableError):
+    """The table was built for other rules, or in a newer format."""
+
+
+class DamagedTableError(TableError):
+    """The file is not a whole, unaltered table."""
+
+
+class BuildError(Error):
+    """A table could not be built. Any earlier table is untouched."""
+
+
+class TooLargeError(BuildError, InputError):
+    """A game needs more memory, disk or range of distances than there is."""

@@ -1,0 +1,20 @@
+"""Asks the processor which builds of the ply kernel it can run."""
+
+
+cdef extern from *:
+    """
+    #ifdef __x86_64__
+    #define RUNS_AVX2 (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("popcnt"))
+    #define RUNS_PORTABLE __builtin_cpu_supports("ssse3")
+    #else
+    #define RUNS_AVX2 0
+    #define RUNS_PORTABLE 1
+    #endif
+    """
+    bint RUNS_AVX2, RUNS_PORTABLE
+
+
+def usable_kernels():
+    """Their names, the fastest first."""
+    usable = {"avx2": RUNS_AVX2, "portable": RUNS_PORTABLE, "plain": True}
+    return [name for name in usable if usable[name]]

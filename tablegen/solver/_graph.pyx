@@ -1,0 +1,148 @@
+"""The moves between the classes of the movement phase.
+
+An edge is a move of an occupancy, and so of all its colourings at once. Every step and jump of
+an occupancy can be taken back, so a class's children are also its parents.
+"""
+
+from libc.stdint cimport int64_t, uint64_t
+from libc.string cimport memset
+
+from tablegen._bits cimport bit, count_bits, lowest_bit, rank_in
+from tablegen._board cimport NO_SQUARE, Board, Jump
+from tablegen._index cimport FRAME_BITS, FRAMES, Index, class_of, least_tagged_image
+from tablegen.solver._frames cimport Frames, find_frames
+from tablegen.solver._plan cimport NO_RANK, Plan, plan_permutation
+
+from tablegen.solver.memory import allocate
+
+EDGE_BYTES = sizeof(Edge)
+
+
+cdef enum:
+    MEMO_BITS = 12
+
+
+cdef struct Memo:
+    uint64_t order
+    Plan plan
+
+
+cdef struct Parent:
+    uint64_t occupancy
+    Frames frames
+    uint64_t order[FRAMES]  # nibble k: which of the parent's pieces has rank k in that image
+    Memo memo[1 << MEMO_BITS]  # neighbouring classes need the same few permutations
+
+
+cdef class Graph:
+    """Call `count_edges` over all classes, then `allocate_edges`, then `link` over all classes."""
+
+    def __init__(self, Board board, Index index):
+        self.board = board
+        self.index = index
+        self.layer = &index.layers[board.full]
+        self.classes = self.layer.classes
+        self.occupancies = allocate(8 * self.classes).cast("Q")
+        self.first_edge = allocate(8 * (self.classes + 1)).cast("q")
+
+    def count_edges(self, int64_t start, int64_t stop):
+        cdef int64_t parent
+        with nogil:
+            for parent in range(start, stop):
+                self.occupancies[parent] = self.index.occupancy_of(self.layer, parent)
+                self.first_edge[parent + 1] = count_moves(self.board, self.occupancies[parent])
+
+    def allocate_edges(self):
+        cdef int64_t parent
+        for parent in range(self.classes):
+            self.first_edge[parent + 1] += self.first_edge[parent]
+        # One spare edge gives a last class with no moves an address.
+        self.edge_bytes = allocate((self.first_edge[self.classes] + 1) * sizeof(Edge))
+
+    def link(self, int64_t start, int64_t stop):
+        cdef Parent parent
+        cdef int64_t number
+        with nogil:
+            memset(parent.memo, 0, sizeof(parent.memo))
+            for number in range(start, stop):
+                parent.occupancy = self.occupancies[number]
+                write_edges(self, &parent, edges_of(self, number))
+
+
+cdef inline bint can_jump(uint64_t occupancy, Jump jump) noexcept nogil:
+    return (occupancy >> jump.over) & ~(occupancy >> jump.onto) & 1
+
+
+cdef int count_moves(Board board, uint64_t occupancy) noexcept nogil:
+    cdef uint64_t origins = occupancy
+    cdef int count = 0, origin, number
+    while origins:
+        origin = lowest_bit(origins)
+        origins &= origins - 1
+        count += count_bits(board.neighbours[origin] & ~occupancy)
+        for number in range(board.jump_count[origin]):
+            count += can_jump(occupancy, board.jumps_from[origin][number])
+    return count
+
+
+cdef void write_edges(Graph graph, Parent* parent, Edge* edge) noexcept nogil:
+    cdef uint64_t origins = parent.occupancy, targets
+    cdef int frame, piece, origin, number
+    cdef Jump jump
+    find_frames(graph.index, parent.occupancy, &parent.frames)
+    for frame in range(FRAMES):
+        parent.order[frame] = 0
+        for piece in range(graph.board.full):
+            parent.order[frame] |= <uint64_t>piece << (4 * parent.frames.rank[frame][piece])
+
+    for piece in range(graph.board.full):
+        origin = lowest_bit(origins)
+        origins &= origins - 1
+        targets = graph.board.neighbours[origin] & ~parent.occupancy
+        while targets:
+            edge[0] = make_edge(graph, parent, piece, origin, lowest_bit(targets), NO_SQUARE)
+            edge += 1
+            targets &= targets - 1
+        for number in range(graph.board.jump_count[origin]):
+            jump = graph.board.jumps_from[origin][number]
+            if can_jump(parent.occupancy, jump):
+                edge[0] = make_edge(graph, parent, piece, origin, jump.onto, jump.over)
+                edge += 1
+
+
+cdef inline Edge make_edge(
+    Graph graph, Parent* parent, int piece, int origin, int target, int jumped
+) noexcept nogil:
+    cdef uint64_t least = least_tagged_image(
+        graph.index, parent.occupancy ^ bit(origin) ^ bit(target)
+    )
+    cdef uint64_t child = least >> FRAME_BITS
+    cdef int frame = least % FRAMES
+    cdef uint64_t order = with_nibble(
+        without_nibble(parent.order[frame], parent.frames.rank[frame][piece]),
+        rank_in(child, graph.index.square_image[frame][target]),
+        piece,
+    )
+    cdef Memo* memo = &parent.memo[(order * 0x9E3779B97F4A7C15ULL) >> (64 - MEMO_BITS)]
+    cdef Edge edge
+    if memo.order != order:
+        memo[0] = Memo(order, plan_permutation(order, graph.board.full))
+    edge.child = class_of(graph.index, graph.layer, child)
+    edge.plan = memo.plan
+    if jumped == NO_SQUARE:
+        edge.plan.needs = piece * (NO_RANK + 1) + NO_RANK
+        edge.plan.flip = NO_RANK
+    else:
+        edge.plan.needs = piece * (NO_RANK + 1) + rank_in(parent.occupancy, jumped)
+        edge.plan.flip = rank_in(child, graph.index.square_image[frame][jumped])
+    return edge
+
+
+cdef inline uint64_t without_nibble(uint64_t nibbles, int place) noexcept nogil:
+    cdef uint64_t below = bit(4 * place) - 1
+    return (nibbles & below) | ((nibbles >> 4) & ~below)
+
+
+cdef inline uint64_t with_nibble(uint64_t nibbles, int place, uint64_t nibble) noexcept nogil:
+    cdef uint64_t below = bit(4 * place) - 1
+    return (nibbles & below) | (nibble << (4 * place)) | ((nibbles & ~below) << 4)

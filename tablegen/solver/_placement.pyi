@@ -1,0 +1,10 @@
+from array import array
+
+from tablegen._board import Board
+from tablegen._index import Index
+
+class LayerSolver:
+    def __init__(
+        self, board: Board, index: Index, on_board: int, values: memoryview, merits: array[int]
+    ) -> None: ...
+    def solve(self, start: int, stop: int) -> bool: ...

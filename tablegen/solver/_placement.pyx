@@ -1,0 +1,156 @@
+"""Solves one layer of the placement phase from the layer with one more piece."""
+
+cimport cython
+from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+
+from tablegen._bits cimport bit, lowest_bit, prefetch, rank_in
+from tablegen._board cimport MAX_ON_BOARD, MAX_SQUARES, Board
+from tablegen._index cimport (
+    FRAME_BITS, FRAMES, MAX_COLOURINGS, Index, Layer, class_of, colouring_of, least_tagged_image,
+)
+from tablegen.solver._frames cimport Frames, find_frames, shape_fits
+
+from tablegen.values import BOTH_HOLD_CODE, MOVER_HOLDS_CODE
+
+
+cdef enum:
+    MAX_SLOTS = 126  # the ways to share nine pieces
+    LOW_RANKS = 5
+    LOSS_NOW_CODE = 1
+    OTHER_HOLDS = 1
+    MOVER_HOLDS = 2
+
+cdef uint8_t FINISHED_CODES[4]
+FINISHED_CODES = [0, LOSS_NOW_CODE, MOVER_HOLDS_CODE, BOTH_HOLD_CODE]
+
+
+cdef struct Drop:
+    int64_t first_entry
+    int frame, rank
+
+
+@cython.final
+cdef class LayerSolver:
+    """`merits[child's code]` ranks a drop for whoever picks it.
+
+    Its low byte is the code that the drop gives the parent, and bit 8 says that did not fit.
+    """
+
+    cdef Board board
+    cdef Index index
+    cdef const Layer* layer
+    cdef uint8_t[::1] values
+    cdef const uint32_t[::1] merits
+    # By the new piece's rank, and the colouring of the others.
+    cdef uint16_t child_slot[MAX_ON_BOARD][MAX_COLOURINGS >> 1]
+
+    def __init__(self, Board board, Index index, int on_board, values, merits):
+        cdef const Layer* children = index.checked_layer(on_board + 1, 0, 0)
+        cdef int rank, colouring, below, dropped
+        self.board = board
+        self.index = index
+        self.layer = &index.layers[on_board]
+        self.values = values
+        self.merits = merits
+        for rank in range(on_board + 1):
+            for colouring in range(1 << on_board):
+                below = colouring & ((1 << rank) - 1)
+                dropped = below | 1 << rank | (colouring - below) << 1
+                self.child_slot[rank][colouring] = children.slot_of[dropped ^ ((2 << on_board) - 1)]
+
+    def solve(self, int64_t start, int64_t stop):
+        """Return whether every distance fitted."""
+        cdef int64_t number
+        cdef bint fitted = True
+        with nogil:
+            for number in range(start, stop):
+                fitted &= self.solve_class(number)
+        return fitted
+
+    cdef bint solve_class(self, int64_t number) noexcept nogil:
+        cdef uint64_t occupancy = self.index.occupancy_of(self.layer, number)
+        cdef int64_t first = self.layer.first_entry + number * self.layer.slots
+        cdef Drop drops[MAX_SQUARES]
+        cdef uint32_t best[MAX_SLOTS]
+        cdef uint8_t holders[MAX_SLOTS]
+        cdef int count = self.list_drops(occupancy, drops), slot
+        cdef bint fitted = True
+        self.find_holders(occupancy, holders)
+        self.choose_drops(occupancy, drops, count, best)
+        for slot in range(self.layer.slots):
+            if holders[slot]:
+                self.values[first + slot] = FINISHED_CODES[holders[slot]]
+            else:
+                self.values[first + slot] = best[slot] & 0xFF
+                fitted &= not best[slot] & 0x100
+        return fitted
+
+    cdef int list_drops(self, uint64_t occupancy, Drop* drops) noexcept nogil:
+        cdef const Layer* children = self.layer + 1
+        cdef uint64_t least, child
+        cdef uint64_t targets = self.board.all_squares ^ occupancy
+        cdef int count = 0, target, frame
+        if not occupancy:
+            targets = self.board.openings
+        while targets:
+            target = lowest_bit(targets)
+            targets &= targets - 1
+            least = least_tagged_image(self.index, occupancy | bit(target))
+            child, frame = least >> FRAME_BITS, least % FRAMES
+            drops[count] = Drop(
+                children.first_entry + class_of(self.index, children, child) * children.slots,
+                frame,
+                rank_in(child, self.index.square_image[frame][target]),
+            )
+            count += 1
+        return count
+
+    cdef void find_holders(self, uint64_t occupancy, uint8_t* holders) noexcept nogil:
+        cdef int shape, slot, ranks, owned
+        for slot in range(self.layer.slots):
+            holders[slot] = 0
+        for shape in range(self.board.shape_count):
+            if shape_fits(self.board, shape, occupancy):
+                ranks = colouring_of(self.board.filled[shape], occupancy)
+                for slot in range(self.layer.slots):
+                    owned = self.layer.colouring_at[slot] & ranks
+                    holders[slot] |= MOVER_HOLDS * (owned == ranks) | OTHER_HOLDS * (owned == 0)
+
+    cdef void choose_drops(
+        self, uint64_t occupancy, const Drop* drops, int count, uint32_t* best
+    ) noexcept nogil:
+        cdef uint16_t colourings[FRAMES][MAX_SLOTS]
+        cdef Frames frames
+        cdef const Drop* drop
+        cdef int number, slot, offset, code, turned = 0
+        find_frames(self.index, occupancy, &frames)
+        for slot in range(self.layer.slots):
+            best[slot] = 0
+        for number in range(count):
+            drop = &drops[number]
+            if number + 1 < count:
+                for offset in range(0, self.layer[1].slots, 64):
+                    prefetch(&self.values[drop[1].first_entry + offset])
+            if not turned & 1 << drop.frame:
+                turned |= 1 << drop.frame
+                self.turn_colourings(frames.rank[drop.frame], colourings[drop.frame])
+            for slot in range(self.layer.slots):
+                code = self.values[
+                    drop.first_entry + self.child_slot[drop.rank][colourings[drop.frame][slot]]
+                ]
+                best[slot] = max(best[slot], self.merits[code])
+
+    cdef void turn_colourings(self, const uint8_t* ranks, uint16_t* turned) noexcept nogil:
+        """Each slot's colouring once a symmetry has given the pieces these ranks."""
+        cdef uint16_t halves[2][1 << LOW_RANKS]
+        cdef int piece, half, size, colouring, slot
+        halves[0][0] = halves[1][0] = 0
+        for piece in range(self.layer.on_board):
+            half, size = piece // LOW_RANKS, 1 << piece % LOW_RANKS
+            for colouring in range(size):
+                halves[half][size + colouring] = halves[half][colouring] | 1 << ranks[piece]
+        for slot in range(self.layer.slots):
+            colouring = self.layer.colouring_at[slot]
+            turned[slot] = (
+                halves[0][colouring & ((1 << LOW_RANKS) - 1)] | halves[1][colouring >> LOW_RANKS]
+            )

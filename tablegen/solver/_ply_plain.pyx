@@ -1,0 +1,3 @@
+"""The ply kernel, compiled for any processor."""
+
+include "_ply.pxi"

@@ -1,0 +1,215 @@
+# Rows: one bit for each colouring of a class, and the permutation of a row along an edge.
+# `_plan.pxd` draws the layout. With under eight pieces a row just repeats itself.
+
+from itertools import permutations
+
+from libc.stdint cimport uint8_t, uint64_t
+
+from tablegen._bits cimport prefetch
+from tablegen.solver._graph cimport Edge
+from tablegen.solver._plan cimport (
+    BYTE_PLACES, NO_RANK, NO_SWAP, PLACES, SHUFFLES, SWAP_BITS, SWAP_REACH, Plan,
+)
+
+
+cdef extern from "_vector.h" nogil:
+    ctypedef struct Vector:
+        pass
+    ctypedef struct ByteShuffle:
+        uint8_t own[32]
+        uint8_t across[32]
+    ctypedef struct NarrowRow:
+        Vector part[1]
+    ctypedef struct WideRow:
+        Vector part[4]
+
+    Vector vector_load(const uint8_t* address)
+    Vector vector_of(uint64_t word)
+    Vector vector_and(Vector a, Vector b)
+    Vector vector_or(Vector a, Vector b)
+    Vector vector_xor(Vector a, Vector b)
+    Vector vector_without(Vector a, Vector b)
+    Vector shift_up(Vector v, uint64_t bits)
+    Vector shift_down(Vector v, uint64_t bits)
+    Vector shuffle_bytes(Vector v, const ByteShuffle* order)
+    bint vector_is_zero(Vector v)
+
+
+ctypedef fused Row:
+    NarrowRow
+    WideRow
+
+
+cdef struct Swap:
+    uint64_t mask, distance  # the masked bits trade places with those this far above them
+
+
+cdef struct Flip:
+    uint64_t bytes, bits
+
+
+cdef WideRow OWNS[PLACES]  # the colourings in which the mover owns the piece of each rank
+cdef WideRow NEEDS[PLACES * (NO_RANK + 1)]  # the colourings in which an edge is a legal move
+cdef ByteShuffle BYTE_SHUFFLES[SHUFFLES]
+cdef ByteShuffle BYTE_REVERSAL
+cdef Swap HIGH_SWAPS[NO_SWAP + 1]
+cdef Swap LOW_SWAPS[3][NO_SWAP + 1]
+cdef Flip FLIPS[NO_RANK + 1]
+
+
+cdef inline int parts(const Row* row) noexcept nogil:
+    return sizeof(Row) // sizeof(Vector)
+
+
+cdef inline bint is_empty(const Row* row) noexcept nogil:
+    cdef Vector union = row.part[0]
+    cdef int i
+    for i in range(1, parts(row)):
+        union = vector_or(union, row.part[i])
+    return vector_is_zero(union)
+
+
+cdef inline void fill(Row* row, uint64_t word) noexcept nogil:
+    cdef int i
+    for i in range(parts(row)):
+        row.part[i] = vector_of(word)
+
+
+cdef inline void add(Row* row, const Row* others) noexcept nogil:
+    cdef int i
+    for i in range(parts(row)):
+        row.part[i] = vector_or(row.part[i], others.part[i])
+
+
+cdef inline void keep(Row* row, const Row* others) noexcept nogil:
+    cdef int i
+    for i in range(parts(row)):
+        row.part[i] = vector_and(row.part[i], others.part[i])
+
+
+cdef inline void remove(Row* row, const Row* others) noexcept nogil:
+    cdef int i
+    for i in range(parts(row)):
+        row.part[i] = vector_without(row.part[i], others.part[i])
+
+
+cdef inline void swap_sides(Row* swapped, const Row* row) noexcept nogil:
+    """Complementing every colouring reverses the row."""
+    cdef Vector v, lower
+    cdef int i, place
+    for i in range(parts(row)):
+        v = shuffle_bytes(row.part[i], &BYTE_REVERSAL)
+        for place in range(3):
+            lower = vector_of(HIGH_SWAPS[place ^ NO_SWAP].mask)
+            v = vector_or(
+                shift_up(vector_and(v, lower), 1 << place),
+                vector_and(shift_down(v, 1 << place), lower),
+            )
+        swapped.part[parts(row) - 1 - i] = v
+
+
+cdef inline void shuffle(Row* row, int number) noexcept nogil:
+    cdef int i
+    if number:
+        for i in range(parts(row)):
+            row.part[i] = shuffle_bytes(row.part[i], &BYTE_SHUFFLES[number])
+
+
+cdef inline void swap_bits(Vector* upper, Vector* lower, const Swap* swap) noexcept nogil:
+    """Trade the masked bits of `lower` for the higher ones of `upper`, which may be the same."""
+    cdef Vector differing = vector_and(
+        vector_xor(shift_down(upper[0], swap.distance), lower[0]), vector_of(swap.mask)
+    )
+    lower[0] = vector_xor(lower[0], differing)
+    upper[0] = vector_xor(upper[0], shift_up(differing, swap.distance))
+
+
+cdef inline const uint8_t* child_address(
+    const Row* plane, const Edge* edge
+) noexcept nogil:
+    # A jump reads the colouring in which the jumped piece has changed sides: a fixed distance
+    # further along the row. What spills in from the next row is masked off by NEEDS.
+    return <const uint8_t*>&plane[edge.child] + FLIPS[edge.plan.flip].bytes
+
+
+cdef inline void prefetch_child(const Row* plane, const Edge* edge) noexcept nogil:
+    cdef const uint8_t* address = child_address(plane, edge)
+    prefetch(address)
+    if Row is WideRow:
+        prefetch(address + 64)
+        prefetch(address + 127)
+
+
+cdef inline void follow(Row* row, const Row* plane, const Edge* edge) noexcept nogil:
+    """The parent's colourings for which the edge is a legal move into the plane."""
+    cdef const uint8_t* address = child_address(plane, edge)
+    cdef Plan plan = edge.plan
+    cdef const Swap* swap
+    cdef int i, place
+
+    row.part[0] = vector_load(address)
+    if Row is WideRow:
+        row.part[1] = vector_load(address + 32 + 32 * plan.crossed)
+        row.part[2] = vector_load(address + 64 - 32 * plan.crossed)
+        row.part[3] = vector_load(address + 96)
+    for i in range(parts(row)):
+        row.part[i] = shift_down(row.part[i], FLIPS[plan.flip].bits)
+
+    if Row is WideRow:
+        if plan.high_swaps:
+            shuffle(row, plan.high_shuffle)
+            swap = &HIGH_SWAPS[plan.high_swaps & NO_SWAP]
+            swap_bits(&row.part[0], &row.part[1], swap)
+            swap_bits(&row.part[2], &row.part[3], swap)
+            swap = &HIGH_SWAPS[plan.high_swaps >> SWAP_BITS]
+            swap_bits(&row.part[0], &row.part[2], swap)
+            swap_bits(&row.part[1], &row.part[3], swap)
+    if plan.low_swaps:
+        shuffle(row, plan.low_shuffle)
+        for place in range(3):
+            swap = &LOW_SWAPS[place][(plan.low_swaps >> (SWAP_BITS * place)) & NO_SWAP]
+            for i in range(parts(row)):
+                swap_bits(&row.part[i], &row.part[i], swap)
+    shuffle(row, plan.last_shuffle)
+    keep(row, <const Row*>&NEEDS[plan.needs])
+
+
+cdef void set_shuffle(ByteShuffle* order, int byte, int source) noexcept:
+    cdef bint same_half = byte // 16 == source // 16
+    order.own[byte] = source % 16 if same_half else 0x80
+    order.across[byte] = 0x80 if same_half else source % 16
+
+
+cdef tabulate():
+    cdef int place, partner, colouring, byte, number, source
+    cdef WideRow* needs
+    for place in range(PLACES):
+        for colouring in range(1 << PLACES):
+            (<uint8_t*>&OWNS[place])[colouring // 8] |= (colouring >> place & 1) << colouring % 8
+    for place in range(PLACES):
+        FLIPS[place] = Flip(0, 1 << place) if place < SWAP_REACH else Flip(1 << (place - 3), 0)
+        for partner in range(NO_RANK + 1):
+            needs = &NEEDS[place * (NO_RANK + 1) + partner]
+            needs[0] = OWNS[place]
+            if partner != NO_RANK:
+                remove(needs, &OWNS[partner])
+
+    for partner in range(SWAP_REACH):
+        partner_set = (<uint64_t*>&OWNS[partner])[0]
+        HIGH_SWAPS[partner ^ NO_SWAP] = Swap(~partner_set, 1 << partner)
+        for place in range(min(partner, 3)):
+            LOW_SWAPS[place][partner ^ NO_SWAP] = Swap(
+                (<uint64_t*>&OWNS[place])[0] & ~partner_set, (1 << partner) - (1 << place)
+            )
+
+    for byte in range(32):
+        set_shuffle(&BYTE_REVERSAL, byte, 31 - byte)
+    for number, sources in enumerate(permutations(range(BYTE_PLACES))):
+        for byte in range(32):
+            source = 0
+            for place in range(BYTE_PLACES):
+                source |= (byte >> place & 1) << <int>sources[place]
+            set_shuffle(&BYTE_SHUFFLES[number], byte, source)
+
+
+tabulate()

@@ -1,0 +1,87 @@
+"""Solves the movement phase, one ply at a time, outwards from the finished games.
+
+A position is won in n plies once a move leads to a loss in n - 1, and lost in n once its last
+move that did not lead to a win does. Whatever is left when a ply decides nothing can be kept
+going for ever: that is the exact answer to cycles, and it keeps its zero byte, a draw.
+"""
+
+import os
+from functools import partial
+from importlib import import_module
+from itertools import count
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+from tablegen._board import Board
+from tablegen._index import Index
+from tablegen.errors import InputError
+from tablegen.parallel import Workers
+from tablegen.progress import Progress, Reporter
+from tablegen.rules import Rules
+from tablegen.solver._cpu import usable_kernels
+from tablegen.solver._graph import Graph
+from tablegen.values import DRAW_CODE, Outcome, Value, encoding_for
+
+if TYPE_CHECKING:
+    from tablegen.solver._ply_plain import Frontier, Solver
+
+BLOCKS_PER_THREAD = 16
+
+
+def load_kernel() -> ModuleType:
+    """The fastest build of the ply kernel that runs here, unless BW_KERNEL names another."""
+    usable = usable_kernels()
+    name = os.environ.get("BW_KERNEL") or usable[0]
+    if name not in usable:
+        raise InputError(f"BW_KERNEL is {name!r}, but this processor runs: {', '.join(usable)}")
+    return import_module(f"tablegen.solver._ply_{name}")
+
+
+def solve_movement(
+    rules: Rules, index: Index, values: memoryview, workers: Workers, report: Reporter
+) -> None:
+    kernel = load_kernel()
+    encoding = encoding_for(rules.can_uncover)
+    graph = Graph(Board(rules), index)
+    block = graph.classes // (BLOCKS_PER_THREAD * workers.threads) + 1
+    over_classes = partial(workers.map, total=graph.classes, block=block)
+
+    report(Progress("movement", 0, "listing moves"))
+    list(over_classes(graph.count_edges))
+    graph.allocate_edges()
+    list(over_classes(graph.link))
+
+    solver: Solver = kernel.Solver(graph, values)
+    spare: list[Frontier] = [kernel.Frontier(graph) for _ in range(3)]
+    lost, won = spare.pop(), spare.pop()
+    decided = sum(over_classes(partial(solver.seed, lost, won)))
+
+    def retire(frontier: "Frontier") -> None:
+        frontier.clear()
+        spare.append(frontier)
+
+    # Losses go first: they must not see the wins of their own ply.
+    sources = {Outcome.LOSS: won, Outcome.WIN: lost}
+    if not rules.can_uncover:
+        retire(sources.pop(Outcome.LOSS))  # no move leads to a win in 0
+
+    for plies in count(1):
+        report(Progress("movement", min(decided / index.entries(rules.full), 1), f"ply {plies}"))
+        following = {}
+        for outcome in (Outcome.LOSS, Outcome.WIN):
+            if outcome not in sources:
+                continue
+            losing, target = outcome is Outcome.LOSS, spare.pop()
+            code = encoding.codes.get(Value(outcome, plies), DRAW_CODE)
+            found = sum(over_classes(partial(solver.advance, sources[outcome], target, losing, code)))
+            if found and code == DRAW_CODE:
+                raise encoding.overflow()
+            decided += found
+            retire(sources[outcome])
+            if found:
+                following[Outcome.WIN if losing else Outcome.LOSS] = target
+            else:
+                retire(target)
+        if not following:
+            return
+        sources = following

@@ -1,0 +1,40 @@
+"""Solves the placement phase. It has no cycles, so each layer takes one backward sweep."""
+
+from array import array
+
+from tablegen._board import Board
+from tablegen._index import Index
+from tablegen.parallel import Workers
+from tablegen.progress import Progress, Reporter
+from tablegen.rules import Rules
+from tablegen.solver._placement import LayerSolver
+from tablegen.values import WIN_SCORE, Encoding, encoding_for, score
+
+BLOCK = 2048
+DID_NOT_FIT = 0x100
+
+
+def solve_placement(
+    rules: Rules, index: Index, values: memoryview, workers: Workers, report: Reporter
+) -> None:
+    board = Board(rules)
+    encoding = encoding_for(rules.can_uncover)
+    first, last = index.entries(rules.full), index.entries(0)
+    for on_board in reversed(range(rules.full)):
+        done = (index.entries(on_board + 1) - first) / (last - first)
+        report(Progress("placement", done, f"{on_board} on the board"))
+        merits = _merits(encoding, rules.opponent_chooses(on_board))
+        solver = LayerSolver(board, index, on_board, values, merits)
+        if not all(workers.map(solver.solve, index.classes(on_board), BLOCK)):
+            raise encoding.overflow()
+
+
+def _merits(encoding: Encoding, opponent_chooses: bool) -> "array[int]":
+    sign = -1 if opponent_chooses else 1
+    return array(
+        "I",
+        (
+            (WIN_SCORE + sign * score(value)) << 9 | encoding.codes.get(value, DID_NOT_FIT)
+            for value in encoding.move_values
+        ),
+    )

@@ -1,0 +1,1 @@
+"""The table file. docs/table-format.md is its specification."""

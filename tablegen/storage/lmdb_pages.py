@@ -1,0 +1,98 @@
+"""Looks up keys in a finished LMDB file, trusting none of its bytes.
+
+liblmdb follows the page numbers and offsets in a file unchecked, so one flipped byte can end the
+process with SIGSEGV or an abort. It also refuses to open a file twice, and its handles do not
+survive `fork`. A table never changes once written, so reading it needs only this walk down the
+B-tree of a plain memory map. liblmdb does all the writing.
+"""
+
+import mmap
+import struct
+from bisect import bisect_right
+from pathlib import Path
+from typing import NamedTuple
+
+_MAGIC = 0xBEEFC0DE
+_DATA_VERSION = 1
+# After the page header: magic, version, page size, the main tree's root, last page, transaction.
+_META = struct.Struct("=16x II 16x I 44x 40x Q QQ")
+_PAGE_HEADER = struct.Struct("=Q 2x H H 2x")  # number, flags, end of the node offsets
+_NODE = struct.Struct("=I H H")  # size (in a branch, the child's page), flags, key size
+_PAGE_NUMBER = struct.Struct("=Q")
+_BRANCH_PAGE, _LEAF_PAGE = 1, 2
+_VALUE_ON_OWN_PAGES = 1
+_MAX_DEPTH = 32
+
+
+class BrokenFile(Exception):
+    """The file is not what its message says it should be."""
+
+
+class _Node(NamedTuple):
+    key: bytes
+    size: int
+    flags: int
+    data_offset: int
+
+
+class LmdbFile:
+    def __init__(self, path: Path) -> None:
+        with path.open("rb") as file:
+            try:
+                self._bytes = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+            except ValueError:
+                raise BrokenFile("it is empty") from None
+        self.size = len(self._bytes)
+        if self.size < _META.size or self._unpack(_META, 0)[:2] != (_MAGIC, _DATA_VERSION):
+            raise BrokenFile("it is not an LMDB file")
+        self._page_size = self._unpack(_META, 0)[2]
+        metas = [self._unpack(_META, offset) for offset in (0, self._page_size)]
+        *_, self._root, last_page, _ = max(metas, key=lambda meta: meta[-1])
+        if (last_page + 1) * self._page_size > self.size:
+            raise BrokenFile("it is truncated")
+        self._pages: dict[int, tuple[int, list[_Node]]] = {}
+
+    def get(self, key: bytes) -> memoryview:
+        """The key's value, mapped and not copied. The file stays mapped while the view lives."""
+        number = self._root
+        for _ in range(_MAX_DEPTH):
+            flags, nodes = self._page(number)
+            # The first key of a branch page stands for "anything lower".
+            node = nodes[bisect_right(nodes, key, lo=1, key=lambda node: node.key) - 1]
+            if flags == _BRANCH_PAGE:
+                number = node.size | node.flags << 32
+            elif node.key == key:
+                return self._value(node)
+            else:
+                break
+        raise BrokenFile(f"its {key.decode()} record is missing")
+
+    def _value(self, node: _Node) -> memoryview:
+        offset = node.data_offset
+        if node.flags & _VALUE_ON_OWN_PAGES:
+            offset = self._unpack(_PAGE_NUMBER, offset)[0] * self._page_size + _PAGE_HEADER.size
+        return self._slice(offset, node.size)
+
+    def _page(self, number: int) -> tuple[int, list[_Node]]:
+        if number not in self._pages:
+            start = number * self._page_size
+            stated_number, flags, end = self._unpack(_PAGE_HEADER, start)
+            count = (end - _PAGE_HEADER.size) // 2
+            if stated_number != number or flags not in (_BRANCH_PAGE, _LEAF_PAGE) or count < 1:
+                raise BrokenFile(f"its LMDB page {number} is malformed")
+            offsets = self._unpack(struct.Struct(f"={count}H"), start + _PAGE_HEADER.size)
+            self._pages[number] = flags, [self._node(start + offset) for offset in offsets]
+        return self._pages[number]
+
+    def _node(self, offset: int) -> _Node:
+        size, flags, key_size = self._unpack(_NODE, offset)
+        key = bytes(self._slice(offset + _NODE.size, key_size))
+        return _Node(key, size, flags, offset + _NODE.size + key_size)
+
+    def _unpack(self, layout: struct.Struct, offset: int) -> tuple[int, ...]:
+        return layout.unpack(self._slice(offset, layout.size))
+
+    def _slice(self, offset: int, size: int) -> memoryview:
+        if offset + size > self.size:
+            raise BrokenFile("an LMDB page points past the end of the file")
+        return self._bytes[offset : offset + size]

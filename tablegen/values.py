@@ -1,0 +1,90 @@
+"""Game values, and the byte that stands for each in a table."""
+
+from array import array
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cache, total_ordering
+
+from tablegen.errors import TooLargeError
+
+DRAW_CODE = 0
+LAST_DISTANCE_CODE = 253
+BOTH_HOLD_CODE = 254  # both sides hold a shape, so the side that just moved has won
+MOVER_HOLDS_CODE = 255
+WIN_SCORE = 1000
+
+
+class Outcome(StrEnum):
+    WIN = "win"
+    DRAW = "draw"
+    LOSS = "loss"
+
+
+@total_ordering
+@dataclass(frozen=True, slots=True)
+class Value:
+    """The result of best play for one side, and the plies to the end: `None` for a draw.
+
+    The winner hurries and the loser delays, so a greater value is a better one:
+
+    >>> Value(Outcome.WIN, 1) > Value(Outcome.WIN, 7) > Value(Outcome.DRAW)
+    True
+    """
+
+    outcome: Outcome
+    plies: int | None = None
+
+    def __str__(self) -> str:
+        return str(self.outcome) if self.plies is None else f"{self.outcome} in {self.plies}"
+
+    def __lt__(self, other: "Value") -> bool:
+        return score(self) < score(other) if isinstance(other, Value) else NotImplemented
+
+
+DRAW = Value(Outcome.DRAW)
+
+
+def score(value: Value) -> int:
+    """The value as the kernels compare it: greater is better, and 0 is a draw."""
+    if value.plies is None:
+        return 0
+    return WIN_SCORE - value.plies if value.outcome is Outcome.WIN else value.plies - WIN_SCORE
+
+
+def value_of_move(child: Value) -> Value:
+    """The value of a move to its maker, from the value of the position it leads to."""
+    if child.plies is None:
+        return DRAW
+    return Value(Outcome.LOSS if child.outcome is Outcome.WIN else Outcome.WIN, child.plies + 1)
+
+
+class Encoding:
+    """The meaning of each byte.
+
+    In most games the winner makes the last move, so wins are odd, losses are even and the
+    distance alone tells them apart. Where a move can uncover the opponent's shape that fails,
+    and each distance takes two codes.
+    """
+
+    def __init__(self, can_uncover: bool) -> None:
+        decisive = [
+            Value(
+                Outcome.LOSS if code % 2 else Outcome.WIN, code // 2 if can_uncover else code - 1
+            )
+            for code in range(1, LAST_DISTANCE_CODE + 1)
+        ]
+        self.values = (DRAW, *decisive, Value(Outcome.LOSS, 0), Value(Outcome.WIN, 0))
+        self.move_values = tuple(map(value_of_move, self.values))
+        self.scores = array("h", map(score, self.values))
+        self.codes = {value: code for code, value in enumerate((DRAW, *decisive))}
+
+    def overflow(self) -> TooLargeError:
+        limit = self.values[LAST_DISTANCE_CODE].plies
+        return TooLargeError(
+            f"this game has a forced line of over {limit} plies, which a table cannot store"
+        )
+
+
+@cache
+def encoding_for(can_uncover: bool) -> Encoding:
+    return Encoding(can_uncover)

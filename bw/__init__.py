@@ -1,0 +1,52 @@
+"""Exact values and perfect play for Black & White, Teeko and their variants.
+
+The names below are the public interface; everything in the submodules may change.
+"""
+
+from bw.game import Game, Side
+from bw.games import game_names, load_game
+from bw.position import Move, Position, Reason, Result
+from bw.tablebase import RankedMove, Tablebase, open_tablebase
+from bw.tables import build_table
+from tablegen.errors import (
+    BuildError,
+    DamagedTableError,
+    Error,
+    IllegalMoveError,
+    IncompatibleTableError,
+    InputError,
+    InvalidPositionError,
+    MissingTableError,
+    NotCoveredError,
+    RulesError,
+    TableError,
+)
+from tablegen.values import Outcome, Value
+
+__all__ = [
+    "BuildError",
+    "DamagedTableError",
+    "Error",
+    "Game",
+    "IllegalMoveError",
+    "IncompatibleTableError",
+    "InputError",
+    "InvalidPositionError",
+    "MissingTableError",
+    "Move",
+    "NotCoveredError",
+    "Outcome",
+    "Position",
+    "RankedMove",
+    "Reason",
+    "Result",
+    "RulesError",
+    "Side",
+    "TableError",
+    "Tablebase",
+    "Value",
+    "build_table",
+    "game_names",
+    "load_game",
+    "open_tablebase",
+]

@@ -37,23 +37,22 @@ cdef class Board:
 
 
 cdef inline uint64_t shapes_meeting(
-    const uint64_t* table, uint64_t squares
+    uint64_t[::1] table, int word, uint64_t squares
 ) noexcept nogil:
     cdef uint64_t shapes = 0
     cdef int number
     for number in range(SLICES):
-        shapes |= table[number * SLICE_VALUES + slice_of(squares, number)]
+        shapes |= table[(word * SLICES + number) * SLICE_VALUES + slice_of(squares, number)]
     return shapes
 
 
 cdef inline bint holds_shape(Board board, uint64_t mine, uint64_t occupied) noexcept nogil:
     cdef uint64_t spoiled
-    cdef int word, table
+    cdef int word
     for word in range(board.shape_words):
-        table = word * SLICES * SLICE_VALUES
-        spoiled = shapes_meeting(&board.filling[table], ~mine)
+        spoiled = shapes_meeting(board.filling, word, ~mine)
         if board.can_uncover:
-            spoiled |= shapes_meeting(&board.leaving_empty[table], occupied)
+            spoiled |= shapes_meeting(board.leaving_empty, word, occupied)
         if ~spoiled:
             return True
     return False

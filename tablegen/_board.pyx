@@ -47,10 +47,10 @@ cdef class Board:
             raise ValueError("malformed position")
         if holds_shape(self, mover, occupied) or holds_shape(self, other, occupied):
             return []
-        return [
+        return sorted([
             (optional(move.origin), move.target, optional(move.jumped), move.mover, move.other)
             for move in moves[:generate_moves(self, mover, other, moves)]
-        ]
+        ])
 
 
 cdef optional(int square):

@@ -27,7 +27,7 @@ choose = [[comb(n, k) for k in range(MAX_ON_BOARD + 1)] for n in range(MAX_SQUAR
 
 cdef class Index:
     def __init__(self, rules, bitmap=None):
-        """`bitmap` is what `self.bitmap()` gave for the same rules; it saves finding the classes."""
+        """`bitmap` is what `self.bitmap()` gave for these rules, to save finding the classes."""
         self.squares = rules.squares
         self.full = rules.full
         self._tabulate_images(rules.symmetries)

@@ -45,7 +45,7 @@ def select(
     cdef int frames[FRAMES]
     cdef int64_t number, first, passed = 0, done = 0
     cdef uint64_t occupancy
-    cdef int images, slot, colouring, frame
+    cdef int images, slot, colouring, code, frame
     cdef Masks masks
     with nogil:
         for number in range(start, stop):
@@ -56,7 +56,8 @@ def select(
             first = layer.first_entry + number * layer.slots
             for slot in range(layer.slots):
                 colouring = layer.colouring_at[slot]
-                passed += images * wanted[count_bits(colouring), address_of(prober, first + slot)[0]]
+                code = address_of(prober, first + slot)[0]
+                passed += images * wanted[count_bits(colouring), code]
                 while done < ordinals.shape[0] and ordinals[done] < passed:
                     masks = coloured(occupancy, colouring)
                     frame = frames[ordinals[done] - (passed - images)]

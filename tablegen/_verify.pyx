@@ -7,9 +7,9 @@ cimport cython
 from libc.stdint cimport int16_t, int64_t, uint64_t
 
 from tablegen._bits cimport count_bits
-from tablegen._board cimport MAX_MOVES, Move, generate_moves, holds_shape, is_well_formed
+from tablegen._board cimport MAX_MOVES, Move, generate_moves, holds_shape
 from tablegen._index cimport Layer, Masks, coloured
-from tablegen._probe cimport Prober, address_of, code_of, covers
+from tablegen._probe cimport Prober, address_of, code_of
 
 from tablegen.values import BOTH_HOLD_CODE, MOVER_HOLDS_CODE, WIN_SCORE
 
@@ -47,9 +47,10 @@ cdef class Verifier:
         return None
 
     def is_right(self, uint64_t mover, uint64_t other):
-        if not (is_well_formed(self.prober.board, mover, other) and covers(self.prober, mover | other)):
+        code = self.prober.code(mover, other)
+        if code is None:
             raise ValueError("the table has no such position")
-        return self.agrees(Masks(mover, other), code_of(self.prober, mover, other))
+        return self.agrees(Masks(mover, other), code)
 
     cdef bint agrees(self, Masks masks, int code) except -1 nogil:
         cdef uint64_t occupied = masks.mover | masks.other

@@ -133,4 +133,5 @@ class Rules:
     def from_json(cls, fields: dict[str, Any]) -> Self:
         steps = tuple((x, y) for x, y in fields["steps"])
         shapes = tuple(Shape(*shape) for shape in fields["shapes"])
-        return cls(**fields | {"steps": steps, "shapes": shapes})
+        typed: dict[str, Any] = {**fields, "steps": steps, "shapes": shapes}
+        return cls(**typed)

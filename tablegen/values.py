@@ -68,9 +68,7 @@ class Encoding:
 
     def __init__(self, can_uncover: bool) -> None:
         decisive = [
-            Value(
-                Outcome.LOSS if code % 2 else Outcome.WIN, code // 2 if can_uncover else code - 1
-            )
+            Value(Outcome.LOSS if code % 2 else Outcome.WIN, code // 2 if can_uncover else code - 1)
             for code in range(1, LAST_DISTANCE_CODE + 1)
         ]
         self.values = (DRAW, *decisive, Value(Outcome.LOSS, 0), Value(Outcome.WIN, 0))

@@ -73,7 +73,9 @@ def solve_movement(
                 continue
             losing, target = outcome is Outcome.LOSS, spare.pop()
             code = encoding.codes.get(Value(outcome, plies), DRAW_CODE)
-            found = sum(over_classes(partial(solver.advance, sources[outcome], target, losing, code)))
+            found = sum(
+                over_classes(partial(solver.advance, sources[outcome], target, losing, code))
+            )
             if found and code == DRAW_CODE:
                 raise encoding.overflow()
             decided += found

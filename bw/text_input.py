@@ -1,0 +1,78 @@
+"""Text as people save it: UTF-8, UTF-16 or UTF-32, with or without a BOM, and any line ending."""
+
+import codecs
+import io
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import cast
+
+from tablegen.errors import InputError
+
+MAX_LINE = 4096
+MAX_FILE = 4_000_000
+_READ_SIZE = 1 << 15
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def _decoder_for(start: bytes) -> io.IncrementalNewlineDecoder:
+    encoding = next((name for mark, name in _MARKS if start.startswith(mark)), "utf-8")
+    if encoding == "utf-8" and len(start) >= 4:
+        # ASCII in UTF-16 without a BOM: every other byte is zero.
+        if start[1] == start[3] == 0 and start[0]:
+            encoding = "utf-16-le"
+        elif start[0] == start[2] == 0 and start[1]:
+            encoding = "utf-16-be"
+    return io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)("replace"), True)
+
+
+def decode(content: bytes) -> str:
+    # Joining files leaves a BOM in the middle, so drop them all.
+    return _decoder_for(content).decode(content, final=True).replace("\ufeff", "")
+
+
+def read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_FILE + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    except ValueError as error:
+        raise InputError(f"cannot read {str(path)!r}: {error}") from None
+    if len(content) > MAX_FILE:
+        raise InputError(f"cannot read {path}: it is over {MAX_FILE // 1_000_000} MB")
+    return decode(content)
+
+
+def line_batches(read: Callable[[int], bytes]) -> Iterator[list[str]]:
+    """The lines that each read completes, so that a caller can answer them before it waits again.
+
+    An overlong line is cut short, at a length that `content_of` still refuses.
+    """
+    data = read(_READ_SIZE)
+    while 0 < len(data) < 4 and b"\n" not in data and (more := read(_READ_SIZE)):
+        data += more
+    decoder, pending = _decoder_for(data), ""
+    while data:
+        *lines, pending = (pending + decoder.decode(data).replace("\ufeff", "")).split("\n")
+        pending = pending[: MAX_LINE + 1]
+        yield lines
+        data = read(_READ_SIZE)
+    if pending := pending + decoder.decode(b"", final=True):
+        yield [pending.removesuffix("\n")]
+
+
+def input_batches() -> Iterator[list[str]]:
+    return line_batches(cast(io.BufferedReader, sys.stdin.buffer).read1)
+
+
+def content_of(line: str) -> str:
+    """The line without its comment and outer spaces; often nothing."""
+    if len(line) > MAX_LINE:
+        raise InputError(f"the line is over {MAX_LINE} characters long")
+    return line.partition("#")[0].strip()

@@ -1,0 +1,3 @@
+from bw.cli import main
+
+main()

@@ -1,0 +1,72 @@
+"""The `bw` command. Each subcommand is the `command` of the module with its name."""
+
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+import click
+
+from tablegen.errors import Error, InputError
+
+COMMANDS = (
+    "play",
+    "build",
+    "probe",
+    "engine",
+    "match",
+    "review",
+    "exam",
+    "stats",
+    "verify",
+    "games",
+    "serve",
+)
+BAD_INPUT, FAILURE = 2, 1
+
+
+class LazyGroup(click.Group):
+    """Imports only the subcommand that is run, since start-up is most of a probe's time."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"bw.cli.{cmd_name}").command
+        return command
+
+
+@click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="bw-tablebase")
+def bw() -> None:
+    """Solve and play Black & White, Teeko and their variants.
+
+    GAME is a name from `bw games`, or a TOML rules file.
+    """
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    """Run a command, turning every expected failure into one line and an exit status."""
+    try:
+        status = bw.main(arguments, prog_name="bw", standalone_mode=False)
+        sys.stdout.flush()
+    except click.ClickException as error:
+        error.show()
+        status = error.exit_code
+    except (click.Abort, KeyboardInterrupt):
+        status = _fail("interrupted", FAILURE)
+    except Error as error:
+        status = _fail(str(error), BAD_INPUT if isinstance(error, InputError) else FAILURE)
+    except OSError as error:
+        # Python would flush the unwritable output again on its way out, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = FAILURE if isinstance(error, BrokenPipeError) else _fail(str(error), FAILURE)
+    sys.exit(status or 0)
+
+
+def _fail(message: str, status: int) -> int:
+    click.echo(f"bw: {message}", err=True)
+    return status

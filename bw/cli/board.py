@@ -1,0 +1,39 @@
+"""The board as a command shows it: the bare matrix when piped, and dressed up on a terminal."""
+
+import os
+import sys
+
+import click
+
+from bw.game import Side
+from bw.position import Move, Position
+
+_COLOURS = ("bright_cyan", "bright_red")
+
+
+def board_text(position: Position, last_move: Move | None = None) -> str:
+    return _dressed(position, last_move) if sys.stdout.isatty() else position.board()
+
+
+def _dressed(position: Position, last_move: Move | None) -> str:
+    game = position.game
+    marked = set(position.winning_squares())
+    if last_move and not marked:
+        marked = {square for square in (last_move.target, last_move.jumped) if square is not None}
+
+    def painted(square: int, text: str, owner: int | None) -> str:
+        if os.environ.get("NO_COLOR"):
+            return text
+        if owner is None:
+            return click.style(text, dim=True)
+        return click.style(text, fg=_COLOURS[owner], bold=True, reverse=square in marked)
+
+    rows = game.notation.board_cells(position.pieces(Side.FIRST), position.pieces(Side.SECOND))
+    lines = [
+        ",".join(painted(y * game.width + x, *cell) for x, cell in enumerate(row))
+        for y, row in enumerate(rows)
+    ]
+    if game.style != "grid":  # its empty squares show their own numbers
+        return "\n".join(lines)
+    columns = " ".join(str(x % 10) for x in range(1, game.width + 1))
+    return "\n".join([f"    {columns}", *(f"{y:2}  {line}" for y, line in enumerate(lines, 1))])

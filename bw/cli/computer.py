@@ -1,0 +1,115 @@
+"""The options that set up the computer player, for `bw play` and `bw engine`."""
+
+from dataclasses import dataclass, fields
+from functools import wraps
+from typing import Any, Literal
+
+import click
+
+from bw.agent import LEVEL_DEPTHS, LEVELS, TIME_LIMIT, Agent
+from bw.cli.build import open_or_build
+from bw.cli.options import Command, Seconds
+from bw.game import Game
+from bw.search import ALGORITHMS, EVALUATIONS, MAX_DEPTH, SearchOptions
+from bw.tablebase import Tablebase, open_tablebase
+from tablegen.errors import BuildError, TableError
+
+_OPTIONS = [
+    click.option("--level", type=click.Choice(LEVELS), default="perfect", show_default=True),
+    click.option(
+        "--time",
+        "seconds",
+        type=Seconds(TIME_LIMIT),
+        default=TIME_LIMIT,
+        show_default=True,
+        help="The most that a move may take.",
+    ),
+    click.option("--seed", type=int, help="Make the computer's choices repeatable."),
+    click.option("--no-table", is_flag=True, help="Only search."),
+    click.option(
+        "--search", "algorithm", type=click.Choice(ALGORITHMS), help="[default: alpha-beta]"
+    ),
+    click.option(
+        "--eval", "evaluation", type=click.Choice(EVALUATIONS), help="[default: heuristic]"
+    ),
+    click.option("--depth", type=click.IntRange(1, MAX_DEPTH), help="[default: as time allows]"),
+    click.option("--no-cycles", is_flag=True, help="Do not score repetitions as draws."),
+    click.option("--no-transpositions", is_flag=True, help="Search without that table."),
+    click.option("--verbose", "-v", is_flag=True, help="Say where each move came from."),
+]
+
+
+@dataclass(frozen=True)
+class Computer:
+    level: str
+    seconds: float
+    seed: int | None
+    no_table: bool
+    algorithm: Literal["alpha-beta", "minimax"] | None
+    evaluation: Literal["heuristic", "simple"] | None
+    depth: int | None
+    no_cycles: bool
+    no_transpositions: bool
+    verbose: bool
+
+    @property
+    def _search(self) -> SearchOptions | None:
+        """None unless the user or the level asks for a particular search."""
+        depth = self.depth or LEVEL_DEPTHS.get(self.level)
+        if not (
+            depth or self.algorithm or self.evaluation or self.no_cycles or self.no_transpositions
+        ):
+            return None
+        return SearchOptions(
+            self.algorithm or "alpha-beta",
+            self.evaluation or "heuristic",
+            depth,
+            cycles=not self.no_cycles,
+            transpositions=not self.no_transpositions,
+        )
+
+    @property
+    def name(self) -> str:
+        if self.level != "perfect" or not self.no_table:
+            return f"computer ({self.level})"
+        search = self._search or SearchOptions()
+        limit = f"depth {search.depth}" if search.depth else f"{self.seconds:g} s"
+        return f"computer ({search.algorithm}, {search.evaluation} evaluation, {limit})"
+
+    def open_table(self, game: Game, tables: str | None, needed: bool = True) -> Tablebase | None:
+        """Builds the table if the computer is going to play from it."""
+        if self.no_table:
+            return None
+        if not needed or self.level != "perfect":
+            try:
+                return open_tablebase(game, tables)
+            except TableError:
+                return None
+        try:
+            tablebase = open_or_build(game, tables)
+        except BuildError as error:
+            click.echo(f"bw: {error}; playing by search alone", err=True)
+            return None
+        if self._search and not tablebase.movement_only:
+            click.echo(
+                "bw: the table covers every move; add --no-table to see the search", err=True
+            )
+        return tablebase
+
+    def agent(self, game: Game, tablebase: Tablebase | None) -> Agent:
+        table = tablebase if self.level == "perfect" else None
+        return Agent(game, table, search=self._search, seconds=self.seconds, seed=self.seed)
+
+
+def computer_options(command: Command) -> Command:
+    """Adds the options, and gives them to the command as `computer`."""
+
+    @wraps(command)
+    def with_computer(**options: Any) -> Any:
+        computer = Computer(**{field.name: options.pop(field.name) for field in fields(Computer)})
+        return command(computer=computer, **options)
+
+    decorated: Command = with_computer
+    for option in reversed(_OPTIONS):
+        decorated = option(decorated)
+    return decorated

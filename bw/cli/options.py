@@ -1,0 +1,56 @@
+"""Arguments and options that several commands share."""
+
+import math
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import click
+
+from bw.game import Game
+from bw.games import load_game, without_centre_opening
+
+Command = Callable[..., Any]
+
+tables_option = click.option(
+    "--tables",
+    metavar="DIR",
+    help="Where tables live. [default: BW_TABLES, the checkout's tables/, or your data directory]",
+)
+no_centre_option = click.option(
+    "--no-centre-opening", is_flag=True, help="Forbid the first drop on the centre square."
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Write JSON.")
+threads_option = click.option(
+    "--threads", type=click.IntRange(1, 1024), metavar="N", help="[default: every core]"
+)
+
+
+class Seconds(click.FloatRange):
+    """A positive, finite time."""
+
+    name = "seconds"
+
+    def __init__(self, most: float | None = None) -> None:
+        super().__init__(0, most, min_open=True)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        seconds = super().convert(value, param, ctx)
+        if not math.isfinite(seconds):
+            self.fail(f"{value} is not a number of seconds", param, ctx)
+        return seconds
+
+
+def find_game(name: str, no_centre_opening: bool) -> Game:
+    game = load_game(name)
+    return without_centre_opening(game) if no_centre_opening else game
+
+
+def game_argument(command: Command) -> Command:
+    """Adds GAME, `--no-centre-opening` and `--tables`; the command gets `game` and `tables`."""
+
+    @wraps(command)
+    def with_game(game: str, no_centre_opening: bool, **others: Any) -> Any:
+        return command(game=find_game(game, no_centre_opening), **others)
+
+    return click.argument("game")(tables_option(no_centre_option(with_game)))

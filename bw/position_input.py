@@ -1,0 +1,64 @@
+"""Reads positions from lines of text: one to a line, or a pasted board of several."""
+
+from collections.abc import Iterable, Iterator
+
+from bw.game import SIDES, Game, Side
+from bw.position import Position
+from bw.text_input import content_of
+from tablegen.errors import InputError, InvalidPositionError
+
+# The number of the line that it starts on, and the position or what is wrong with it.
+Item = tuple[int, Position | InputError]
+
+
+class PositionReader:
+    """Feed it lines as they arrive, then call `finish`."""
+
+    def __init__(self, game: Game, to_move: Side | None = None) -> None:
+        self._game = game
+        self._to_move = to_move
+        self._line_number = 0
+        self._rows: list[str] = []
+        self._board_start = 0
+
+    def feed(self, lines: Iterable[str]) -> Iterator[Item]:
+        for line in lines:
+            self._line_number += 1
+            text = ""
+            try:
+                if not (text := content_of(line)):
+                    continue
+                item: Position | InputError = Position.parse(self._game, text)
+            except InputError as error:
+                if text and self._game.notation.is_board_row(text):
+                    yield from self._add_row(text)
+                    continue
+                item = error
+            if self._rows:
+                yield from self.finish()
+            yield self._line_number, item
+
+    def finish(self) -> Iterator[Item]:
+        """Deal with the rows gathered so far, whether or not they make a board."""
+        rows, self._rows = self._rows, []
+        if rows:
+            try:
+                yield self._board_start, self._board(rows)
+            except InputError as error:
+                yield self._board_start, error
+
+    def _add_row(self, text: str) -> Iterator[Item]:
+        if not self._rows:
+            self._board_start = self._line_number
+        self._rows.append(text)
+        if len(self._rows) == self._game.height:
+            yield from self.finish()
+
+    def _board(self, rows: list[str]) -> Position:
+        masks = self._game.notation.parse_board(rows)
+        on_board, turn = (masks[0] | masks[1]).bit_count(), self._to_move
+        if turn is None:
+            if on_board >= self._game.rules.full:
+                raise InvalidPositionError("a board does not say whose turn it is: add --to-move")
+            turn = SIDES[on_board % 2]
+        return Position(self._game, turn, masks[turn], masks[turn.opponent])

@@ -1,0 +1,13 @@
+from numpy import int32, uint64
+from numpy.typing import NDArray
+
+from tablegen._board import Board
+from tablegen.rules import Rules
+
+class Evaluator:
+    def __init__(
+        self, rules: Rules, board: Board, placement_weights: list[int], movement_weights: list[int]
+    ) -> None: ...
+    def features(
+        self, movers: NDArray[uint64], others: NDArray[uint64], counts: NDArray[int32]
+    ) -> None: ...

@@ -1,0 +1,32 @@
+"""The heuristic's weights, which `scripts/fit_weights.py` fits to the tables."""
+
+import json
+from functools import cache
+from pathlib import Path
+
+from bw.game import Game
+from bw.search._evaluate import Evaluator
+
+WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+PHASES = ("placement", "movement")
+SIDES = ("mover", "other")
+FEATURES = (
+    "lacks_one",
+    "lacks_two",
+    "lacks_three",
+    "threats",
+    "material",
+    "mobility",
+    "jumps",
+    "centre",
+)
+
+
+@cache
+def evaluator_for(game: Game) -> Evaluator:
+    """A variant borrows the weights of the fitted game that it resembles."""
+    fitted = json.loads(WEIGHTS_FILE.read_text())["black-white" if game.rules.jumps else "teeko"]
+    weights = (
+        [fitted[phase][side][feature] for side in SIDES for feature in FEATURES] for phase in PHASES
+    )
+    return Evaluator(game.rules, game.board, *weights)

@@ -13,7 +13,7 @@ from tablegen.solver.memory import allocate
 from tablegen.solver.movement import solve_movement
 from tablegen.solver.placement import solve_placement
 from tablegen.storage.reader import TableFile
-from tablegen.storage.writer import exclusive_build, write_table
+from tablegen.storage.writer import clear_debris, exclusive_build, write_table
 
 
 def solve(
@@ -54,6 +54,7 @@ def build(
         return movement_only or not table.header.movement_only
 
     if not force and is_complete():
+        clear_debris(path)
         return False
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

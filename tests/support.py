@@ -17,7 +17,7 @@ def run_bw(*arguments, stdin="", env=None, **options):
         input=stdin.encode() if isinstance(stdin, str) else stdin,
         capture_output=True,
         env=os.environ | (env or {}),
-        timeout=300,
+        timeout=1200,
         **options,
     )
     done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()

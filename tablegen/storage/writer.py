@@ -3,7 +3,7 @@
 import fcntl
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import lmdb
@@ -28,10 +28,23 @@ def partial_path(path: Path) -> Path:
     return path.with_name(path.name + ".partial")
 
 
+def clear_debris(path: Path) -> None:
+    """Remove what a killed build left, unless a live one owns it or the medium is read-only."""
+    with suppress(OSError), _lock_path(path).open() as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        if os.fstat(lock.fileno()).st_nlink:
+            partial_path(path).unlink(missing_ok=True)
+            _lock_path(path).unlink()
+
+
+def _lock_path(path: Path) -> Path:
+    return path.with_name(path.name + ".lock")
+
+
 @contextmanager
 def exclusive_build(path: Path, report: Reporter) -> Iterator[None]:
     """Wait for any other build of this table, and clear what a killed one left."""
-    lock_path = path.with_name(path.name + ".lock")
+    lock_path = _lock_path(path)
     while True:
         with lock_path.open("a") as lock:
             try:

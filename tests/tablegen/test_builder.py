@@ -1,0 +1,131 @@
+import resource
+import shutil
+import signal
+import subprocess
+
+import pytest
+from random_rules import write_rules
+from support import BW, run_bw
+
+import bw
+from tablegen import footprint
+
+START = "B 0 0 0 0 0 0 0 0"
+
+
+@pytest.fixture
+def built(tables, tmp_path):
+    shutil.copy(tables / "teeko.lmdb", tmp_path)
+    return tmp_path
+
+
+def start_build(directory, *options):
+    command = [*BW, "build", "teeko", "--tables", directory, *options]
+    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+
+
+def assert_only_a_working_table(directory):
+    assert [path.name for path in directory.iterdir()] == ["teeko.lmdb"]
+    assert run_bw("verify", "teeko", "--checksums-only", "--tables", directory).returncode == 0
+
+
+def test_summary_and_no_needless_rebuild(tmp_path):
+    arguments = ["build", "black-white-4x4", "--tables", tmp_path]
+    first = run_bw(*arguments)
+    assert "built in" in first.stdout
+    assert "start: draw; 0.5 MB" in first.stdout
+    assert "black-white-4x4: movement" in first.stderr
+    inode = (tmp_path / "black-white-4x4.lmdb").stat().st_ino
+    assert "already built" in run_bw(*arguments).stdout
+    assert "already built; start: draw" in run_bw(*arguments, "--movement-only").stdout
+    assert (tmp_path / "black-white-4x4.lmdb").stat().st_ino == inode
+    assert "built in" in run_bw(*arguments, "--force").stdout
+
+
+def test_a_movement_only_table_is_completed_without_force(tmp_path):
+    arguments = ["build", "black-white-4x4", "--tables", tmp_path]
+    assert "not covered" in run_bw(*arguments, "--movement-only").stdout
+    assert "start: draw" in run_bw(*arguments).stdout
+
+
+def test_a_foreign_file_is_replaced_only_by_force(tmp_path):
+    path = tmp_path / "black-white-4x4.lmdb"
+    path.write_text("my notes")
+    done = run_bw("build", "black-white-4x4", "--tables", tmp_path)
+    assert (done.returncode, path.read_text()) == (1, "my notes")
+    assert "--force" in done.stderr
+    assert run_bw("build", "black-white-4x4", "--tables", tmp_path, "--force").returncode == 0
+
+
+@pytest.mark.parametrize("stage", ["movement", "placement", "writing"])
+@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGINT])
+def test_a_build_that_is_stopped_harms_nothing(built, stage, number):
+    with start_build(built, "--force") as build:
+        next(line for line in build.stderr if stage in line)
+        build.send_signal(number)
+        assert "Traceback" not in build.stderr.read()
+    assert bw.open_tablebase("teeko", built).probe(START).outcome == "draw"
+    assert run_bw("build", "teeko", "--tables", built).returncode == 0
+    assert_only_a_working_table(built)
+
+
+def test_a_full_disk_harms_nothing(built):
+    def limit_file_size():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (5_000_000, 5_000_000))
+
+    done = run_bw("build", "teeko", "--force", "--tables", built, preexec_fn=limit_file_size)
+    assert done.returncode == 1
+    assert "cannot write" in done.stderr.splitlines()[-1]
+    assert_only_a_working_table(built)
+
+
+def test_two_builds_at_once_do_the_work_once(tmp_path):
+    builds = [start_build(tmp_path) for _ in range(2)]
+    outputs = sorted(build.communicate()[0] for build in builds)
+    assert [build.returncode for build in builds] == [0, 0]
+    assert "already built" in outputs[0]
+    assert "built in" in outputs[1]
+    assert_only_a_working_table(tmp_path)
+
+
+def test_a_reader_keeps_working_through_a_forced_build(built, teeko):
+    reader = bw.open_tablebase("teeko", built)
+    bw.build_table("teeko", built, force=True, movement_only=True)
+    positions = teeko.sample(300, seed=0)
+    assert list(map(reader.probe, positions)) == list(map(teeko.probe, positions))
+
+
+def test_an_unwritable_directory(tmp_path):
+    (tmp_path / "file").touch()
+    for directory in (tmp_path / "file", tmp_path / "file" / "below"):
+        done = run_bw("build", "teeko", "--tables", directory)
+        assert done.returncode == 1
+        assert done.stderr.count("\n") == 1
+        assert f"cannot write a table in {directory}" in done.stderr
+
+
+def test_a_game_too_large_is_refused_with_the_estimate(tmp_path):
+    path = write_rules(
+        tmp_path / "huge.toml",
+        base="black-white",
+        width=6,
+        height=6,
+        patterns="xx/x.",
+        rotate_patterns=False,
+    )
+    done = run_bw("build", path, "--tables", tmp_path)
+    assert done.returncode == 2
+    assert "GB of memory, and this machine has" in done.stderr
+
+
+def test_too_little_disk_is_refused_at_once(tmp_path, monkeypatch):
+    usage = shutil.disk_usage(tmp_path)._replace(free=1_000_000)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
+    with pytest.raises(bw.BuildError, match=r"MB of disk, and .* has 1.0 MB"):
+        bw.build_table("teeko", tmp_path)
+    assert not any(tmp_path.iterdir())
+
+
+def test_the_disk_estimate_is_a_close_bound(tables):
+    estimate = footprint.estimate(bw.load_game("teeko").rules, movement_only=False).disk
+    assert 1 < estimate / (tables / "teeko.lmdb").stat().st_size < 1.3

@@ -1,0 +1,107 @@
+import plain_solver
+import pytest
+from random_rules import random_game, write_rules
+from support import reference
+
+import bw
+from tablegen import builder
+from tablegen.progress import silent
+from tablegen.solver._cpu import usable_kernels
+from tablegen.values import Encoding
+from tablegen.verify import find_wrong_entry
+
+SEEDS = range(60)
+
+
+def assert_agrees_with_plain_solver(game, directory):
+    bw.build_table(game, directory)
+    table = bw.open_tablebase(game, directory)._table
+    for position, expected in plain_solver.solve(game.rules).items():
+        value = table.encoding.values[table.prober.code(*position)]
+        assert (value.outcome, value.plies) == expected, position
+    assert find_wrong_entry(table, 1, silent) is None
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_random_rules_agree_with_the_plain_solver(seed, tmp_path):
+    assert_agrees_with_plain_solver(random_game(seed, tmp_path), tmp_path)
+
+
+def test_the_random_rules_cover_every_option(tmp_path):
+    every = [random_game(seed, tmp_path).rules for seed in SEEDS]
+    assert {len(rules.symmetries) for rules in every} == {1, 2, 4, 8}
+    assert {len(rules.steps) for rules in every} == {4, 8, 12, 16}
+    assert {rules.pieces for rules in every} == {1, 2, 3, 4}
+    assert len({(rules.jumps, rules.can_uncover) for rules in every}) == 4
+    assert any(rules.forbidden_openings for rules in every)
+    assert any(rules.opponent_picks and rules.can_uncover for rules in every)
+
+
+def test_ten_discs_with_jumps_agree_with_the_plain_solver(tmp_path):
+    path = write_rules(tmp_path / "small.toml", base="black-white", width=4, height=3, lines=4)
+    assert_agrees_with_plain_solver(bw.load_game(path), tmp_path)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"jumps": True, "steps": ["king", "knight"]},
+        {"jumps": True, "steps": "orthogonal", "patterns": "xxx/xox"},
+        {"jumps": False, "steps": "king", "squares": 2},
+    ],
+)
+def test_ten_pieces_on_4x4_pass_the_forward_check_in_every_kernel(settings, tmp_path, monkeypatch):
+    path = write_rules(tmp_path / "wide.toml", width=4, height=4, pieces=5, lines=4, **settings)
+    digests = set()
+    for kernel in usable_kernels():
+        monkeypatch.setenv("BW_KERNEL", kernel)
+        bw.build_table(path, tmp_path, force=True)
+        table = bw.open_tablebase(path, tmp_path)._table
+        digests.add(table.file.header.digest)
+    assert len(digests) == 1
+    assert find_wrong_entry(table, None, silent) is None
+
+
+@pytest.mark.parametrize("threads", [1, 2, 5])
+@pytest.mark.parametrize("kernel", ["avx2", "portable", "plain"])
+def test_content_does_not_depend_on_threads_or_kernel(kernel, threads, tmp_path, monkeypatch):
+    if kernel not in usable_kernels():
+        pytest.skip(f"this processor cannot run the {kernel} kernel")
+    monkeypatch.setenv("BW_KERNEL", kernel)
+    for game in ["black-white-4x4"] + ["teeko"] * (threads == 1 and kernel != "plain"):
+        bw.build_table(game, tmp_path, threads=threads)
+        built = bw.open_tablebase(game, tmp_path)._table.file.header.digest
+        assert built == bw.open_tablebase(game)._table.file.header.digest
+
+
+def test_an_unknown_kernel_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setenv("BW_KERNEL", "sse9")
+    with pytest.raises(bw.InputError, match=r"BW_KERNEL is 'sse9'.*plain"):
+        bw.build_table("black-white-4x4", tmp_path)
+
+
+@pytest.mark.parametrize("phase", ["movement", "placement"])
+def test_a_distance_that_does_not_fit_is_never_clipped(phase, monkeypatch):
+    narrow = Encoding(can_uncover=False)
+    narrow.codes = {value: code for value, code in narrow.codes.items() if code < 8}
+    monkeypatch.setattr(f"tablegen.solver.{phase}.encoding_for", lambda _: narrow)
+    with pytest.raises(bw.BuildError, match="cannot store"):
+        builder.solve(bw.load_game("black-white-4x4").rules)
+
+
+def count_paths(position, depth):
+    moves = position.legal_moves()
+    if depth == 1:
+        return len(moves)
+    return sum(count_paths(position.play(move), depth - 1) for move in moves)
+
+
+@pytest.mark.parametrize("row", reference("perft"), ids=lambda row: row["position"])
+def test_perft(row):
+    game = bw.load_game(row["game"])
+    turn, *pieces = game.notation.parse_position(row["position"])
+    mover, other = pieces[turn], pieces[1 - turn]
+    # One row has Black placing out of turn, which we refuse. Counts do not depend on colour.
+    position = bw.Position(game, bw.Side((mover | other).bit_count() % 2), mover, other)
+    counts = [count_paths(position, depth) for depth in (1, 2, 3, 4)]
+    assert counts == list(map(int, row["paths_at_depth_1_2_3_4"].split()))

@@ -1,0 +1,28 @@
+"""Our own players. They run inside the referee, and never lose on time."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from random import Random
+
+from bw.agent import Agent
+from bw.position import Move, Position
+from bw.referee.player import Chooser, Player, Seat
+
+
+@dataclass(frozen=True)
+class AgentPlayer(Player):
+    new_agent: Callable[..., Agent]  # takes `seconds` and `seed`
+
+    def playing(self, seat: Seat) -> AbstractContextManager[Chooser]:
+        agent = self.new_agent(seconds=seat.clock.move, seed=seat.seed)
+        return nullcontext(lambda position, earlier: agent.choose(position, earlier).move)
+
+
+@dataclass(frozen=True)
+class RandomPlayer(Player):
+    pick: Callable[[Position, Random], Move]
+
+    def playing(self, seat: Seat) -> AbstractContextManager[Chooser]:
+        random = Random(seat.seed)
+        return nullcontext(lambda position, _: self.pick(position, random))

@@ -1,0 +1,116 @@
+"""A program that speaks the engine protocol, and the likely cause when it does not."""
+
+import errno
+import os
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from bw.notation.base import quoted
+from bw.position import Move, Position, Reason
+from bw.referee.course import is_course_file
+from bw.referee.player import Chooser, Forfeit, NeverStartedError, Player, Seat
+from bw.referee.process import GRACE_SECONDS, Process
+from bw.text_input import MAX_LINE
+from tablegen.errors import IllegalMoveError
+
+_LAUNCH_HINTS = {
+    errno.ENOEXEC: "it is not a program for this machine; a script must begin with a #! line",
+    errno.ENOENT: "the interpreter that it names, as on a #! line, does not exist",
+}
+
+
+@dataclass(frozen=True)
+class CommandPlayer(Player):
+    command: tuple[str, ...]
+
+    @contextmanager
+    def playing(self, seat: Seat) -> Iterator[Chooser]:
+        with Process(self.command, seat) as process:
+            yield _Conversation(self, process, seat.clock.move).choose
+
+
+class _Conversation:
+    def __init__(self, player: CommandPlayer, process: Process, seconds: float) -> None:
+        self._player = player
+        self._process = process
+        self._seconds = seconds
+        self._has_moved = False
+
+    def choose(self, position: Position, _earlier: Sequence[Position]) -> Move:
+        process, start = self._process, time.monotonic()
+        if not self._has_moved:  # the protocol has no way to say "ready"
+            start = max(start, process.startup_deadline)
+        process.send(str(position))
+        line = process.read_line(start + self._seconds)
+        if line is not None:
+            try:
+                move = self._read_move(position, line)
+            except IllegalMoveError as error:
+                reason, cause = Reason.ILLEGAL_MOVE, str(error)
+            else:
+                self._has_moved = True
+                return move
+        elif process.has_ended:
+            reason, cause = Reason.CRASH, self._explain_ending()
+        else:
+            # Before the diagnosis, whose closing of the input can cause errors of its own.
+            stderr = process.stderr_tail()
+            raise Forfeit(Reason.TIME, self._explain_silence(), position, stderr)
+        raise Forfeit(reason, cause, position, process.stderr_tail())
+
+    def _read_move(self, position: Position, line: bytes) -> Move:
+        if len(line) > MAX_LINE:
+            raise IllegalMoveError(f"flooded standard output with a line of over {MAX_LINE} bytes")
+        try:
+            text = line.decode("utf-8-sig").strip()
+        except UnicodeDecodeError:
+            raise IllegalMoveError(f"wrote bytes that are not UTF-8: {line[:20]!r}") from None
+        game = position.game
+        # A person may type a bare square, but from a program that is as likely a printed score.
+        if not any(map(str.isdigit, text[:1])) or (game.style == "numbers" and text.isdigit()):
+            raise IllegalMoveError(self._explain_chatter(position, text))
+        try:
+            return position.parse_move(text)
+        except IllegalMoveError as error:
+            raise IllegalMoveError(f"wrote {quoted(text)}: {error}") from None
+
+    def _explain_chatter(self, position: Position, text: str) -> str:
+        hint = "debug prints and prompts belong on standard error"
+        if any(is_course_file(Path(word)) for word in self._player.command):
+            hint = "to have its Teeko class called, give the file alone as the player"
+        example = position.legal_moves()[0]
+        return f"wrote {quoted(text)} in place of a move such as '{example}'; {hint}"
+
+    def _explain_ending(self) -> str:
+        process, name = self._process, self._player.name
+        if number := process.launch_errno:
+            raise NeverStartedError(name, _LAUNCH_HINTS.get(number, os.strerror(number)))
+        ending = process.describe_ending()
+        if not self._has_moved and process.has_unread_input():
+            cause = f"it {ending} without reading a position"
+            raise NeverStartedError(name, cause, process.stderr_tail())
+        if process.unfinished_line:
+            return f"{ending} after it {self._lacks_newline()}"
+        if process.status == 0:
+            return f"{ending} in mid-game; it must answer every line until its input ends"
+        return ending
+
+    def _explain_silence(self) -> str:
+        process, late = self._process, f"gave no move in {self._seconds:g} s"
+        if process.unfinished_line:
+            return f"{late}: it {self._lacks_newline()}"
+        if process.has_unread_input():
+            return f"{late}: it did not read the position, so it is stuck or slow to start"
+        if process.read_line(time.monotonic() + GRACE_SECONDS) is not None:
+            return f"{late}: its answer came just too late"
+        process.close_input()
+        if process.read_line(time.monotonic() + GRACE_SECONDS) or process.unfinished_line:
+            return f"{late}: it answered once its input was closed, so it probably does not flush"
+        return f"{late}: it is too slow, is stuck, or does not flush its output"
+
+    def _lacks_newline(self) -> str:
+        written = self._process.unfinished_line.decode(errors="replace")
+        return f"wrote {quoted(written)} with no newline"

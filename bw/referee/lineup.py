@@ -1,0 +1,116 @@
+"""Turns what a user wrote for PLAYER into a player, and refuses one that could never start."""
+
+import os
+import shlex
+import shutil
+import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from bw.agent import LEVELS, Agent
+from bw.game import Game
+from bw.notation.base import quoted
+from bw.opponents import random_move, semi_random_move
+from bw.referee.builtin import AgentPlayer, RandomPlayer
+from bw.referee.command import CommandPlayer
+from bw.referee.course import CoursePlayer, is_course_file, suits_course_class
+from bw.referee.player import NeverStartedError, Player
+from bw.search import ALGORITHMS, EVALUATIONS, MAX_DEPTH, SearchOptions
+from bw.tablebase import Tablebase
+from tablegen.errors import InputError
+
+_RANDOM_PLAYERS = {"random": random_move, "semi-random": semi_random_move}
+BUILT_IN = (*_RANDOM_PLAYERS, *LEVELS, "search")
+
+_SWITCH = {"on": True, "off": False}
+# Each option's field of SearchOptions, and its values.
+_SEARCH_OPTIONS: dict[str, tuple[str, dict[str, Any]]] = {
+    "depth": ("depth", {str(depth): depth for depth in range(1, MAX_DEPTH + 1)}),
+    "eval": ("evaluation", {name: name for name in EVALUATIONS}),
+    "algorithm": ("algorithm", {name: name for name in ALGORITHMS}),
+    "cycles": ("cycles", _SWITCH),
+    "transpositions": ("transpositions", _SWITCH),
+}
+
+
+def find_player(text: str, game: Game, open_table: Callable[[], Tablebase]) -> Player:
+    """A built-in player, else a file, else a command line. Only `perfect` calls `open_table`."""
+    name = text.strip().lower()
+    if name in _RANDOM_PLAYERS:
+        return RandomPlayer(name, _RANDOM_PLAYERS[name])
+    if name in LEVELS:
+        tablebase = open_table() if name == "perfect" else None
+        return AgentPlayer(name, partial(Agent.at_level, name, game, tablebase))
+    if name.partition(":")[0] == "search":
+        options = _search_options(name.partition(":")[2])
+        return AgentPlayer(name, partial(Agent, game, search=options))
+    return _program(text, game)
+
+
+def _search_options(text: str) -> SearchOptions:
+    fields = {}
+    for option in filter(None, text.replace(" ", "").split(",")):
+        key, _, value = option.partition("=")
+        if key not in _SEARCH_OPTIONS:
+            raise InputError(
+                f"search has no option {quoted(key)}; it has {', '.join(_SEARCH_OPTIONS)}, "
+                "as in search:depth=4,eval=simple"
+            )
+        field, values = _SEARCH_OPTIONS[key]
+        if value not in values:
+            allowed = f"1 to {MAX_DEPTH}" if key == "depth" else " or ".join(values)
+            raise InputError(f"search option {key} is {allowed}, not {quoted(value)}")
+        fields[field] = values[value]
+    return SearchOptions(**fields)
+
+
+def _program(text: str, game: Game) -> Player:
+    try:
+        words = [text] if _file_named(text) else shlex.split(text)
+    except ValueError as error:
+        raise InputError(f"cannot read the command {quoted(text)}: {error}") from None
+    if not words:
+        raise InputError("a player cannot be empty")
+    program, *arguments = words
+    path = _file_named(program)
+    if path is None:
+        if not shutil.which(program):
+            raise InputError(
+                f"there is no file or command {program!r}; "
+                f"the built-in players are {', '.join(BUILT_IN)}"
+            )
+        return CommandPlayer(text, tuple(words))
+    if not arguments and is_course_file(path):
+        if not suits_course_class(game):
+            raise InputError(
+                f"{text} holds a Teeko class, which cannot play {game.name}: it needs Teeko's "
+                "board, pieces and steps, and to pick its own drops"
+            )
+        return CoursePlayer(text, path)
+    return CommandPlayer(text, (*_launcher(text, program, path), str(path), *arguments))
+
+
+def _file_named(word: str) -> Path | None:
+    path = os.path.expanduser(word)  # noqa: PTH111 (these two never raise)
+    return Path(path).absolute() if os.path.isfile(path) else None  # noqa: PTH113
+
+
+def _launcher(name: str, program: str, path: Path) -> list[str]:
+    """What must come before the file to run it: Python, or nothing."""
+    try:
+        with path.open("rb") as file:
+            first_line = file.readline(256)
+    except OSError as error:
+        raise NeverStartedError(name, f"cannot read it: {error.strerror}") from None
+    if not first_line.startswith(b"#!") and path.suffix.lower() == ".py":
+        return [sys.executable]
+    faults = []
+    if not os.access(path, os.X_OK):
+        faults.append(f"it lacks its run bit: chmod +x {shlex.quote(program)}")
+    if first_line.startswith(b"#!") and b"\r" in first_line:
+        faults.append("its #! line has a Windows (CRLF) ending: save the file with LF endings")
+    if faults:
+        raise NeverStartedError(name, "; and ".join(faults))
+    return []

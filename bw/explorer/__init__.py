@@ -1,0 +1,5 @@
+"""The explorer that `bw serve` runs: a JSON API, and a page that holds no rules of its own.
+
+A request passes `guard`, is routed by `app` to `public_api` or `private_api`, and finds its game
+and table in the `library`. The page is in `static/`, and starts at `main.js`.
+"""

@@ -1,0 +1,50 @@
+"""The games that a request may name, and their open tables."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from bw.explorer.errors import NotFoundError
+from bw.game import Game
+from bw.games import game_names, load_game, load_named_game
+from bw.notation.base import quoted
+from bw.tablebase import Tablebase, open_tablebase
+from bw.tables import Directory
+from tablegen.errors import InputError, RulesError
+
+FileIdentity = tuple[int, int, int]
+
+
+class Library:
+    """Lists the `given` games, then the named ones. It can be shared between threads."""
+
+    def __init__(self, given: Sequence[Game] = (), tables: Directory = None) -> None:
+        self.tables = tables
+        self.games: dict[str, Game] = {}
+        for game in (*given, *map(load_game, game_names())):
+            if self.games.setdefault(game.name, game).table_name != game.table_name:
+                raise InputError(f"two games are called {game.name!r}: rename the rules file")
+        self._open: dict[str, tuple[Tablebase, FileIdentity | None]] = {}
+
+    def game(self, name: str) -> Game:
+        with suppress(RulesError):  # a board with no centre has no `-no-centre-opening`
+            if game := self.games.get(name) or load_named_game(name):
+                return game
+        raise NotFoundError(f"unknown game {quoted(name)}")
+
+    def tablebase(self, name: str) -> Tablebase:
+        """Kept open until its file is replaced or removed, as by `bw build --force`."""
+        if name in self._open:
+            tablebase, identity = self._open[name]
+            if identity and identity == _identify(tablebase):
+                return tablebase
+        tablebase = open_tablebase(self.game(name), self.tables)
+        self._open[name] = tablebase, _identify(tablebase)
+        return tablebase
+
+
+def _identify(tablebase: Tablebase) -> FileIdentity | None:
+    try:
+        status = tablebase.path.stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns

@@ -1,0 +1,52 @@
+// Pieces, and how they arrive, jump and flip.
+
+import { svg } from "../dom.js";
+
+const RADIUS = 33;
+const MOVE_MILLISECONDS = 280;
+const SHADES = new Map([["white", "#fdfcf8"], ["black", "#26282c"], ["red", "#cf3b2e"]]);
+
+/** Players who are named after colours get pieces to match. */
+export function colourPieces({ players }) {
+  const names = players.map((name) => name.toLowerCase());
+  const colours = names.every((name) => CSS.supports("color", name)) ? names : ["white", "black"];
+  colours.forEach((name, side) => {
+    document.documentElement.style.setProperty(`--side-${side}`, SHADES.get(name) ?? name);
+  });
+}
+
+/** Centred on the origin. Only the second player's has a ring, so that colour is not needed. */
+export function piece(side) {
+  const ring = side ? [svg("circle", { class: "ring", r: RADIUS * 0.6 })] : [];
+  return svg("g", { class: `piece side-${side}` }, svg("circle", { r: RADIUS }), ...ring);
+}
+
+export function pieceIcon(side) {
+  const attributes = { class: "piece-icon", viewBox: "-36 -36 72 72", "aria-hidden": true };
+  return svg("svg", attributes, piece(side));
+}
+
+/** `pieces` holds the elements after the move, by square. */
+export function animateMove({ origin, target, jumped }, pieces, cells, geometry) {
+  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+  const timing = { duration: MOVE_MILLISECONDS, easing: "ease-in-out" };
+  const moved = pieces[target];
+  if (origin === null) {
+    moved.animate({ scale: [1.5, 1], opacity: [0, 1] }, timing);
+    return;
+  }
+  const [from, to] = [geometry.centre(origin), geometry.centre(target)];
+  const translate = [`${from.x - to.x}px ${from.y - to.y}px`, "0 0"];
+  if (jumped === null) {
+    moved.animate({ translate }, timing);
+    return;
+  }
+  moved.animate({ translate, scale: [1, 1.3, 1] }, { ...timing, duration: timing.duration * 1.5 });
+
+  // The old face narrows to nothing, and the new one widens in its place.
+  const oldFace = piece(1 - cells[jumped]);
+  const half = { duration: timing.duration * 0.7, delay: timing.duration, fill: "both" };
+  pieces[jumped].after(oldFace);
+  oldFace.animate({ scale: ["1 1", "0 1"] }, half).onfinish = () => oldFace.remove();
+  pieces[jumped].animate({ scale: ["0 1", "1 1"] }, { ...half, delay: half.delay + half.duration });
+}

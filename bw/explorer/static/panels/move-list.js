@@ -1,0 +1,41 @@
+// The legal moves with their values, the best first.
+
+import { html, mount, refill } from "../dom.js";
+import { valueText } from "../words.js";
+
+/** Returns a function that shows the current step's moves, or hides the list. */
+export function addMoveList(panel, game, { board, line }) {
+  const { root, heading, list } = mount(panel, "move-list");
+
+  function item(move, onMove) {
+    const point = () => board.pointOut(move);
+    const unpoint = () => board.pointOut(null);
+    const button = html(
+      "button",
+      {
+        "aria-disabled": !onMove,
+        onclick: () => onMove?.(move),
+        onpointermove: point,
+        onpointerleave: unpoint,
+        onfocus: () => button.matches(":focus-visible") && point(),
+        onblur: unpoint,
+      },
+      html("code", {}, move.text),
+      html("small", {}, move.jumped === null ? " " : " jump "),
+      valueTag(move),
+    );
+    return html("li", {}, button);
+  }
+
+  return ({ values, onMove }) => {
+    const { moves, chooser } = line.current;
+    const shown = values ? moves : [];
+    root.hidden = !shown.length;
+    heading.textContent = `${game.players[chooser]}'s choices, best first`;
+    refill(list, shown.map((move) => item(move, onMove)));
+  };
+}
+
+function valueTag(move) {
+  return html("span", { class: `value ${move.outcome} ${move.best ? "best" : ""}` }, valueText(move));
+}

@@ -1,0 +1,44 @@
+// Offers to build a missing table, and shows how far it has got.
+
+import { mount, onPress } from "../dom.js";
+import { capitalised } from "../words.js";
+
+const POLL_MILLISECONDS = 250;
+const HEADINGS = {
+  "not built": "This game has no table yet",
+  "movement only": "This table lacks the placement phase",
+  building: "Building the table",
+  unusable: "This table cannot be used",
+};
+
+/** Resolves once the table is built. */
+export async function ensureTable({ game, stage, panel, server, table }) {
+  const parts = mount(panel, "build");
+  stage.say(game.title);
+  panel.parentNode.classList.add("leading");
+
+  while (table.state !== "built") {
+    show(parts, table);
+    if (table.state === "building") {
+      await server.pause(POLL_MILLISECONDS);
+      table = await server.ask("table");
+    } else {
+      await new Promise((resolve) => onPress(parts.start, resolve));
+      table = await server.ask("table", {});
+    }
+  }
+}
+
+function show(parts, { state, failure, memory, disk, stage, fraction, detail }) {
+  parts.heading.textContent = HEADINGS[state];
+  parts.failure.textContent = failure ?? "";
+  parts.offer.hidden = !memory;
+  parts.bar.hidden = state !== "building";
+  parts.bar.value = fraction ?? 0;
+  if (state === "building") {
+    parts.explanation.textContent = capitalised(detail ? `${stage}: ${detail}` : stage);
+  } else {
+    const needs = `The game is solved once, which takes about ${memory} of memory and ${disk} of disk.`;
+    parts.explanation.textContent = memory ? needs : "";
+  }
+}

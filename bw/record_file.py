@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from bw.game import Game, Side
+from bw.game import Game
 from bw.games import load_named_game
 from bw.notation.base import quoted
 from bw.position import Position, Reason
@@ -17,7 +17,9 @@ FORMAT_VERSION = 1
 UNCAPPED = 10**9
 
 _FIELD = re.compile(r"([a-z-]+)\s*:\s*(.*)", re.IGNORECASE)
-_MOVE_NUMBER = re.compile(r"(?<!\S)[0-9]+[.)]+")
+_MOVE_NUMBER = re.compile(r"(?<!\S)[0-9]+[.):]+")
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
+_KEYS = ("format", "game", "rules", "start", "first", "second", "ply-cap", "winner", "reason")
 _FORFEITS = (Reason.RESIGNATION, Reason.ILLEGAL_MOVE, Reason.TIME, Reason.CRASH)
 Line = tuple[int, str]
 
@@ -67,16 +69,14 @@ def parse_record(text: str, game: Game | None = None) -> GameRecord:
     """Replay any of the three forms. Only our own says which game it is."""
     fields: dict[str, Line] = {}
     body: list[Line] = []
-    for number, line in enumerate(text.splitlines(), 1):
+    for number, line in enumerate(_COLOUR_CODE.sub("", text).split("\n"), 1):
         with _at_line(number):
             content = content_of(line)
-        if field := _FIELD.fullmatch(content):
-            with _at_line(number):
-                if field[1].lower() in fields or (body and field[1].lower() == "format"):
-                    raise InputError(f"a second {field[1]!r}: a file holds one game")
-            fields[field[1].lower()] = number, field[2]
-        elif content:
-            body.append((number, content))
+            if field := _FIELD.fullmatch(content):
+                _check_key(field[1].lower(), fields, after_moves=bool(body))
+                fields[field[1].lower()] = number, field[2]
+            elif content:
+                body.append((number, content))
     if not fields and not body:
         raise InputError("there are no moves or positions in it")
 
@@ -94,6 +94,16 @@ def _at_line(number: int) -> Iterator[None]:
         yield
     except InputError as error:
         raise type(error)(f"line {number}: {error}") from None
+
+
+def _check_key(key: str, fields: dict[str, Line], after_moves: bool) -> None:
+    if key in fields or (after_moves and key == "format"):
+        raise InputError(f"a second {quoted(key)}: a file holds one game")
+    # A later release may add to the header. Anywhere else, this might be a move: "Red: 0 7".
+    if key not in _KEYS and (after_moves or "format" not in fields):
+        raise InputError(
+            f"unknown field {quoted(key)}: write moves bare, and start a comment with #"
+        )
 
 
 def _identify_game(fields: dict[str, Line], game: Game | None) -> Game:
@@ -149,20 +159,26 @@ def _replay_line(record: GameRecord, content: str) -> None:
         if before.play(move) == after:
             record.push(move)
             return
+    if before.result():
+        raise IllegalMoveError(f"the game is over: {record.describe_result()}")
     raise IllegalMoveError(f"no legal move leads from {before} to {after}")
 
 
 def _apply_ending(record: GameRecord, fields: dict[str, Line]) -> None:
-    if "reason" not in fields or "winner" not in fields:
-        return
-    number, reason = fields["reason"][0], fields["reason"][1].lower()
-    with _at_line(number):
-        if reason in _FORFEITS and not record.result():
-            winner: Side = record.game.side_named(fields["winner"][1])
-            record.forfeit(winner.opponent, Reason(reason))
-        result = record.result()
-        if result is None or result.reason != reason:
-            raise InputError(
-                f"the game is said to end by {quoted(reason)}, "
-                f"but its moves give: {record.describe_result()}"
-            )
+    """Only the header can tell of a forfeit. Whatever else it says, the moves must bear out."""
+    reason = fields.get("reason", (0, ""))[1].lower()
+    if "winner" in fields:
+        number, name = fields["winner"]
+        with _at_line(number):
+            winner = None if name.lower() == "none" else record.game.side_named(name)
+            if winner is not None and reason in _FORFEITS and not record.result():
+                record.forfeit(winner.opponent, Reason(reason))
+            if not (result := record.result()) or result.winner != winner:
+                raise _contradiction(record, f"the winner is said to be {quoted(name)}")
+    if reason and (not (result := record.result()) or result.reason != reason):
+        with _at_line(fields["reason"][0]):
+            raise _contradiction(record, f"the game is said to end by {quoted(reason)}")
+
+
+def _contradiction(record: GameRecord, claim: str) -> InputError:
+    return InputError(f"{claim}, but the moves give: {record.describe_result()}")

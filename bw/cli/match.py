@@ -27,7 +27,7 @@ from tablegen.progress import Progress
 @game_argument
 @click.argument("one", metavar="PLAYER")
 @click.argument("other", metavar="PLAYER")
-@click.option("--games", type=click.IntRange(1, 10**6), default=20, show_default=True, metavar="N")
+@click.option("--games", type=click.IntRange(1, 10**5), default=20, show_default=True, metavar="N")
 @click.option(
     "--opening-plies",
     type=click.IntRange(0, 100),

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -16,6 +17,7 @@ from bw.referee.process import GRACE_SECONDS, Process
 from bw.text_input import MAX_LINE
 from tablegen.errors import IllegalMoveError
 
+_MOVE_LIKE = re.compile(r"[-0-9\s,<>]+[NESW]*", re.IGNORECASE)
 _LAUNCH_HINTS = {
     errno.ENOEXEC: "it is not a program for this machine; a script must begin with a #! line",
     errno.ENOENT: "the interpreter that it names, as on a #! line, does not exist",
@@ -68,9 +70,8 @@ class _Conversation:
             text = line.decode("utf-8-sig").strip()
         except UnicodeDecodeError:
             raise IllegalMoveError(f"wrote bytes that are not UTF-8: {line[:20]!r}") from None
-        game = position.game
         # A person may type a bare square, but from a program that is as likely a printed score.
-        if not any(map(str.isdigit, text[:1])) or (game.style == "numbers" and text.isdigit()):
+        if not _MOVE_LIKE.fullmatch(text) or (position.game.style == "numbers" and text.isdigit()):
             raise IllegalMoveError(self._explain_chatter(position, text))
         try:
             return position.parse_move(text)

@@ -1,12 +1,13 @@
 """Set positions, each of which takes a look a known number of plies ahead to get right."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import Any, NamedTuple
 
 from bw.position import Move, Position
 from bw.referee.player import Clock, Forfeit, Player, Seat, seed_for
-from bw.referee.scorecard import forfeit_fields
+from bw.referee.scorecard import ForfeitCount
 from bw.review import seen_by
 from bw.tablebase import Tablebase
 from tablegen.values import Outcome, Value
@@ -76,7 +77,7 @@ def _as_question(tablebase: Tablebase, position: Position) -> Question | None:
         return Question(next_best.plies, position, right_moves)
     # If all the other moves lost sooner, a shallower look could find the win by elimination.
     if best.plies and Value(Outcome.LOSS, best.plies) < next_best <= Value(Outcome.DRAW):
-        return Question(best.plies, position, right_moves) if best.outcome is Outcome.WIN else None
+        return Question(best.plies, position, right_moves)
     return None
 
 
@@ -86,7 +87,7 @@ def ask(player: Player, clock: Clock, seed: int, question: Question) -> Answer:
         try:
             return Answer(question, choose(position, ()))
         except Forfeit as forfeit:
-            return Answer(question, forfeit)
+            return Answer(question, replace(forfeit))  # a copy, which holds no frames alive
 
 
 def mark(answers: Sequence[Answer]) -> dict[str, Any]:
@@ -101,14 +102,17 @@ def mark(answers: Sequence[Answer]) -> dict[str, Any]:
             break
         sees = section["depth"]
     right = sum(answer.is_right for answer in answers)
-    forfeits = [answer.reply for answer in answers if isinstance(answer.reply, Forfeit)]
+    forfeits = ForfeitCount()
+    for answer in answers:
+        if isinstance(answer.reply, Forfeit):
+            forfeits.add(answer.reply)
     return {
         "asked": len(answers),
         "right": right,
         "score": right / len(answers),
         "sees": sees,
         "sections": sections,
-        "forfeits": forfeit_fields(forfeits),
+        "forfeits": forfeits.report(),
     }
 
 

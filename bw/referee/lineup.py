@@ -104,12 +104,15 @@ def _launcher(name: str, program: str, path: Path) -> list[str]:
             first_line = file.readline(256)
     except OSError as error:
         raise NeverStartedError(name, f"cannot read it: {error.strerror}") from None
-    if not first_line.startswith(b"#!") and path.suffix.lower() == ".py":
+    is_script = first_line.startswith(b"#!")
+    if not is_script and path.suffix.lower() == ".py":
         return [sys.executable]
     faults = []
     if not os.access(path, os.X_OK):
         faults.append(f"it lacks its run bit: chmod +x {shlex.quote(program)}")
-    if first_line.startswith(b"#!") and b"\r" in first_line:
+        if not is_script:
+            faults[-1] += ", or give the command that runs it, in quotes"
+    if is_script and b"\r" in first_line:
         faults.append("its #! line has a Windows (CRLF) ending: save the file with LF endings")
     if faults:
         raise NeverStartedError(name, "; and ".join(faults))

@@ -53,7 +53,7 @@ class Player(ABC):
         """Start afresh, with no memory of other games. Raises `NeverStartedError`."""
 
 
-@dataclass
+@dataclass(eq=False)
 class Forfeit(Exception):
     """A player gave no legal move in time. `cause` follows its name, as in "was too slow"."""
 

@@ -2,7 +2,6 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
 from statistics import NormalDist
 from typing import Any
 
@@ -41,7 +40,7 @@ class Scorecard:
             self._tallies[game.sides.index(grade.side)].add_move(game.number, grade, seconds)
         if game.forfeit:
             loser = game.sides.index(game.forfeit.position.chooser)
-            self._tallies[loser].forfeits.append(game.forfeit)
+            self._tallies[loser].forfeits.add(game.forfeit)
 
     def report(self) -> dict[str, Any]:
         winners = Counter(result["winner"] for result in self._results)
@@ -65,7 +64,7 @@ class _Tally:
         self._total_seconds = self._most_seconds = 0.0
         self._thrown: Counter[Outcome] = Counter()
         self._worst: dict[Position, tuple[int, GradedMove]] = {}
-        self.forfeits: list[Forfeit] = []
+        self.forfeits = ForfeitCount()
 
     def add_move(self, game_number: int, grade: GradedMove, seconds: float) -> None:
         self._moves += 1
@@ -99,7 +98,7 @@ class _Tally:
             "worst_mistakes": [
                 {"number": number, **grade_fields(grade)} for number, grade in self._worst.values()
             ],
-            "forfeits": forfeit_fields(self.forfeits),
+            "forfeits": self.forfeits.report(),
         }
 
 
@@ -130,10 +129,13 @@ def grade_fields(grade: GradedMove) -> dict[str, Any]:
     }
 
 
-def forfeit_fields(forfeits: Iterable[Forfeit]) -> list[dict[str, Any]]:
+class ForfeitCount:
     """For each reason, how often it came up, and the first time that it did."""
-    by_reason: dict[str, dict[str, Any]] = {}
-    for forfeit in forfeits:
+
+    def __init__(self) -> None:
+        self._by_reason: dict[str, dict[str, Any]] = {}
+
+    def add(self, forfeit: Forfeit) -> None:
         example = {
             "reason": forfeit.reason.value,
             "count": 0,
@@ -141,5 +143,7 @@ def forfeit_fields(forfeits: Iterable[Forfeit]) -> list[dict[str, Any]]:
             "cause": forfeit.cause,
             "stderr": forfeit.stderr,
         }
-        by_reason.setdefault(forfeit.reason, example)["count"] += 1
-    return list(by_reason.values())
+        self._by_reason.setdefault(forfeit.reason, example)["count"] += 1
+
+    def report(self) -> list[dict[str, Any]]:
+        return list(self._by_reason.values())

@@ -1,0 +1,47 @@
+import shlex
+import sys
+from textwrap import dedent
+
+import pytest
+
+from bw import Position
+from bw.record import GameRecord
+from bw.referee.lineup import find_player
+from bw.referee.match import play_out
+from bw.referee.player import Clock
+
+
+@pytest.fixture(autouse=True)
+def buffered_output(monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+
+
+@pytest.fixture
+def program(tmp_path):
+    """Writes a player's file, in a directory whose name needs quoting, and gives its path."""
+
+    def write(source, name="player.py", mode=0o644):
+        path = tmp_path / "a student's work" / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(dedent(source).encode())
+        path.chmod(mode)
+        return str(path)
+
+    return write
+
+
+@pytest.fixture
+def python_command():
+    return lambda *arguments: shlex.join([sys.executable, *map(str, arguments)])
+
+
+@pytest.fixture
+def play(teeko):
+    """Plays a game of Teeko as Black against `random`, and gives its record and any forfeit."""
+
+    def play(name, seconds=20, startup=20):
+        players = [find_player(each, teeko.game, lambda: teeko) for each in (name, "random")]
+        record = GameRecord(Position.start("teeko"), ply_cap=30)
+        return record, play_out(record, players, Clock(seconds, startup), 0, lambda _: None)
+
+    return play

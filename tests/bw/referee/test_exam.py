@@ -1,0 +1,58 @@
+import json
+
+import pytest
+from support import run_bw
+
+import bw
+from bw import Outcome, Value
+from bw.referee.exam import set_questions
+from bw.review import grade_move
+
+
+def run_exam(*arguments):
+    done = run_bw("exam", *arguments, "--json")
+    return done.returncode, json.loads(done.stdout)
+
+
+@pytest.mark.parametrize("game", ["teeko", "black-white-4x4", "teeko-alternate"])
+def test_questions_are_what_they_claim(game):
+    bw.build_table(game)
+    with bw.open_tablebase(game) as tablebase:
+        questions = set_questions(tablebase, 4, 3, seed=1)
+        assert [each.depth for each in questions] == sorted([1, 2, 3, 4] * 3)
+        assert questions[:6] == set_questions(tablebase, 2, 3, seed=1)
+        assert questions[:6] != set_questions(tablebase, 2, 3, seed=2)
+        for depth, position, right_moves in questions:
+            grades = [grade_move(tablebase, position, move) for move in position.legal_moves()]
+            assert [grade.move for grade in grades if not grade.is_mistake] == right_moves
+            if depth % 2:
+                assert grades[0].before == Value(Outcome.WIN, depth)
+            else:
+                assert (grades[0].before.outcome, len(right_moves)) == (Outcome.DRAW, 1)
+                assert max(grade.after.plies or 0 for grade in grades) == depth
+
+
+@pytest.mark.parametrize(("game", "depth"), [("teeko", 3), ("black-white-4x4", 4)])
+def test_a_search_sees_as_far_as_its_depth(game, depth):
+    status, report = run_exam(game, f"search:depth={depth},eval=simple", "--depth=5")
+    assert (status, report["sees"]) == (0, depth)
+    assert all(not section["missed"] for section in report["sections"][:depth])
+
+
+def test_the_pass_mark_sets_the_exit_status():
+    options = ["--depth=3", "--pass-mark=100"]
+    status, report = run_exam("black-white-4x4", "perfect", *options)
+    assert (status, report["passed"], report["score"]) == (0, True, 1)
+    done = run_bw("exam", "black-white-4x4", "semi-random", *options)
+    assert done.returncode == 1
+    assert "Sees 2 plies ahead." in done.stdout
+    assert "Failed: the pass mark is 100%." in done.stdout
+
+
+def test_a_forfeit_costs_one_question(program):
+    player = program("input(); raise RuntimeError('no idea')")
+    _, report = run_exam("black-white-4x4", player, "--depth=1", "--positions=3", "--concurrency=2")
+    [forfeit] = report["forfeits"]
+    assert (report["asked"], report["right"], report["sees"]) == (3, 0, 0)
+    assert (forfeit["reason"], forfeit["count"]) == ("crash", 3)
+    assert forfeit["stderr"].endswith("RuntimeError: no idea")

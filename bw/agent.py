@@ -9,6 +9,7 @@ from typing import NamedTuple
 from bw.game import Game
 from bw.games import load_game
 from bw.position import Move, Position
+from bw.record import REPETITIONS
 from bw.review import seen_by
 from bw.search import Searcher, SearchOptions
 from bw.tablebase import Tablebase
@@ -122,6 +123,18 @@ def _without_disputed_opening(position: Position, moves: list[Move]) -> list[Mov
 def _least_repeated(
     position: Position, moves: list[Move], earlier: Sequence[Position]
 ) -> list[Move]:
-    occurrences = Counter(earlier)
-    counts = [occurrences[position.play(move)] for move in moves]
+    """First those that let nobody claim a draw, then those that lead somewhere new."""
+    occurrences = Counter([*earlier, position])
+    nearly_drawn = {
+        (each.mover, each.other)
+        for each, count in occurrences.items()
+        if count >= REPETITIONS - 1 and each.turn == position.turn
+    }
+
+    def repetitiveness(child: Position) -> tuple[bool, bool, int]:
+        replies = position.game.board.moves(child.mover, child.other) if nearly_drawn else []
+        claimable = any(reply[3:] in nearly_drawn for reply in replies)
+        return occurrences[child] >= REPETITIONS - 1, claimable, occurrences[child]
+
+    counts = [repetitiveness(position.play(move)) for move in moves]
     return [move for move, count in zip(moves, counts, strict=True) if count == min(counts)]

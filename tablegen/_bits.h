@@ -3,11 +3,12 @@
 #include <stdint.h>
 
 static inline int count_bits(uint64_t mask) {
-#if defined(__POPCNT__) || defined(__aarch64__)
-    return __builtin_popcountll(mask);
-#else /* Without the instruction, GCC's builtin is a library call. */
-    mask -= mask >> 1 & 0x5555555555555555;
-    mask = (mask & 0x3333333333333333) + (mask >> 2 & 0x3333333333333333);
-    return ((mask + (mask >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >> 56;
+#if defined(__x86_64__) && !defined(__POPCNT__)
+    /* The baseline lacks the instruction, and asking each time costs far less than the fallback. */
+    if (__builtin_expect(__builtin_cpu_supports("popcnt"), 1)) {
+        __asm__ volatile("popcnt %0, %0" : "+r"(mask) : : "cc");
+        return mask;
+    }
 #endif
+    return __builtin_popcountll(mask);
 }

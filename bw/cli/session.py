@@ -68,9 +68,9 @@ class Session:
 
     def run(self) -> None:
         self._write_log()
-        self._introduce()
-        self._show()
         try:
+            self._introduce()
+            self._show()
             while not self._record.result():
                 if self._record.position.chooser in self._humans:
                     self._ask()

@@ -71,11 +71,12 @@ class Searcher:
         earlier: Sequence[Position] = (),
         seconds: float = math.inf,
         node_limit: int = sys.maxsize,
+        depth: int | None = None,
     ) -> Found:
         """The best of `moves` (by default, of all), or the first of several equally good.
 
         The game must not be over. A return to an `earlier` position of it scores as a draw. The
-        first ply is searched whatever the limits.
+        first ply is searched whatever the limits. `depth` overrides that of the options.
         """
         deadline = time.monotonic() + seconds
         children = {
@@ -86,25 +87,25 @@ class Searcher:
         self._kernel.begin([(each.mover, each.other) for each in (*earlier, position)])
 
         found = Found(order[0], 0, 0, 0)
-        for depth in self._depths(position, unlimited=seconds == math.inf):
+        for plies in self._depths(position, depth or self.options.depth, seconds == math.inf):
             limits = (
                 (deadline - time.monotonic(), node_limit)
                 if found.depth
                 else (math.inf, sys.maxsize)
             )
-            result = self._kernel.best([children[move[:3]] for move in order], depth, *limits)
+            result = self._kernel.best([children[move[:3]] for move in order], plies, *limits)
             if result is None:
                 break
             order.insert(0, order.pop(result[0]))
-            found = Found(order[0], result[1], depth, 0)
+            found = Found(order[0], result[1], plies, 0)
             if found.forced or (len(order) == 1 and self.options.depth is None):
                 break
         return found._replace(nodes=self._kernel.nodes)
 
-    def _depths(self, position: Position, unlimited: bool) -> range:
-        deepest = self.options.depth or MAX_DEPTH
+    def _depths(self, position: Position, depth: int | None, unlimited: bool) -> range:
+        deepest = depth or MAX_DEPTH
         if self._probes:
             to_table = position.game.rules.full - (position.mover | position.other).bit_count()
             deepest = min(deepest, max(to_table, 1))
         # Shallow passes leave a move for when time runs out; without a clock they only cost.
-        return range(deepest if unlimited and self.options.depth else 1, deepest + 1)
+        return range(deepest if unlimited and depth else 1, deepest + 1)

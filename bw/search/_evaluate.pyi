@@ -1,4 +1,4 @@
-from numpy import int32, uint64
+from numpy import int64, uint64
 from numpy.typing import NDArray
 
 from tablegen._board import Board
@@ -9,5 +9,5 @@ class Evaluator:
         self, rules: Rules, board: Board, placement_weights: list[int], movement_weights: list[int]
     ) -> None: ...
     def features(
-        self, movers: NDArray[uint64], others: NDArray[uint64], counts: NDArray[int32]
+        self, movers: NDArray[uint64], others: NDArray[uint64], counts: NDArray[int64]
     ) -> None: ...

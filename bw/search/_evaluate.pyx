@@ -1,19 +1,16 @@
 """The heuristic: a weighted sum of counts, for the side to move. The counting is in the `.pxd`."""
 
-from libc.stdint cimport uint64_t
+cimport cython
+from libc.stdint cimport int64_t, uint64_t
 
-from tablegen._bits cimport bit, count_bits
-from tablegen._board cimport MAX_SQUARES, Board, is_well_formed
+from tablegen._bits cimport SLICE_BITS, SLICE_VALUES, SLICES, bit, count_bits, lowest_bit, slice_of
+from tablegen._board cimport Board, is_well_formed
 
 
 cdef class Evaluator:
     def __init__(self, rules, Board board, placement_weights, movement_weights):
         self.board = board
         self.weights = [placement_weights, movement_weights]
-        for square in range(rules.squares):
-            y, x = divmod(square, rules.width)
-            self.centrality[square] = min(x, rules.width - 1 - x) + min(y, rules.height - 1 - y)
-
         for dx, dy in rules.steps if rules.jumps else ():
             origins = [rules.shifted(square, -2 * dx, -2 * dy) for square in range(rules.squares)]
             self.directions[self.direction_count] = Direction(
@@ -21,19 +18,12 @@ cdef class Evaluator:
                 (dy * rules.width + dx) % 64,
             )
             self.direction_count += 1
+        tabulate_squares(self, rules.width, rules.height)
+        tabulate_lacking(self)
 
-        self.through = zeroes(board.shape_words, MAX_SQUARES)
-        self.sizes = zeroes(board.shape_words, COUNTER_BITS)
-        cdef int shape, place
-        for shape in range(board.shape_count):
-            for place in range(MAX_SQUARES):
-                if board.filled[shape] & bit(place):
-                    self.through[shape // 64, place] |= bit(shape % 64)
-            for place in range(COUNTER_BITS):
-                if count_bits(board.filled[shape]) & 1 << place:
-                    self.sizes[shape // 64, place] |= bit(shape % 64)
-
-    def features(self, const uint64_t[::1] movers, const uint64_t[::1] others, int[:, ::1] counts):
+    def features(
+        self, const uint64_t[::1] movers, const uint64_t[::1] others, int64_t[:, ::1] counts
+    ):
         """Fill in a row of counts for each position, to fit the weights to."""
         cdef Py_ssize_t number
         if not movers.shape[0] == others.shape[0] == counts.shape[0] or counts.shape[1] != FEATURES:
@@ -47,5 +37,31 @@ cdef class Evaluator:
             )
 
 
-cdef zeroes(int rows, int columns):
-    return memoryview(bytearray(8 * max(rows, 1) * columns)).cast("Q", (max(rows, 1), columns))
+cdef tabulate_squares(Evaluator evaluator, int width, int height):
+    cdef int number, squares, rest, square, x, y
+    for number in range(SLICES):
+        for squares in range(1, SLICE_VALUES):
+            rest, square = squares & (squares - 1), number * SLICE_BITS + lowest_bit(squares)
+            x, y = square % width, square // width
+            evaluator.reach[number][squares] = (
+                evaluator.reach[number][rest] | evaluator.board.neighbours[square]
+            )
+            evaluator.centrality[number][squares] = (
+                evaluator.centrality[number][rest] + min(x, width - 1 - x) + min(y, height - 1 - y)
+            )
+
+
+cdef tabulate_lacking(Evaluator evaluator):
+    cdef int size = max(evaluator.board.shape_words, 1) * SLICES * SLICE_VALUES
+    cdef int shape, number, mine, lacks
+    cdef Lacking* lacking
+    evaluator.lacking = cython.view.array((size,), sizeof(Lacking), "QQQ")
+    evaluator.lacking[:] = Lacking(0, 0, 0)
+    for shape in range(evaluator.board.shape_count):
+        for number in range(SLICES):
+            for mine in range(SLICE_VALUES):
+                lacks = count_bits(slice_of(evaluator.board.filled[shape], number) & ~mine)
+                lacking = &evaluator.lacking[(shape // 64 * SLICES + number) * SLICE_VALUES + mine]
+                lacking.ones |= bit(shape % 64) * (lacks & 1)
+                lacking.twos |= bit(shape % 64) * (lacks >> 1 & 1)
+                lacking.many |= bit(shape % 64) * (lacks > 3)

@@ -30,7 +30,10 @@ cdef enum:
     DEEPEST = 64
     MAX_HISTORY = 1024
     MAX_PATH = MAX_HISTORY + DEEPEST
-    SEEN_BITS = 14
+    MOVE_BITS = 8
+    MOVE_MASK = (1 << MOVE_BITS) - 1
+    MAX_CUTOFFS = 1 << 22
+    SEEN_BITS = 12
     MEMORY_BITS = 18
     CLOCK_INTERVAL = 4095
     SIGNAL_INTERVAL = (1 << 20) - 1
@@ -70,7 +73,7 @@ cdef class Negamax:
     cdef Masks path[MAX_PATH]  # the game so far, then the line being searched
     cdef int root
     cdef uint16_t seen[1 << SEEN_BITS]  # how many positions on the path have each hash
-    cdef int earliest_repeat  # the first place on the path that the current subtree ran into
+    cdef int earliest_repeat  # the first place on the path that the last score rests on
 
     def __init__(
         self, Board board, Evaluator evaluator, Prober prober, table_scores,
@@ -164,9 +167,15 @@ cdef class Negamax:
         cdef Move moves[MAX_MOVES]
         cdef int promise[MAX_MOVES]
         cdef int best = -UNBEATABLE, best_move = 0, first = -1, count, tried, number, score, bound
-        cdef int repeat_before = self.earliest_repeat
+        cdef int repeat = MAX_PATH
+        cdef int* cutoffs
+        # The nodes just above the leaves are too many to keep, and as cheap as a cache miss.
+        cdef bint remembers = self.remembers and depth > 1
 
-        if entry.search == self.search and entry.mover == here.mover and entry.other == here.other:
+        if (
+            remembers and entry.search == self.search
+            and entry.mover == here.mover and entry.other == here.other
+        ):
             first, score = entry.move, shifted(entry.score, -ply)
             # A deeper result would be better, but would no longer be minimax's at this depth.
             if entry.depth == depth and (
@@ -180,12 +189,14 @@ cdef class Negamax:
         if count == 0:
             return ply - WIN
         for number in range(count):
-            promise[number] = self.cutoffs_by(&moves[number])[0] if number != first else 1 << 30
+            promise[number] = self.cutoffs_by(&moves[number])[0] << MOVE_BITS | number
+        if first >= 0:
+            promise[first] = (MAX_CUTOFFS + 1) << MOVE_BITS | first
 
         self.path[self.root + ply] = here
         self.seen[key >> (64 - SEEN_BITS)] += 1
-        self.earliest_repeat = MAX_PATH
         for tried in range(count):
+            self.earliest_repeat = MAX_PATH
             number = take_most_promising(promise, count) if self.prunes else tried
             score = self.score_move(
                 Masks(moves[number].mover, moves[number].other),
@@ -193,19 +204,22 @@ cdef class Negamax:
             )
             if score > best:
                 best, best_move = score, number
+            repeat = min(repeat, self.earliest_repeat)
             if self.stopped or (self.prunes and best >= beta):
-                self.cutoffs_by(&moves[number])[0] += depth * depth
+                repeat = self.earliest_repeat  # a cut-off rests on this move alone
+                cutoffs = self.cutoffs_by(&moves[number])
+                cutoffs[0] = min(cutoffs[0] + depth * depth, <int>MAX_CUTOFFS)
                 break
         self.seen[key >> (64 - SEEN_BITS)] -= 1
 
-        if self.remembers and not self.stopped:
+        if remembers and not self.stopped:
             bound = LOWER_BOUND * (best > alpha) | UPPER_BOUND * (best < beta)
-            if self.earliest_repeat < self.root + ply:
+            if repeat < self.root + ply:
                 bound = NO_BOUND  # the score holds for this path only; keep just the move
             entry[0] = Entry(
                 here.mover, here.other, self.search, shifted(best, ply), depth, bound, best_move
             )
-        self.earliest_repeat = min(self.earliest_repeat, repeat_before)
+        self.earliest_repeat = repeat
         return best
 
     cdef inline int* cutoffs_by(self, const Move* move) noexcept nogil:
@@ -216,7 +230,7 @@ cdef class Negamax:
         if self.seen[hash_of(here) >> (64 - SEEN_BITS)]:
             for place in range(self.root + ply - 2, -1, -2):
                 if self.path[place].mover == here.mover and self.path[place].other == here.other:
-                    self.earliest_repeat = min(self.earliest_repeat, place)
+                    self.earliest_repeat = place
                     return True
         return False
 
@@ -245,12 +259,12 @@ cdef inline int shifted(int score, int plies) noexcept nogil:
 
 
 cdef inline int take_most_promising(int* promise, int count) noexcept nogil:
-    cdef int best = 0, number
-    for number in range(1, count):
-        if promise[number] > promise[best]:
-            best = number
-    promise[best] = -1
-    return best
+    """Each promise ends in its move's number, so that finding the greatest needs no branch."""
+    cdef int best = -1, number
+    for number in range(count):
+        best = max(best, promise[number])
+    promise[best & MOVE_MASK] = -1
+    return best & MOVE_MASK
 
 
 cdef inline bint is_blocked(Board board, Masks here) noexcept nogil:

@@ -6,9 +6,11 @@ from pathlib import Path
 
 from bw.game import Game
 from bw.search._evaluate import Evaluator
+from bw.tablebase import Phase
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
-PHASES = ("placement", "movement")
+POINTS_PER_LOG_ODDS = 100
+PHASES: tuple[Phase, ...] = ("placement", "movement")
 SIDES = ("mover", "other")
 FEATURES = (
     "lacks_one",

@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 KERNELS := setup.py $(shell find tablegen bw -name '*.pyx' -o -name '*.px[di]' -o -name '*.h')
 
-.PHONY: play test test-full test-checked lint setup clean
+.PHONY: play test test-full test-checked test-installs lint setup clean
 
 play: .venv/.product
 	@$(BIN)/bw play $(GAME)
@@ -19,6 +19,9 @@ test-full: .venv/.test
 # The suite again, on a copy whose kernels check every array access.
 test-checked: .venv/.test
 	scripts/test-checked.sh
+
+test-installs: .venv/.lint
+	scripts/test-installs.sh
 
 lint: .venv/.test .venv/.lint
 	$(BIN)/ruff check .

@@ -9,7 +9,7 @@ from bw.cli import FAILURE
 from bw.cli.build import open_or_build
 from bw.cli.options import game_argument, json_option
 from bw.cli.progress import showing_progress
-from bw.cli.refereeing import PLAYER_HELP, ForfeitNotices, referee_options
+from bw.cli.refereeing import PLAYER_HELP, ForfeitNotices, count_option, referee_options
 from bw.game import Game
 from bw.referee.exam import Answer, ask, mark, set_questions
 from bw.referee.lineup import find_player
@@ -23,29 +23,9 @@ from tablegen.progress import Progress
 @click.command(epilog=PLAYER_HELP)
 @game_argument
 @click.argument("name", metavar="PLAYER")
-@click.option(
-    "--depth",
-    type=click.IntRange(1, 40),
-    default=7,
-    show_default=True,
-    metavar="PLIES",
-    help="The deepest positions to set.",
-)
-@click.option(
-    "--positions",
-    type=click.IntRange(1, 100),
-    default=10,
-    show_default=True,
-    metavar="N",
-    help="How many at each depth.",
-)
-@click.option(
-    "--pass-mark",
-    type=click.IntRange(0, 100),
-    default=0,
-    metavar="PERCENT",
-    help="Exit with status 1 if the score is lower.",
-)
+@count_option("--depth", 1, 40, default=7, text="The deepest positions to set, in plies.")
+@count_option("--positions", 1, 100, default=10, text="How many at each depth.")
+@count_option("--pass-mark", 0, 100, default=0, text="Exit with status 1 below this percentage.")
 @referee_options
 @json_option
 def command(

@@ -9,7 +9,7 @@ import click
 from bw.cli.build import open_or_build
 from bw.cli.options import game_argument, json_option
 from bw.cli.progress import showing_progress
-from bw.cli.refereeing import PLAYER_HELP, ForfeitNotices, referee_options
+from bw.cli.refereeing import PLAYER_HELP, ForfeitNotices, count_option, referee_options
 from bw.game import Game
 from bw.record import PLY_CAP
 from bw.record_file import write_record
@@ -27,23 +27,9 @@ from tablegen.progress import Progress
 @game_argument
 @click.argument("one", metavar="PLAYER")
 @click.argument("other", metavar="PLAYER")
-@click.option("--games", type=click.IntRange(1, 10**5), default=20, show_default=True, metavar="N")
-@click.option(
-    "--opening-plies",
-    type=click.IntRange(0, 100),
-    default=OPENING_PLIES,
-    show_default=True,
-    metavar="N",
-    help="Random moves before the players take over.",
-)
-@click.option(
-    "--ply-cap",
-    type=click.IntRange(1, 10_000),
-    default=PLY_CAP,
-    show_default=True,
-    metavar="N",
-    help="A game this long is drawn.",
-)
+@count_option("--games", 1, 100_000, default=20, text="How many to play.")
+@count_option("--opening-plies", 0, 100, default=OPENING_PLIES, text="Random moves to begin with.")
+@count_option("--ply-cap", 1, 10_000, default=PLY_CAP, text="A game this long is drawn.")
 @click.option(
     "--save", type=click.Path(path_type=Path), metavar="DIR", help="Write a record of each game."
 )

@@ -1,5 +1,6 @@
 """What `bw match` and `bw exam` share: their options, and word of a forfeit as it happens."""
 
+from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
@@ -17,6 +18,15 @@ PLAYER_HELP = (
 )
 
 
+def count_option(
+    flag: str, least: int, most: int, default: int, text: str
+) -> Callable[[Command], Command]:
+    counts = click.IntRange(least, most)
+    return click.option(
+        flag, type=counts, default=default, show_default=True, metavar="N", help=text
+    )
+
+
 def referee_options(command: Command) -> Command:
     """The command gets `clock`, `seed` and `concurrency`."""
 
@@ -31,14 +41,7 @@ def referee_options(command: Command) -> Command:
         show_default=True,
         help="For a program to start.",
     )
-    @click.option(
-        "--concurrency",
-        type=click.IntRange(1, 256),
-        default=1,
-        show_default=True,
-        metavar="N",
-        help="How many to play at once.",
-    )
+    @count_option("--concurrency", 1, 256, default=1, text="How many to play at once.")
     @wraps(command)
     def with_clock(time: float, startup_time: float, **others: Any) -> Any:
         return command(clock=Clock(time, startup_time), **others)

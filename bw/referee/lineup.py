@@ -73,6 +73,7 @@ def _program(text: str, game: Game) -> Player:
         raise InputError(f"cannot read the command {quoted(text)}: {error}") from None
     if not words:
         raise InputError("a player cannot be empty")
+    name = os.fsencode(text).decode(errors="replace")  # a file's name can be any bytes
     program, *arguments = words
     path = _file_named(program)
     if path is None:
@@ -81,15 +82,15 @@ def _program(text: str, game: Game) -> Player:
                 f"there is no file or command {program!r}; "
                 f"the built-in players are {', '.join(BUILT_IN)}"
             )
-        return CommandPlayer(text, tuple(words))
+        return CommandPlayer(name, tuple(words))
     if not arguments and is_course_file(path):
         if not suits_course_class(game):
             raise InputError(
-                f"{text} holds a Teeko class, which cannot play {game.name}: it needs Teeko's "
+                f"{name} holds a Teeko class, which cannot play {game.name}: it needs Teeko's "
                 "board, pieces and steps, and to pick its own drops"
             )
-        return CoursePlayer(text, path)
-    return CommandPlayer(text, (*_launcher(text, program, path), str(path), *arguments))
+        return CoursePlayer(name, path)
+    return CommandPlayer(name, (*_launcher(name, program, path), str(path), *arguments))
 
 
 def _file_named(word: str) -> Path | None:

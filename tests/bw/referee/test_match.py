@@ -129,6 +129,10 @@ def test_bad_players(teeko, text, message):
         find_player(text, teeko.game, None)
 
 
+def test_a_name_that_is_not_utf8_can_be_printed(teeko):
+    assert find_player("cat caf\udce9", teeko.game, None).name == "cat caf\ufffd"
+
+
 def test_saved_games_are_never_overwritten(tmp_path):
     (tmp_path / "game-0001.txt").write_text("precious")
     done = run_bw("match", "teeko", "random", "random", "--save", tmp_path)

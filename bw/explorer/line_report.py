@@ -27,13 +27,14 @@ def line_report(tablebase: Tablebase, record: GameRecord) -> Json:
         for ply, move in enumerate(record.moves)
     ]
     played = [None, *map(_played_report, grades)]
-    deciding = deciding_move(grades)
+    deciding, result = deciding_move(grades), record.result()
     return {
         "steps": [
             _position_report(tablebase, position) | {"played": move}
             for position, move in zip(record.positions, played, strict=True)
         ],
-        "result": record.describe_result() if record.result() else None,
+        "result": record.describe_result() if result else None,
+        "winner": result.winner if result else None,
         "deciding": deciding.ply if deciding else None,
         "record": format_record(record),
     }

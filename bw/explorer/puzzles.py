@@ -15,11 +15,12 @@ CLEAR_PLIES = 10
 
 
 def find_win(tablebase: Tablebase, plies: int, seed: int) -> Position:
-    """A win in exactly `plies`, with as few right answers among as many wrong ones as it finds."""
+    """A win in exactly `plies`, with few right answers, even forces and many wrong answers."""
 
-    def ease(position: Position) -> tuple[int, int]:
+    def ease(position: Position) -> tuple[int, int, int]:
         values = [value for _, value in tablebase.moves(position)]
-        return values.count(values[0]), -len(values)
+        lead = position.mover.bit_count() - position.other.bit_count()
+        return values.count(values[0]), abs(lead), -len(values)
 
     found = tablebase.sample(SAMPLES, outcome=Outcome.WIN, plies=plies, phase="movement", seed=seed)
     if plies < 1 or not found:

@@ -28,17 +28,19 @@ function pause(milliseconds, signal) {
 /** A view's requests and pauses. Each is abandoned, with an AbortError, once it is out of date. */
 export class Conversation {
   #game;
+  #viewSignal;
   #controller = new AbortController();
 
   constructor(game, viewSignal) {
     this.#game = game;
+    this.#viewSignal = viewSignal;
     viewSignal.addEventListener("abort", () => this.#controller.abort());
   }
 
   /** Abandons whatever is under way. */
   interrupt() {
     this.#controller.abort();
-    this.#controller = new AbortController();
+    if (!this.#viewSignal.aborted) this.#controller = new AbortController();
   }
 
   ask(question, body) {

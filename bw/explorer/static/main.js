@@ -67,8 +67,14 @@ function showHeader(game, view) {
   const group = (label, members) =>
     html("optgroup", { label }, ...members.map(({ name, title }) => new Option(title, name)));
   const groups = [
-    group("Built", games.filter(({ table }) => table === "built")),
-    group("Other games", games.filter(({ table }) => table !== "built")),
+    group(
+      "Built",
+      games.filter(({ table }) => table === "built"),
+    ),
+    group(
+      "Other games",
+      games.filter(({ table }) => table !== "built"),
+    ),
   ];
   chooser.replaceChildren(...groups.filter((each) => each.children.length));
   chooser.value = game.name;
@@ -82,8 +88,10 @@ function showHeader(game, view) {
 }
 
 function layOut(game, signal) {
+  const hadFocus = main.contains(document.activeElement);
   main.replaceChildren();
   const stage = new Stage(main, game, signal);
+  if (hadFocus) stage.focus();
   const panel = html("div", { class: "cards" });
   const aside = html("aside", {}, panel);
   main.append(aside);

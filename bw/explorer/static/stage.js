@@ -4,7 +4,7 @@ import { Board } from "./board/board.js";
 import { pieceIcon } from "./board/pieces.js";
 import { enable, mount, onPress } from "./dom.js";
 import { Line } from "./line.js";
-import { verdictText } from "./words.js";
+import { wordsFor } from "./words.js";
 
 const KEYS = { "[": "back", "]": "forward" };
 const KEYS_OFF_BOARD = { ArrowLeft: "back", ArrowRight: "forward", Home: "first", End: "last" };
@@ -27,25 +27,26 @@ export class Stage {
 
   /**
    * Shows the line's current step. The user can move if there is an `onMove`. `values` reveals
-   * the table's verdicts, `advanced` animates the last move, and `headline` and `note` replace the
-   * usual words.
+   * the table's verdicts, `advanced` animates the last move, and `words` replace the usual ones.
    */
-  show({ values = false, onMove = null, advanced = false, headline, note } = {}) {
+  show({ values, onMove, advanced, words }) {
     const step = this.line.current;
-    const verdict = values && !step.ending ? verdictText(this.#game, step) : "";
-    const side = step.ending ? step.winner : step.chooser;
-    this.say(headline ?? step.ending ?? step.prompt, note ?? verdict, side);
+    this.say({ ...wordsFor(this.#game, step, values), ...words });
     this.board.show(step, { values, onMove, animate: advanced });
-    this.#parts.story.textContent = step.played?.story ?? "";
     this.#parts.stepper.hidden = false;
     for (const [name, ply] of Object.entries(this.#destinations())) {
       enable(this.#parts[name], ply !== this.line.ply);
     }
   }
 
-  say(headline, note = "", side = null) {
+  say({ headline, note = "", side = null, story = "" }) {
     this.#parts.headline.replaceChildren(side === null ? "" : pieceIcon(side), headline);
     this.#parts.verdict.textContent = note;
+    this.#parts.story.textContent = story;
+  }
+
+  focus() {
+    this.#parts.root.focus({ preventScroll: true });
   }
 
   #destinations() {

@@ -1,4 +1,4 @@
-// How values are spelt.
+// How values and positions are put into words.
 
 export function pliesText(plies) {
   return `${plies} ${plies === 1 ? "ply" : "plies"}`;
@@ -14,9 +14,23 @@ export function valueCode({ outcome, plies }) {
   return outcome[0].toUpperCase() + (plies ?? "");
 }
 
-export function verdictText(game, { winner, plies }) {
+function verdictText(game, { winner, plies }) {
   if (winner === null) return "Draw with best play";
   return `${game.players[winner]} wins in ${pliesText(plies)}`;
+}
+
+/** "Red wins with the shape on ..." as a headline and a note. */
+export function resultWords(result) {
+  const [, headline, note] = result.match(/^(\w+(?: wins)?):? ?(.*)$/);
+  return { headline: capitalised(headline), note };
+}
+
+/** What the stage usually says about a step. */
+export function wordsFor(game, step, values) {
+  const story = step.played?.story;
+  if (step.ending) return { ...resultWords(step.ending), side: step.winner, story };
+  const note = values ? verdictText(game, step) : "";
+  return { headline: step.prompt, note, side: step.chooser, story };
 }
 
 export function capitalised(text) {

@@ -127,9 +127,10 @@ export class Board {
     const [under, over] = [[], []];
 
     if (played && played.jumped !== null) under.push(trail(played, geometry));
-    for (const { jumped } of lifted.length ? lifted : [played ?? { jumped: null }]) {
-      if (jumped !== null) over.push(flipSign(jumped, geometry));
-    }
+    const flips = (lifted.length ? lifted : [played]).map((move) => move?.jumped ?? null);
+    over.push(
+      ...flips.filter((square) => square !== null).map((square) => flipSign(square, geometry)),
+    );
     if (shape.length) under.push(winningShape(this.#step, geometry));
     for (const move of lifted.length ? lifted : this.#options.values ? moves : []) {
       const alone = lifted.length > 0 || move.origin === null;
@@ -151,6 +152,9 @@ export class Board {
     element.setAttribute("aria-label", words.join(", "));
     element.setAttribute("aria-pressed", square === this.#selected);
     element.classList.toggle("recent", square === played?.origin || square === played?.target);
-    element.classList.toggle("live", Boolean(move || this.canLift(square) || this.#options.onSquare));
+    element.classList.toggle(
+      "live",
+      Boolean(move || this.canLift(square) || this.#options.onSquare),
+    );
   }
 }

@@ -41,6 +41,12 @@ export function listenToPointer(element, board) {
     press = null;
   });
 
+  // A click takes no focus, so that the arrow keys go on stepping through the moves.
+  element.addEventListener("mousedown", (event) => {
+    event.preventDefault();
+    document.activeElement.blur();
+  });
+
   // A finger on a piece drags it; anywhere else it scrolls the page.
   element.addEventListener(
     "touchstart",

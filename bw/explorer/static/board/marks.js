@@ -12,7 +12,7 @@ const BADGE_HEIGHT = 23;
  */
 export function badge(move, geometry, alone) {
   const code = valueCode(move);
-  const width = Math.max(BADGE_HEIGHT + 3, 12 + 9 * code.length);
+  const width = Math.max(BADGE_HEIGHT + 3, 11 + 10 * code.length);
   const place = alone ? geometry.centre(move.target) : doorway(move, geometry);
   const box = { x: -width / 2, y: -BADGE_HEIGHT / 2, width, height: BADGE_HEIGHT };
   return svg(
@@ -39,7 +39,11 @@ export function stem(move, geometry) {
 }
 
 export function dot(move, geometry) {
-  return svg("circle", { class: "dot", r: 11, transform: translation(geometry.centre(move.target)) });
+  return svg("circle", {
+    class: "dot",
+    r: 11,
+    transform: translation(geometry.centre(move.target)),
+  });
 }
 
 /** Points out one move. */
@@ -49,13 +53,15 @@ export function pointer({ origin, target, jumped }, geometry) {
   if (origin !== null) {
     const from = geometry.centre(origin);
     marks.push(svg("circle", { r: 38, transform: translation(from) }));
-    marks.push(svg("path", { d: route(towards(from, to, 38), towards(to, from, 36), jumped !== null) }));
+    marks.push(
+      svg("path", { d: route(towards(from, to, 38), towards(to, from, 36), jumped !== null) }),
+    );
   }
   return svg("g", { class: "pointer" }, ...marks);
 }
 
 function route(from, to, arched) {
-  const bend = arched ? 0.5 : 0;
+  const bend = arched ? 0.6 : 0;
   const x = (from.x + to.x) / 2 + (to.y - from.y) * bend;
   const y = (from.y + to.y) / 2 - (to.x - from.x) * bend;
   return `M${from.x} ${from.y}Q${x} ${y} ${to.x} ${to.y}`;
@@ -84,7 +90,8 @@ export function winningShape({ shape, gaps }, geometry) {
   const mean = (axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length;
   const bearing = ({ x, y }) => Math.atan2(y - mean("y"), x - mean("x"));
   points.sort((one, other) => bearing(one) - bearing(other));
-  const circle = (kind, r, point) => svg("circle", { class: kind, r, transform: translation(point) });
+  const circle = (kind, r, point) =>
+    svg("circle", { class: kind, r, transform: translation(point) });
   return svg(
     "g",
     { class: "winning-shape" },

@@ -4,7 +4,11 @@ import { svg } from "../dom.js";
 
 const RADIUS = 33;
 const MOVE_MILLISECONDS = 280;
-const SHADES = new Map([["white", "#fdfcf8"], ["black", "#26282c"], ["red", "#cf3b2e"]]);
+const SHADES = new Map([
+  ["white", "#fdfcf8"],
+  ["black", "#26282c"],
+  ["red", "#cf3b2e"],
+]);
 
 /** Players who are named after colours get pieces to match. */
 export function colourPieces({ players }) {

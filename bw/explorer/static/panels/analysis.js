@@ -38,8 +38,7 @@ export function addAnalysis(panel, game, { board, line }) {
     parts.explore.href = addressOf({ game: game.name, position: line.current.position });
     if (!isNew) return;
     const mistakes = line.steps.flatMap(mistakeItem);
-    const count = mistakes.length === 1 ? "One move" : `${mistakes.length} moves`;
-    const found = `${mistakes.length ? count : "No move"} changed the outcome.`;
+    const found = mistakes.length ? "What changed the outcome:" : "No move changed the outcome.";
     parts.summary.textContent = `${capitalised(report.result ?? "unfinished")}. ${found}`;
     refill(parts.mistakes, mistakes);
   };

@@ -32,10 +32,17 @@ export function addMoveList(panel, game, { board, line }) {
     const shown = values ? moves : [];
     root.hidden = !shown.length;
     heading.textContent = `${game.players[chooser]}'s choices, best first`;
-    refill(list, shown.map((move) => item(move, onMove)));
+    refill(
+      list,
+      shown.map((move) => item(move, onMove)),
+    );
   };
 }
 
 function valueTag(move) {
-  return html("span", { class: `value ${move.outcome} ${move.best ? "best" : ""}` }, valueText(move));
+  return html(
+    "span",
+    { class: `value ${move.outcome} ${move.best ? "best" : ""}` },
+    valueText(move),
+  );
 }

@@ -32,7 +32,10 @@ export function drawPlot(element, game, line) {
   element.setAttribute("viewBox", `0 0 ${WIDTH} ${HEIGHT}`);
   element.replaceChildren(
     svg("rect", { class: "ground", width: WIDTH, height: 2 * MIDDLE, rx: 8 }),
-    svg("polygon", { class: "area", points: `${x(0)},${MIDDLE} ${points} ${x(lastPly)},${MIDDLE}` }),
+    svg("polygon", {
+      class: "area",
+      points: `${x(0)},${MIDDLE} ${points} ${x(lastPly)},${MIDDLE}`,
+    }),
     svg("path", { class: "axis", d: `M0 ${MIDDLE}H${WIDTH}` }),
     svg("path", { class: "cursor", d: `M${x(line.ply)} 0V${2 * MIDDLE}` }),
     svg("polyline", { class: "curve", points }),

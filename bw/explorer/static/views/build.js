@@ -14,7 +14,7 @@ const HEADINGS = {
 /** Resolves once the table is built. */
 export async function ensureTable({ game, stage, panel, server, table }) {
   const parts = mount(panel, "build");
-  stage.say(game.title);
+  stage.say({ headline: game.title });
   panel.parentNode.classList.add("leading");
 
   while (table.state !== "built") {

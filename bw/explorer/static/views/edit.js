@@ -3,7 +3,7 @@
 import { addressOf, navigate } from "../address.js";
 import { pieceIcon } from "../board/pieces.js";
 import { enable, html, mount, onPress } from "../dom.js";
-import { capitalised, verdictText } from "../words.js";
+import { capitalised, wordsFor } from "../words.js";
 
 export async function edit({ game, stage, panel, server, position }) {
   const { steps } = await server.ask("line", { start: position ?? game.start, moves: [] });
@@ -12,9 +12,11 @@ export async function edit({ game, stage, panel, server, position }) {
   let brush = 0;
   let valid = null;
 
-  const sides = game.players.map((name, side) => [side, pieceIcon(side), name]);
-  addChoices(parts.brush, [...sides, [null, "Nothing"]], (side) => (brush = side))[0].checked = true;
-  const turnInputs = addChoices(parts.turn, sides, (side) => {
+  const sides = () => game.players.map((name, side) => [side, pieceIcon(side), name]);
+  const brushes = [...sides(), [null, "Nothing"]];
+  const [firstBrush] = addChoices(parts.brush, brushes, (side) => (brush = side));
+  firstBrush.checked = true;
+  const turnInputs = addChoices(parts.turn, sides(), (side) => {
     turn = side;
     check({ cells });
   });
@@ -31,7 +33,8 @@ export async function edit({ game, stage, panel, server, position }) {
 
   async function check(source) {
     server.interrupt();
-    const refuse = (cause) => stage.say("Not a position yet", capitalised(cause));
+    const refuse = (cause) =>
+      stage.say({ headline: "Not a position yet", story: `${capitalised(cause)}.` });
     valid = (await server.tryAsking("setup", { ...source, turn }, refuse))?.steps[0];
     enable(parts.done, Boolean(valid));
     if (!valid) return;
@@ -39,8 +42,7 @@ export async function edit({ game, stage, panel, server, position }) {
     turnInputs[turn].checked = true;
     if (source.cells) parts.text.value = valid.position;
     else stage.board.showCells(cells, paint);
-    if (valid.ending) stage.say(valid.ending, "", valid.winner);
-    else stage.say(valid.prompt, verdictText(game, valid), valid.chooser);
+    stage.say(wordsFor(game, valid, true));
   }
 
   parts.text.addEventListener("input", () => check({ text: parts.text.value }));

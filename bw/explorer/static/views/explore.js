@@ -26,7 +26,11 @@ export async function explore({ game, stage, panel, server, position }) {
     parts.play.href = addressOf({ ...here, view: "play" });
     enable(parts.bestLine, !line.current.ending);
     writeAddress(here);
-    memory.keep({ positions: line.steps.map((step) => step.position), moves: line.moves, ply: line.ply });
+    memory.keep({
+      positions: line.steps.map((step) => step.position),
+      moves: line.moves,
+      ply: line.ply,
+    });
   }
 
   function setPlayingOut(playing) {
@@ -82,7 +86,8 @@ export async function explore({ game, stage, panel, server, position }) {
 async function resume(server, kept, position, start) {
   if (kept) {
     const { positions, moves } = kept;
-    const ply = !position || positions[kept.ply] === position ? kept.ply : positions.indexOf(position);
+    const ply =
+      !position || positions[kept.ply] === position ? kept.ply : positions.indexOf(position);
     const report = ply >= 0 && (await server.tryAsking("line", { start: positions[0], moves }));
     if (report) return { steps: report.steps, ply };
   }

@@ -6,7 +6,7 @@ import { memoryOf } from "../memory.js";
 import { addAnalysis } from "../panels/analysis.js";
 import { addHistory } from "../panels/history.js";
 import { addMoveList } from "../panels/move-list.js";
-import { capitalised } from "../words.js";
+import { capitalised, resultWords } from "../words.js";
 
 // An instant reply would hide the move before it.
 const LEAST_THINKING_MILLISECONDS = 600;
@@ -30,10 +30,10 @@ export async function play({ game, stage, panel, server, position }) {
     const canMove = isLatest && !report.result && !isComputersTurn();
     const options = { values: showsValues(), onMove: canMove ? makeMove : null, advanced };
     if (isLatest && report.result) {
-      Object.assign(options, { headline: capitalised(report.result), note: "" });
+      options.words = { ...resultWords(report.result), side: report.winner };
     } else if (!options.values) {
       const now = canMove ? "Your turn" : "The computer is thinking…";
-      options.note = isLatest ? now : "An earlier position: go forward to play on";
+      options.words = { note: isLatest ? now : "An earlier position: go forward to play on" };
     }
     stage.show(options);
     showMoves({ ...options, values: parts.values.checked });
@@ -49,7 +49,6 @@ export async function play({ game, stage, panel, server, position }) {
     report = await server.ask("line", changed);
     match = changed;
     memory.keep(match);
-    writeAddress({ game: game.name, view: "play", position: match.start === game.start ? null : match.start });
     parts.side.value = match.human;
     parts.level.value = match.level;
     line.load(report.steps);
@@ -80,13 +79,13 @@ export async function play({ game, stage, panel, server, position }) {
   onPress(parts.undo, takeBack);
   onPress(parts.resign, () => update({ resigned: true }));
   line.onChange(show);
+  writeAddress({ game: game.name, view: "play" }); // so that a reload does not start again
   await update(await firstMatch(game, server, memory.recall(), position));
 }
 
-/** The match from before, unless the address asks for another start. */
+/** The match from before, unless the address gives a position to start from. */
 async function firstMatch(game, server, kept, position) {
-  const resumes = kept && (!position || position === kept.start);
-  if (resumes && (await server.tryAsking("line", kept))) return kept;
+  if (kept && !position && (await server.tryAsking("line", kept))) return kept;
   const start = position ?? game.start;
   const { steps } = await server.ask("line", { start, moves: [] });
   const [human, level] = [position ? steps[0].chooser : 0, kept?.level ?? game.levels.at(-1)];

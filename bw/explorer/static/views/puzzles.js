@@ -6,6 +6,7 @@ import { memoryOf } from "../memory.js";
 import { pliesText, valueText } from "../words.js";
 
 const WIN_LENGTHS = [1, 3, 5, 7, 9, 11, 15];
+const SAVE = "save";
 const FIRST_KIND = 3;
 const REPLY_MILLISECONDS = 700;
 
@@ -19,8 +20,9 @@ export async function puzzles({ game, stage, panel, server, position }) {
     const [first] = line.steps;
     const isOpen = state === "open" && line.ply === line.lastPly;
     const values = state === "solved" || state === "revealed";
-    const note = values || line.current.ending ? undefined : taskText(game, first);
-    stage.show({ values, onMove: isOpen ? answer : null, advanced, note });
+    const task = { headline: taskText(first), note: line.current.prompt };
+    const words = values || line.current.ending ? {} : task;
+    stage.show({ values, onMove: isOpen ? answer : null, advanced, words });
     enable(parts.retry, line.lastPly > 0 || state !== "open");
     enable(parts.reveal, !values);
     parts.explore.href = addressOf({ game: game.name, position: first.position });
@@ -75,11 +77,13 @@ export async function puzzles({ game, stage, panel, server, position }) {
   async function pose(start, push = false) {
     server.interrupt();
     const { steps } = await server.ask("line", { start, moves: [] });
-    if (!taskText(game, steps[0])) {
+    if (!taskText(steps[0])) {
       showAlert("That position is lost or over, so it makes no puzzle. Here is another.");
       return poseAnother();
     }
     writeAddress({ game: game.name, view: "puzzles", position: start }, push);
+    const kind = steps[0].plies ?? SAVE;
+    if (kind === SAVE || WIN_LENGTHS.includes(kind)) parts.kind.value = kind;
     memory.keep(parts.kind.value);
     enter("open", "", steps);
   }
@@ -89,7 +93,8 @@ export async function puzzles({ game, stage, panel, server, position }) {
     if (push) showAlert("");
     parts.feedback.className = "feedback";
     parts.feedback.textContent = "Searching the table…";
-    const wanted = { plies: Number(parts.kind.value) || null, seed: Math.floor(Math.random() * 2 ** 32) };
+    const plies = parts.kind.value === SAVE ? null : Number(parts.kind.value);
+    const wanted = { plies, seed: Math.floor(Math.random() * 2 ** 32) };
     const found = await server.tryAsking("puzzle", wanted, (cause) => {
       parts.feedback.textContent = `Try another kind: ${cause}.`;
     });
@@ -98,7 +103,7 @@ export async function puzzles({ game, stage, panel, server, position }) {
 
   parts.kind.append(
     ...WIN_LENGTHS.map((plies) => new Option(`Win in ${pliesText(plies)}`, plies)),
-    new Option("Find the only saving move", "save"),
+    new Option("Find the only saving move", SAVE),
   );
   parts.kind.value = memory.recall() ?? FIRST_KIND;
   parts.kind.onchange = () => poseAnother(true);
@@ -108,14 +113,14 @@ export async function puzzles({ game, stage, panel, server, position }) {
   enable(parts.retry, false);
   enable(parts.reveal, false);
   line.onChange(show);
-  stage.say("Puzzles");
+  stage.say({ headline: "Puzzles" });
   await (position ? pose(position) : poseAnother());
 }
 
 /** What the solver must do, or null if there is nothing to be done. */
-function taskText(game, { chooser, moves }) {
+function taskText({ moves }) {
   const [best, second] = moves;
   if (!best || best.outcome === "loss") return null;
-  if (best.outcome === "win") return `Win in ${pliesText(best.plies)} for ${game.players[chooser]}`;
+  if (best.outcome === "win") return `Win in ${pliesText(best.plies)}`;
   return second?.best ? "Find a move that holds the draw" : "Find the only saving move";
 }

@@ -33,7 +33,7 @@ export async function review({ game, stage, panel, server }) {
     event.preventDefault();
     grade();
   });
-  stage.say("Review a game", "See where it was won and lost");
+  stage.say({ headline: "Review a game", note: "See where it was won and lost" });
   panel.parentNode.classList.add("leading");
   parts.text.value = memory.recall() ?? "";
   if (parts.text.value) await grade();

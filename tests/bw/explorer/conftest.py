@@ -1,0 +1,93 @@
+"""Every test here talks to a real `bw serve` of its own, on a free loopback port."""
+
+import os
+import shutil
+import signal
+import subprocess
+from pathlib import Path
+
+import httpx
+import pytest
+from playwright.sync_api import expect, sync_playwright
+from support import BW
+
+import bw
+
+BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+PATIENCE_SECONDS = 30
+
+# The named games' oddities, on boards small enough to solve at once.
+SMALL_GAMES = {
+    "picky": 'base = "teeko"\nwidth = 4\nheight = 4\nopponent-picks = [1, 2]',
+    "gaps": 'base = "teeko-corners"\nwidth = 4\nheight = 3\ntitle = "<b>Gaps</b>"',
+    "unbuilt": 'base = "black-white-4x4"',
+}
+
+
+class Server:
+    def __init__(self, *arguments):
+        self.process = subprocess.Popen(
+            [*BW, "serve", "--port", "0", *map(str, arguments)],
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+        self.url = self.process.stdout.readline().strip().removesuffix("/")
+        assert self.url, self.process.communicate()[1]
+        self.http = httpx.Client(base_url=self.url, trust_env=False, timeout=PATIENCE_SECONDS)
+
+    def probe(self, game, position):
+        return self.http.get(f"/api/{game}/probe", params={"position": position})
+
+    def ask(self, game, question, **fields):
+        """As the page does."""
+        return self.http.post(
+            f"/private/{game}/{question}", json=fields, headers={"Origin": self.url}
+        )
+
+    def stop(self, signal_number=signal.SIGINT):
+        self.http.close()
+        self.process.send_signal(signal_number)
+        try:
+            errors = self.process.communicate(timeout=PATIENCE_SECONDS)[1]
+        finally:
+            self.process.kill()
+        assert "Traceback" not in errors, errors
+        assert self.process.returncode == 0, errors
+
+
+@pytest.fixture(scope="session")
+def server(tables, tmp_path_factory):
+    """Has the quick games and `SMALL_GAMES`, all built but for `unbuilt`."""
+    directory = tmp_path_factory.mktemp("explorer")
+    for name in ("teeko", "black-white-4x4"):
+        shutil.copy(tables / f"{name}.lmdb", directory)
+    for name, rules in SMALL_GAMES.items():
+        (directory / f"{name}.toml").write_text(rules)
+        if name != "unbuilt":
+            bw.build_table(directory / f"{name}.toml", directory)
+    files = [directory / f"{name}.toml" for name in SMALL_GAMES]
+    started = Server("teeko", *files, "--tables", directory)
+    started.directory = directory
+    yield started
+    started.stop()
+
+
+@pytest.fixture
+def bare_server(tmp_path):
+    """Keeps its tables in `tmp_path`, and has none yet."""
+    started = Server("--tables", tmp_path)
+    yield started
+    if started.process.returncode is None:
+        started.stop()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        found = [*filter(None, map(shutil.which, BROWSERS)), playwright.chromium.executable_path]
+        if not Path(found[0]).exists():
+            reason = "no browser for the explorer's tests: install Chromium or Chrome"
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+        expect.set_options(timeout=PATIENCE_SECONDS * 1000)
+        yield playwright.chromium.launch(executable_path=found[0], chromium_sandbox=False)

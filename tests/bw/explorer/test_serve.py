@@ -1,0 +1,78 @@
+import signal
+import socket
+import time
+
+import pytest
+from support import run_bw
+
+
+def table_once(server, game, is_awaited):
+    deadline = time.monotonic() + 60
+    while not is_awaited(table := server.http.get(f"/private/{game}/table").json()):
+        assert time.monotonic() < deadline, table
+        time.sleep(0.01)
+    return table
+
+
+def test_it_listens_on_loopback(server):
+    assert server.url.startswith("http://127.0.0.1:")
+
+
+def test_a_busy_port_is_a_clear_error(server):
+    port = server.http.base_url.port
+    done = run_bw("serve", "--port", port)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert f"port {port} is in use" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"), [(["--host", "a..b"], "no such host"), (["absent.toml"], "absent.toml")]
+)
+def test_bad_arguments_are_refused(arguments, cause):
+    done = run_bw("serve", "--port", 0, *arguments)
+    assert done.returncode == 2
+    assert cause in done.stderr
+
+
+def test_a_rules_file_cannot_take_another_games_name(tmp_path):
+    (tmp_path / "teeko.toml").write_text('base = "teeko"\npieces = 3\nlines = 3\nsquares = []')
+    done = run_bw("serve", "--port", 0, tmp_path / "teeko.toml")
+    assert done.returncode == 2
+    assert "two games are called 'teeko'" in done.stderr
+
+
+@pytest.mark.parametrize("signal_number", [signal.SIGINT, signal.SIGTERM])
+def test_stopping_during_a_build_leaves_nothing_behind(bare_server, tmp_path, signal_number):
+    # The game is far too large to be finished before the signal comes.
+    bare_server.ask("black-white", "table")
+    table_once(bare_server, "black-white", lambda table: table["stage"] == "movement")
+    assert bare_server.ask("teeko", "table").json()["stage"] == "waiting"
+    assert list(tmp_path.iterdir())
+    bare_server.stop(signal_number)
+    assert not list(tmp_path.iterdir())
+
+
+def test_stopping_does_not_wait_for_an_unfinished_request(server, bare_server, tmp_path):
+    (tmp_path / "teeko.lmdb").symlink_to(server.directory / "teeko.lmdb")
+    address = bare_server.http.base_url
+    head = f"Host: {address.netloc.decode()}\r\nOrigin: {bare_server.url}\r\nContent-Length: 9"
+    for hangs_up in (True, False):
+        client = socket.create_connection((address.host, address.port))
+        client.sendall(f"POST /private/teeko/line HTTP/1.1\r\n{head}\r\n\r\n{{".encode())
+        assert bare_server.http.get("/").status_code == 200
+        if hangs_up:
+            client.close()
+    with client:
+        bare_server.stop()
+
+
+def test_a_failed_build_says_why_and_can_be_tried_again(bare_server, tmp_path):
+    def build():
+        bare_server.ask("black-white-4x4", "table")
+        return table_once(bare_server, "black-white-4x4", lambda table: "stage" not in table)
+
+    tmp_path.rmdir()
+    tmp_path.touch()
+    assert "not a directory" in build()["failure"]
+    tmp_path.unlink()
+    assert build() == {"state": "built"}

@@ -74,9 +74,11 @@ def server(tables, tmp_path_factory):
 
 
 @pytest.fixture
-def bare_server(tmp_path):
-    """Keeps its tables in `tmp_path`, and has none yet."""
-    started = Server("--tables", tmp_path)
+def bare_server(tmp_path, tmp_path_factory):
+    """Keeps its tables in `tmp_path`, and has none yet. Its game `slow` takes seconds to build."""
+    slow = tmp_path_factory.mktemp("rules") / "slow.toml"
+    slow.write_text('base = "teeko"\nwidth = 6')
+    started = Server(slow, "--tables", tmp_path)
     yield started
     if started.process.returncode is None:
         started.stop()

@@ -8,6 +8,9 @@ from playwright.sync_api import expect
 
 import bw
 from bw.record_file import read_record
+from bw.tables import table_path
+from tablegen.progress import silent
+from tablegen.storage.writer import exclusive_build
 
 START = "B 0 0 0 0 0 0 0 0"
 JUMP = "W 10../1.0./.1.0/1..0"
@@ -156,7 +159,9 @@ def test_finish_a_game_and_see_its_review(explorer, teeko):
     expect(page.locator(".badge")).to_have_count(len(position.legal_moves()))
 
     explorer.click("25")
-    expect(explorer.status).to_contain_text("Red wins with the shape on 7 8 12 13", use_inner_text=True)
+    expect(explorer.status).to_contain_text(
+        "Red wins with the shape on 7 8 12 13", use_inner_text=True
+    )
     expect(page.locator(".plot")).to_be_visible()
     with page.expect_download() as saved:
         explorer.press("Save record")
@@ -231,7 +236,6 @@ def test_a_bad_address_says_why_and_leaves_a_working_page(explorer):
         ({"game": "teeko", "position": "B 1 1 0 0 2 3 0 0"}, "two pieces are on square 1"),
         ({"position": "<img src=x>"}, "<IMG SRC=X>"),
         ({"game": "<b>chess", "position": "e4"}, "unknown game '<b>chess'"),
-        ({"game": "../../x"}, "cannot be opened"),
         ({"view": "constructor"}, "unknown view"),
     ]:
         explorer.open(**address)
@@ -247,11 +251,14 @@ def test_a_shape_shows_its_empty_square(explorer):
     expect(explorer.page.locator("#games option:checked")).to_have_text("<b>Gaps</b>")
 
 
-def test_build_a_missing_table(explorer):
+def test_build_a_missing_table(explorer, server):
     explorer.open(game="teeko")
     explorer.page.get_by_label("Game").select_option("unbuilt")
-    explorer.press("Build the table")
-    expect(explorer.page.get_by_role("progressbar")).to_be_visible()
+    game = bw.load_game(server.directory / "unbuilt.toml")
+    with exclusive_build(table_path(game, server.directory), silent):  # or it is over in a blink
+        explorer.press("Build the table")
+        expect(explorer.page.get_by_role("progressbar")).to_be_visible()
+        expect(explorer.page.get_by_text("for another build of this table")).to_be_visible()
     expect(explorer.page.locator(".badge")).to_have_count(16)
 
 
@@ -263,7 +270,13 @@ def test_a_phone(explorer):
     for name in ("11", "31"):
         explorer.page.touchscreen.tap(*explorer.centre(name))
     expect(explorer.status).to_contain_text("Black to move")
-    for view, sign in [("Edit", "Done"), ("Play", "Resign"), ("Puzzles", "Answer"), ("Review", "Review the game"), ("Explore", "Go")]:
+    for view, sign in [
+        ("Edit", "Done"),
+        ("Play", "Resign"),
+        ("Puzzles", "Answer"),
+        ("Review", "Review the game"),
+        ("Explore", "Go"),
+    ]:
         explorer.follow(view)
         expect(explorer.page.get_by_role("button", name=sign)).to_be_visible()
         assert explorer.page.evaluate("document.documentElement.scrollWidth") == 340

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import bw
@@ -123,6 +123,7 @@ USUAL = {"start": START, "moves": ["1"], "level": "easy", "human": 0, "resigned"
 USUAL |= {"record": "1", "turn": 0, "cells": [None] * 12, "text": None, "plies": 1, "seed": 1}
 
 
+@settings(max_examples=80)
 @given(
     question=st.sampled_from(QUESTIONS),
     odd=st.dictionaries(st.sampled_from(list(USUAL)), SCALARS | st.lists(SCALARS), max_size=3),

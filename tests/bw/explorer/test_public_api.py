@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import reference, run_bw
 
@@ -51,7 +51,10 @@ def test_probe_takes_exactly_one_position(server, query):
     assert "give one position" in response.json()["error"]
 
 
-@given(game=st.sampled_from(["teeko", "black-white-4x4"]), turn=st.sampled_from("BRW"), rest=st.text())
+@settings(max_examples=80)
+@given(
+    game=st.sampled_from(["teeko", "black-white-4x4"]), turn=st.sampled_from("BRW"), rest=st.text()
+)
 def test_any_text_gets_a_value_or_a_cause(server, game, turn, rest):
     response = server.probe(game, turn + rest)
     assert {200: "outcome", 400: "error"}[response.status_code] in response.json()

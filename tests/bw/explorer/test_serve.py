@@ -43,9 +43,8 @@ def test_a_rules_file_cannot_take_another_games_name(tmp_path):
 
 @pytest.mark.parametrize("signal_number", [signal.SIGINT, signal.SIGTERM])
 def test_stopping_during_a_build_leaves_nothing_behind(bare_server, tmp_path, signal_number):
-    # The game is far too large to be finished before the signal comes.
-    bare_server.ask("black-white", "table")
-    table_once(bare_server, "black-white", lambda table: table["stage"] == "movement")
+    bare_server.ask("slow", "table")
+    table_once(bare_server, "slow", lambda table: table["stage"] == "movement")
     assert bare_server.ask("teeko", "table").json()["stage"] == "waiting"
     assert list(tmp_path.iterdir())
     bare_server.stop(signal_number)

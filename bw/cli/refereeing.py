@@ -1,5 +1,6 @@
 """What `bw match` and `bw exam` share: their options, and word of a forfeit as it happens."""
 
+import sys
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
@@ -58,4 +59,5 @@ class ForfeitNotices:
     def tell(self, name: str, forfeit: Forfeit) -> None:
         if (name, forfeit.reason) not in self._told:
             self._told.add((name, forfeit.reason))
-            click.echo(f"bw: {name} {forfeit.cause}", err=True)
+            # Unlike click.echo, print goes through the progress bar, which makes room for it.
+            print(f"bw: {name} {forfeit.cause}", file=sys.stderr)

@@ -59,6 +59,7 @@ def serve(library: Library, listener: socket.socket, host: str) -> None:
         log_level="error",
         access_log=False,
         lifespan="off",
+        http="h11",  # it bounds the size of the headers
         ws="none",
         proxy_headers=False,
         server_header=False,

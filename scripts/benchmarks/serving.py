@@ -16,14 +16,13 @@ from itertools import cycle
 from urllib.parse import urlencode, urlsplit
 
 import bw
+from bw.record import GameRecord
 from bw.reports import probe_report
 
 GAME = "black-white"
 CLIENTS = 16
 POSITIONS = 5000
 SECONDS = 5.0
-# The hardest level that only searches, and the one that reads the table.
-LEVELS = ("hard", "perfect")
 
 Probe = tuple[str, bytes]  # a path, and the right reply
 
@@ -85,13 +84,18 @@ class _Load:
         return latencies
 
     async def keep_computer_thinking(self) -> None:
-        deadline, levels = time.perf_counter() + SECONDS, cycle(LEVELS)
-        game = {"start": str(bw.Position.start(GAME)), "moves": ["33"]}
+        """The perfect player against itself, which makes it look hardest for traps."""
+        deadline, start = time.perf_counter() + SECONDS, bw.Position.start(GAME)
+        record = GameRecord(start)
         with closing(await _Client.connect(self._host)) as client:
             while time.perf_counter() < deadline:
-                question = json.dumps(game | {"level": next(levels)})
-                reply = await client.send("POST", f"/private/{GAME}/computer-move", question)
-                self.errors += not reply.startswith(b'{"move"')
+                if record.result():
+                    record = GameRecord(start)
+                game = {"start": str(start), "moves": [*map(str, record.moves)], "level": "perfect"}
+                reply = await client.send(
+                    "POST", f"/private/{GAME}/computer-move", json.dumps(game)
+                )
+                record.push(record.position.parse_move(json.loads(reply)["move"]))
 
 
 class _Client:

@@ -57,9 +57,12 @@ class Builds:
             if self._stopping.is_set():
                 raise _Stopped
 
-        with self._turn, suppress(_Stopped):
-            try:
+        try:
+            with self._turn, suppress(_Stopped):
                 report(Progress("starting", 0))
                 ensure_table(game, self._tables, report=report)
-            except Error as error:
-                build.failure = str(error)
+        except Error as error:
+            build.failure = str(error)
+        except Exception as error:
+            build.failure = f"the build failed unexpectedly: {error!r}"
+            raise

@@ -1,28 +1,43 @@
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 
-from tablegen._board cimport Board
+from tablegen._board cimport MAX_MOVES, Board
 from tablegen._index cimport Index, Layer
 from tablegen.solver._plan cimport Plan
 
 
-cdef struct Edge:
-    uint32_t child
-    Plan plan
+cdef enum:
+    BLOCK = 128  # classes; a row for each fits in the fastest cache
+    MAX_EDGES = BLOCK * MAX_MOVES
+    GROUP = 8  # edges are read this many at a time, so the arrays have some to spare
+
+
+cdef struct Block:
+    int64_t first_class
+    int classes, edges
+    uint8_t* parents  # counted from `first_class`
+    uint32_t* children
+    Plan* plans
 
 
 cdef class Graph:
     cdef Board board
     cdef Index index
     cdef const Layer* layer
-    cdef readonly int64_t classes
+    cdef readonly int64_t classes, blocks
     cdef uint64_t[::1] occupancies
-    cdef int64_t[::1] first_edge
-    cdef uint8_t[::1] edge_bytes
+    cdef int64_t[::1] first_edge  # of each block
+    cdef uint8_t[::1] parents
+    cdef uint32_t[::1] children
+    cdef uint64_t[::1] plans
 
 
-cdef inline Edge* edges_of(Graph graph, int64_t parent) noexcept nogil:
-    return <Edge*>&graph.edge_bytes[graph.first_edge[parent] * sizeof(Edge)]
-
-
-cdef inline int degree_of(Graph graph, int64_t parent) noexcept nogil:
-    return graph.first_edge[parent + 1] - graph.first_edge[parent]
+cdef inline Block block_of(Graph graph, int64_t number) noexcept nogil:
+    cdef int64_t first = graph.first_edge[number]
+    return Block(
+        number * BLOCK,
+        min(<int64_t>BLOCK, graph.classes - number * BLOCK),
+        graph.first_edge[number + 1] - first,
+        &graph.parents[first],
+        &graph.children[first],
+        <Plan*>&graph.plans[first],
+    )

@@ -1,33 +1,42 @@
 """The moves between the classes of the movement phase.
 
-An edge is a move of an occupancy, and so of all its colourings at once. Every step and jump of
-an occupancy can be taken back, so a class's children are also its parents.
+An edge is a move of an occupancy, and so of all its colourings at once. Edges are grouped by
+blocks of parents, and sorted within a block by the steps that their plans take. The kernel then
+meets long runs of edges that all branch the same way.
 """
 
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from tablegen._bits cimport bit, count_bits, lowest_bit, rank_in
 from tablegen._board cimport NO_SQUARE, Board, Jump
 from tablegen._index cimport FRAME_BITS, FRAMES, Index, class_of, least_tagged_image
 from tablegen.solver._frames cimport Frames, find_frames
-from tablegen.solver._plan cimport NO_RANK, Plan, plan_permutation
+from tablegen.solver._plan cimport KINDS, NO_RANK, Plan, kind_of, plan_permutation
 
 from tablegen.solver.memory import allocate
 
-EDGE_BYTES = sizeof(Edge)
+EDGE_BYTES = sizeof(uint8_t) + sizeof(uint32_t) + sizeof(Plan)
 
 
 cdef enum:
-    MEMO_BITS = 12
+    MEMO_BITS = 14
+
+
+cdef struct Edge:
+    Plan plan
+    uint32_t child
+    uint8_t parent, kind
 
 
 cdef struct Memo:
     uint64_t order
     Plan plan
+    uint8_t kind
 
 
 cdef struct Parent:
+    int number  # in its block
     uint64_t occupancy
     Frames frames
     uint64_t order[FRAMES]  # nibble k: which of the parent's pieces has rank k in that image
@@ -35,38 +44,65 @@ cdef struct Parent:
 
 
 cdef class Graph:
-    """Call `count_edges` over all classes, then `allocate_edges`, then `link` over all classes."""
+    """Call `count_edges` over all blocks, then `allocate_edges`, then `link` over all blocks."""
 
     def __init__(self, Board board, Index index):
         self.board = board
         self.index = index
         self.layer = &index.layers[board.full]
         self.classes = self.layer.classes
+        self.blocks = (self.classes + BLOCK - 1) // BLOCK
         self.occupancies = allocate(8 * self.classes).cast("Q")
-        self.first_edge = allocate(8 * (self.classes + 1)).cast("q")
+        self.first_edge = allocate(8 * (self.blocks + 1)).cast("q")
 
     def count_edges(self, int64_t start, int64_t stop):
         cdef int64_t parent
         with nogil:
-            for parent in range(start, stop):
+            for parent in range(start * BLOCK, min(stop * BLOCK, self.classes)):
                 self.occupancies[parent] = self.index.occupancy_of(self.layer, parent)
-                self.first_edge[parent + 1] = count_moves(self.board, self.occupancies[parent])
+                self.first_edge[parent // BLOCK + 1] += count_moves(
+                    self.board, self.occupancies[parent]
+                )
 
     def allocate_edges(self):
-        cdef int64_t parent
-        for parent in range(self.classes):
-            self.first_edge[parent + 1] += self.first_edge[parent]
-        # One spare edge gives a last class with no moves an address.
-        self.edge_bytes = allocate((self.first_edge[self.classes] + 1) * sizeof(Edge))
+        cdef int64_t number
+        for number in range(self.blocks):
+            self.first_edge[number + 1] += self.first_edge[number]
+        edges = self.first_edge[self.blocks] + GROUP
+        self.parents = allocate(edges)
+        self.children = allocate(4 * edges).cast("I")
+        self.plans = allocate(8 * edges).cast("Q")
 
     def link(self, int64_t start, int64_t stop):
-        cdef Parent parent
+        cdef uint8_t[::1] scratch = bytearray(sizeof(Parent) + MAX_EDGES * sizeof(Edge))
+        cdef Parent* parent = <Parent*>&scratch[0]
+        cdef Edge* edges = <Edge*>&scratch[sizeof(Parent)]
+        cdef Edge* end
+        cdef Block block
         cdef int64_t number
         with nogil:
-            memset(parent.memo, 0, sizeof(parent.memo))
             for number in range(start, stop):
-                parent.occupancy = self.occupancies[number]
-                write_edges(self, &parent, edges_of(self, number))
+                block, end = block_of(self, number), edges
+                for parent.number in range(block.classes):
+                    parent.occupancy = self.occupancies[block.first_class + parent.number]
+                    end = write_edges(self, parent, end)
+                sort_by_kind(edges, block)
+
+
+cdef void sort_by_kind(const Edge* edges, Block block) noexcept nogil:
+    cdef int places[KINDS + 1]
+    cdef int number, place
+    memset(places, 0, sizeof(places))
+    for number in range(block.edges):
+        places[edges[number].kind + 1] += 1
+    for number in range(KINDS):
+        places[number + 1] += places[number]
+    for number in range(block.edges):
+        place = places[edges[number].kind]
+        places[edges[number].kind] += 1
+        block.parents[place] = edges[number].parent
+        block.children[place] = edges[number].child
+        block.plans[place] = edges[number].plan
 
 
 cdef inline bint can_jump(uint64_t occupancy, Jump jump) noexcept nogil:
@@ -85,7 +121,7 @@ cdef int count_moves(Board board, uint64_t occupancy) noexcept nogil:
     return count
 
 
-cdef void write_edges(Graph graph, Parent* parent, Edge* edge) noexcept nogil:
+cdef Edge* write_edges(Graph graph, Parent* parent, Edge* edge) noexcept nogil:
     cdef uint64_t origins = parent.occupancy, targets
     cdef int frame, piece, origin, number
     cdef Jump jump
@@ -108,6 +144,7 @@ cdef void write_edges(Graph graph, Parent* parent, Edge* edge) noexcept nogil:
             if can_jump(parent.occupancy, jump):
                 edge[0] = make_edge(graph, parent, piece, origin, jump.onto, jump.over)
                 edge += 1
+    return edge
 
 
 cdef inline Edge make_edge(
@@ -126,9 +163,12 @@ cdef inline Edge make_edge(
     cdef Memo* memo = &parent.memo[(order * 0x9E3779B97F4A7C15ULL) >> (64 - MEMO_BITS)]
     cdef Edge edge
     if memo.order != order:
-        memo[0] = Memo(order, plan_permutation(order, graph.board.full))
+        memo.order, memo.plan = order, plan_permutation(order, graph.board.full)
+        memo.kind = kind_of(memo.plan)
     edge.child = class_of(graph.index, graph.layer, child)
+    edge.kind = memo.kind
     edge.plan = memo.plan
+    edge.parent = parent.number
     if jumped == NO_SQUARE:
         edge.plan.needs = piece * (NO_RANK + 1) + NO_RANK
         edge.plan.flip = NO_RANK

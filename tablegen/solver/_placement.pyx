@@ -2,6 +2,7 @@
 
 cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memset
 
 from tablegen._bits cimport bit, lowest_bit, prefetch, rank_in
 from tablegen._board cimport MAX_ON_BOARD, MAX_SQUARES, Board
@@ -89,7 +90,7 @@ cdef class LayerSolver:
         cdef const Layer* children = self.layer + 1
         cdef uint64_t least, child
         cdef uint64_t targets = self.board.all_squares ^ occupancy
-        cdef int count = 0, target, frame
+        cdef int count = 0, target, frame, offset
         if not occupancy:
             targets = self.board.openings
         while targets:
@@ -102,6 +103,8 @@ cdef class LayerSolver:
                 frame,
                 rank_in(child, self.index.square_image[frame][target]),
             )
+            for offset in range(0, children.slots, 64):
+                prefetch(&self.values[drops[count].first_entry + offset])
             count += 1
         return count
 
@@ -122,23 +125,18 @@ cdef class LayerSolver:
         cdef uint16_t colourings[FRAMES][MAX_SLOTS]
         cdef Frames frames
         cdef const Drop* drop
-        cdef int number, slot, offset, code, turned = 0
+        cdef int number, turned = 0
         find_frames(self.index, occupancy, &frames)
-        for slot in range(self.layer.slots):
-            best[slot] = 0
+        memset(best, 0, self.layer.slots * sizeof(uint32_t))
         for number in range(count):
             drop = &drops[number]
-            if number + 1 < count:
-                for offset in range(0, self.layer[1].slots, 64):
-                    prefetch(&self.values[drop[1].first_entry + offset])
             if not turned & 1 << drop.frame:
                 turned |= 1 << drop.frame
                 self.turn_colourings(frames.rank[drop.frame], colourings[drop.frame])
-            for slot in range(self.layer.slots):
-                code = self.values[
-                    drop.first_entry + self.child_slot[drop.rank][colourings[drop.frame][slot]]
-                ]
-                best[slot] = max(best[slot], self.merits[code])
+            improve(
+                best, self.layer.slots, colourings[drop.frame], self.child_slot[drop.rank],
+                &self.values[drop.first_entry], &self.merits[0],
+            )
 
     cdef void turn_colourings(self, const uint8_t* ranks, uint16_t* turned) noexcept nogil:
         """Each slot's colouring once a symmetry has given the pieces these ranks."""
@@ -154,3 +152,13 @@ cdef class LayerSolver:
             turned[slot] = (
                 halves[0][colouring & ((1 << LOW_RANKS) - 1)] | halves[1][colouring >> LOW_RANKS]
             )
+
+
+cdef inline void improve(
+    uint32_t* best, int slots, const uint16_t* colourings, const uint16_t* child_slot,
+    const uint8_t* child, const uint32_t* merits,
+) noexcept nogil:
+    """Its arguments are plain pointers so that they stay in registers."""
+    cdef int slot
+    for slot in range(slots):
+        best[slot] = max(best[slot], merits[child[child_slot[colourings[slot]]]])

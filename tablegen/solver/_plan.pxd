@@ -44,6 +44,25 @@ cdef enum:
     SWAP_REACH = 6
     SWAP_BITS = 3
     NO_SWAP = 7
+    KINDS = 256
+
+
+cdef inline int swap_of(int swaps, int place) noexcept nogil:
+    return (swaps >> (SWAP_BITS * place)) & NO_SWAP
+
+
+cdef inline int kind_of(Plan plan) noexcept nogil:
+    """A bit for each step that the plan takes."""
+    return (
+        (plan.last_shuffle != 0)
+        | (swap_of(plan.low_swaps, 0) != 0) << 1
+        | (swap_of(plan.low_swaps, 1) != 0) << 2
+        | (swap_of(plan.low_swaps, 2) != 0) << 3
+        | (plan.low_shuffle != 0) << 4
+        | (swap_of(plan.high_swaps, 0) != 0) << 5
+        | (swap_of(plan.high_swaps, 1) != 0) << 6
+        | (plan.high_shuffle != 0) << 7
+    )
 
 
 cdef inline int place_of(const uint8_t* held, int rank) noexcept nogil:

@@ -1,4 +1,4 @@
-# One ply of retrograde analysis, for all the colourings of a class at once.
+# One ply of retrograde analysis, for all the colourings of a block of classes at once.
 #
 # A plane has a row for each class. `undecided` is seen from the side to move. The planes that
 # parents read (`unwon` and the frontiers) are seen from the side that just moved, so that sides
@@ -6,24 +6,22 @@
 # threads need no locks and any number of them gives the same table.
 
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint64_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
-from tablegen._bits cimport lowest_bit, prefetch
-from tablegen._board cimport MAX_MOVES
+from tablegen._bits cimport lowest_bit
 from tablegen._index cimport MAX_COLOURINGS, colouring_of
 from tablegen.solver._frames cimport shape_fits
-from tablegen.solver._graph cimport Edge, Graph, degree_of, edges_of
+from tablegen.solver._graph cimport BLOCK, Block, Graph, block_of
 
 from tablegen.solver.memory import allocate
 from tablegen.values import BOTH_HOLD_CODE, MOVER_HOLDS_CODE
 
-include "_row.pxi"
+include "_sweep.pxi"
 
 
 cdef enum:
-    BATCH = 1024
-    PIPELINE = 4
     LOSS_NOW_CODE = 1
+    SPARSE_ROUNDS = 4
 
 cdef uint8_t BOTH_HOLD = BOTH_HOLD_CODE, MOVER_HOLDS = MOVER_HOLDS_CODE
 
@@ -41,25 +39,16 @@ cdef class Frontier:
 
     cdef uint8_t[::1] rows  # meaningful only for the classes marked in `changed`
     cdef uint8_t[::1] changed
-    cdef uint8_t[::1] beside_change
+    cdef public bint is_dense  # whether most classes are beside it
 
     def __init__(self, Graph graph):
         self.rows = allocate_plane(graph)
         self.changed = allocate(graph.classes)
-        self.beside_change = allocate(graph.classes)
-
-    def clear(self):
-        memset(&self.changed[0], 0, self.changed.shape[0])
-        memset(&self.beside_change[0], 0, self.beside_change.shape[0])
-
-
-cdef struct Visit:
-    int64_t parent
-    int fresh_count
-    Edge fresh[MAX_MOVES]  # the edges whose child is on the frontier
 
 
 cdef class Solver:
+    """Its methods take a range of the graph's blocks, and return how many positions they decide."""
+
     cdef Graph graph
     cdef uint8_t[::1] values, undecided, unwon
     cdef uint8_t possible[MAX_COLOURINGS >> 3]
@@ -78,15 +67,15 @@ cdef class Solver:
                 self.possible[index // 8] |= 1 << index % 8
 
     def seed(self, Frontier lost, Frontier won, int64_t start, int64_t stop):
-        """Record the finished games, and return how many there are."""
+        """Record the finished games."""
         cdef bint wide = row_bytes(self.graph) == sizeof(WideRow)
-        cdef int64_t parent, found = 0
+        cdef int64_t number, found = 0
         with nogil:
-            for parent in range(start, stop):
+            for number in range(start, stop):
                 if wide:
-                    found += seed_class(self, <WideRow*>NULL, parent, lost, won)
+                    found += seed_block(self, <WideRow*>NULL, number, lost, won)
                 else:
-                    found += seed_class(self, <NarrowRow*>NULL, parent, lost, won)
+                    found += seed_block(self, <NarrowRow*>NULL, number, lost, won)
         return found
 
     def advance(
@@ -95,171 +84,120 @@ cdef class Solver:
     ):
         """Find the wins that follow from new losses or, if `losing`, the losses from new wins."""
         cdef bint wide = row_bytes(self.graph) == sizeof(WideRow)
-        cdef int64_t batch[BATCH]
-        cdef int64_t found = 0
-        cdef int count
+        cdef int64_t number, found = 0
         with nogil:
-            while start < stop:
-                count = 0
-                while start < stop and count < BATCH:
-                    batch[count] = start
-                    count += source.beside_change[start]
-                    start += 1
+            for number in range(start, stop):
                 if wide:
-                    found += visit(self, <WideRow*>NULL, batch, count, source, target, losing, code)
+                    found += visit(self, <WideRow*>NULL, number, source, target, losing, code)
                 else:
-                    found += visit(
-                        self, <NarrowRow*>NULL, batch, count, source, target, losing, code
-                    )
+                    found += visit(self, <NarrowRow*>NULL, number, source, target, losing, code)
         return found
 
 
-cdef int seed_class(
-    Solver solver, Row* width, int64_t parent, Frontier lost, Frontier won
+cdef int seed_block(
+    Solver solver, Row* width, int64_t number, Frontier lost, Frontier won
 ) noexcept nogil:
-    cdef uint64_t occupancy = solver.graph.occupancies[parent]
-    cdef const Edge* edges = edges_of(solver.graph, parent)
-    cdef Row* undecided = <Row*>&solver.undecided[parent * sizeof(Row)]
-    cdef Row mover_holds, other_holds, losses, owns_all
-    cdef int number, ranks, found
+    cdef Block block = block_of(solver.graph, number)
+    cdef Row* undecided = <Row*>&solver.undecided[block.first_class * sizeof(Row)]
+    cdef Row movable[BLOCK]
+    cdef Row losses[BLOCK]
+    cdef Row wins[BLOCK]
+    cdef Row both_hold[BLOCK]
+    cdef Row holders, other_holds
+    cdef int edge, parent, found
+    memset(movable, 0, sizeof(movable))
+    for edge in range(block.edges):
+        add(&movable[block.parents[edge]], <Row*>&NEEDS[block.plans[edge].needs])
+    memset(&solver.unwon[block.first_class * sizeof(Row)], 0xFF, block.classes * sizeof(Row))
 
-    for number in range(parts(width)):
-        undecided.part[number] = vector_load(&solver.possible[number * sizeof(Vector)])
-    fill(<Row*>&solver.unwon[parent * sizeof(Row)], ~0ULL)
-    fill(&mover_holds, 0)
-    for number in range(solver.graph.board.shape_count):
-        if shape_fits(solver.graph.board, number, occupancy):
-            ranks = colouring_of(solver.graph.board.filled[number], occupancy)
-            owns_all = undecided[0]
+    for parent in range(block.classes):
+        memcpy(&undecided[parent], solver.possible, sizeof(Row))
+        find_holders(solver.graph, block.first_class + parent, &holders)
+        keep(&holders, &undecided[parent])
+        swap_sides(&other_holds, &holders)
+        wins[parent] = both_hold[parent] = holders
+        keep(&both_hold[parent], &other_holds)
+        remove(&wins[parent], &other_holds)
+        losses[parent] = undecided[parent]
+        remove(&losses[parent], &movable[parent])
+        add(&losses[parent], &other_holds)
+        remove(&losses[parent], &wins[parent])
+
+    found = decide(solver, block, losses, lost, True, LOSS_NOW_CODE)
+    for parent in range(block.classes):
+        record(solver, block.first_class + parent, &both_hold[parent], BOTH_HOLD)
+    return found + decide(solver, block, wins, won, False, MOVER_HOLDS)
+
+
+cdef void find_holders(Graph graph, int64_t parent, Row* holders) noexcept nogil:
+    """The colourings in which the mover holds a shape."""
+    cdef uint64_t occupancy = graph.occupancies[parent]
+    cdef Row owns_all
+    cdef int shape, ranks
+    fill(holders, 0)
+    for shape in range(graph.board.shape_count):
+        if shape_fits(graph.board, shape, occupancy):
+            ranks = colouring_of(graph.board.filled[shape], occupancy)
+            fill(&owns_all, ~0ULL)
             while ranks:
                 keep(&owns_all, <Row*>&OWNS[lowest_bit(ranks)])
                 ranks &= ranks - 1
-            add(&mover_holds, &owns_all)
-    swap_sides(&other_holds, &mover_holds)
-
-    losses = undecided[0]
-    for number in range(degree_of(solver.graph, parent)):
-        remove(&losses, <Row*>&NEEDS[edges[number].plan.needs])
-    remove(&losses, &mover_holds)
-    add(&losses, &other_holds)
-    found = decide(solver, parent, &losses, lost, True, LOSS_NOW_CODE)
-
-    keep(&other_holds, &mover_holds)
-    record(solver, parent, &other_holds, BOTH_HOLD)
-    remove(&mover_holds, &other_holds)
-    return found + decide(solver, parent, &mover_holds, won, False, MOVER_HOLDS)
+            add(holders, &owns_all)
 
 
-cdef int64_t visit(
-    Solver solver, Row* width, const int64_t* parents, int count,
+cdef int visit(
+    Solver solver, Row* width, int64_t number,
     Frontier source, Frontier target, bint losing, uint8_t code,
 ) noexcept nogil:
-    """Three classes are under way at once, so each step finds its rows already fetched."""
-    cdef const Row* frontier = <Row*>&source.rows[0]
-    cdef const Row* unwon = <Row*>&solver.unwon[0]
-    cdef const Row* undecided = <Row*>&solver.undecided[0]
-    cdef Visit visits[PIPELINE]
-    cdef Row reaching[PIPELINE]
-    cdef Visit* current
-    cdef Row* row
-    cdef Row unreached
-    cdef const Edge* edges
-    cdef int64_t found = 0
-    cdef int step, number, degree
+    cdef Block block = block_of(solver.graph, number)
+    cdef const Row* undecided = <Row*>&solver.undecided[block.first_class * sizeof(Row)]
+    cdef Row rows[BLOCK]
+    cdef Queue queue
+    cdef int parent
 
-    for step in range(count + 2):
-        if step + 2 < count:
-            prefetch_span(
-                edges_of(solver.graph, parents[step + 2]),
-                degree_of(solver.graph, parents[step + 2]) * sizeof(Edge),
-            )
+    if losing and source.is_dense:  # narrowing the candidates would cost more than it saved
+        memcpy(rows, undecided, block.classes * sizeof(Row))
+    else:
+        # Only a position with a move onto the frontier can be decided at this ply.
+        memset(rows, 0, sizeof(rows))
+        select(&queue, block.children, &source.changed[0], 0, block.edges)
+        reach(rows, <Row*>&source.rows[0], block, &queue)
+        for parent in range(block.classes if queue.size else 0):
+            keep(&rows[parent], &undecided[parent])
+    if losing:
+        strike(rows, <Row*>&solver.unwon[0], block, 1 if source.is_dense else SPARSE_ROUNDS)
+    return decide(solver, block, rows, target, losing, code)
 
-        if step < count:
-            current = &visits[step % PIPELINE]
-            select_fresh_edges(solver.graph, source, parents[step], current)
-            prefetch_span(&undecided[current.parent], sizeof(Row))
-            for number in range(current.fresh_count):
-                prefetch_child(frontier, &current.fresh[number])
 
-        if 1 <= step <= count:
-            # Only a position with a move onto the frontier can be decided at this ply.
-            current, row = &visits[(step - 1) % PIPELINE], &reaching[(step - 1) % PIPELINE]
-            row[0] = unreached = undecided[current.parent]
-            strike(&unreached, frontier, current.fresh, current.fresh_count)
-            remove(row, &unreached)
-            if losing and not is_empty(row):
-                edges = edges_of(solver.graph, current.parent)
-                for number in range(degree_of(solver.graph, current.parent)):
-                    prefetch_child(unwon, &edges[number])
-
-        if step >= 2:
-            current, row = &visits[(step - 2) % PIPELINE], &reaching[(step - 2) % PIPELINE]
-            if losing:
-                degree = degree_of(solver.graph, current.parent)
-                strike(row, unwon, edges_of(solver.graph, current.parent), degree)
-            found += decide(solver, current.parent, row, target, losing, code)
+cdef int decide(
+    Solver solver, Block block, const Row* rows, Frontier target, bint losing, uint8_t code
+) noexcept nogil:
+    """Store the value of the rows' positions, put them on the frontier, and count them."""
+    cdef int64_t offset = block.first_class * sizeof(Row)
+    cdef Row* undecided = <Row*>&solver.undecided[offset]
+    cdef Row* unwon = <Row*>&solver.unwon[offset]
+    cdef Row* published = <Row*>&target.rows[offset]
+    cdef uint8_t* changed = &target.changed[block.first_class]
+    cdef int parent, found = 0
+    for parent in range(block.classes):
+        changed[parent] = not is_empty(&rows[parent])
+        if changed[parent]:
+            remove(&undecided[parent], &rows[parent])
+            swap_sides(&published[parent], &rows[parent])
+            if not losing:
+                remove(&unwon[parent], &published[parent])
+            found += record(solver, block.first_class + parent, &rows[parent], code)
     return found
 
 
-cdef inline void prefetch_span(const void* address, int size) noexcept nogil:
-    cdef int offset
-    for offset in range(0, size, 64):
-        prefetch(<const char*>address + offset)
-
-
-cdef inline void select_fresh_edges(
-    Graph graph, Frontier source, int64_t parent, Visit* visit
-) noexcept nogil:
-    cdef const Edge* edges = edges_of(graph, parent)
-    cdef int number, count = 0
-    for number in range(degree_of(graph, parent)):
-        visit.fresh[count] = edges[number]
-        count += source.changed[edges[number].child]
-    visit.parent = parent
-    visit.fresh_count = count
-
-
-cdef void strike(Row* row, const Row* plane, const Edge* edges, int count) noexcept nogil:
-    """Remove from the row every colouring that one of the edges moves into the plane."""
-    cdef Row left = row[0], hit
-    cdef int number
-    for number in range(count):
-        if is_empty(&left):
-            break
-        follow(&hit, plane, &edges[number])
-        remove(&left, &hit)
-    row[0] = left
-
-
-cdef inline int decide(
-    Solver solver, int64_t parent, Row* row, Frontier target, bint losing, uint8_t code
-) noexcept nogil:
-    """Store the row's value, put it on the frontier, and return how many positions it has."""
-    if is_empty(row):
-        return 0
-    cdef Row* published = <Row*>&target.rows[parent * sizeof(Row)]
-    cdef const Edge* edges = edges_of(solver.graph, parent)
-    cdef int number
-    remove(<Row*>&solver.undecided[parent * sizeof(Row)], row)
-    swap_sides(published, row)
-    if not losing:
-        remove(<Row*>&solver.unwon[parent * sizeof(Row)], published)
-    target.changed[parent] = True
-    for number in range(degree_of(solver.graph, parent)):
-        # Reading first keeps the threads from fighting over cache lines.
-        if not target.beside_change[edges[number].child]:
-            target.beside_change[edges[number].child] = True
-    return record(solver, parent, row, code)
-
-
-cdef inline int record(Solver solver, int64_t parent, const Row* row, uint8_t code) noexcept nogil:
-    cdef int64_t first = parent * solver.graph.layer.slots
+cdef int record(Solver solver, int64_t parent, const Row* row, uint8_t code) noexcept nogil:
+    cdef uint8_t* values = &solver.values[parent * solver.graph.layer.slots]
     cdef uint64_t colourings
     cdef int word, count = 0
     for word in range(4 * parts(row)):
         colourings = (<const uint64_t*>row)[word]
         while colourings:
-            solver.values[first + solver.slot_of[word * 64 + lowest_bit(colourings)]] = code
+            values[solver.slot_of[word * 64 + lowest_bit(colourings)]] = code
             colourings &= colourings - 1
             count += 1
     return count

@@ -1,8 +1,8 @@
 from tablegen.solver._graph import Graph
 
 class Frontier:
+    is_dense: bool
     def __init__(self, graph: Graph) -> None: ...
-    def clear(self) -> None: ...
 
 class Solver:
     def __init__(self, graph: Graph, values: memoryview) -> None: ...

@@ -5,10 +5,8 @@ from itertools import permutations
 
 from libc.stdint cimport uint8_t, uint64_t
 
-from tablegen._bits cimport prefetch
-from tablegen.solver._graph cimport Edge
 from tablegen.solver._plan cimport (
-    BYTE_PLACES, NO_RANK, NO_SWAP, PLACES, SHUFFLES, SWAP_BITS, SWAP_REACH, Plan,
+    BYTE_PLACES, NO_RANK, NO_SWAP, PLACES, SHUFFLES, SWAP_REACH, Plan, swap_of,
 )
 
 
@@ -124,26 +122,15 @@ cdef inline void swap_bits(Vector* upper, Vector* lower, const Swap* swap) noexc
     upper[0] = vector_xor(upper[0], shift_up(differing, swap.distance))
 
 
-cdef inline const uint8_t* child_address(
-    const Row* plane, const Edge* edge
-) noexcept nogil:
+cdef inline const uint8_t* first_byte_read(const Row* child, const Plan* plan) noexcept nogil:
     # A jump reads the colouring in which the jumped piece has changed sides: a fixed distance
     # further along the row. What spills in from the next row is masked off by NEEDS.
-    return <const uint8_t*>&plane[edge.child] + FLIPS[edge.plan.flip].bytes
+    return <const uint8_t*>child + FLIPS[plan.flip].bytes
 
 
-cdef inline void prefetch_child(const Row* plane, const Edge* edge) noexcept nogil:
-    cdef const uint8_t* address = child_address(plane, edge)
-    prefetch(address)
-    if Row is WideRow:
-        prefetch(address + 64)
-        prefetch(address + 127)
-
-
-cdef inline void follow(Row* row, const Row* plane, const Edge* edge) noexcept nogil:
-    """The parent's colourings for which the edge is a legal move into the plane."""
-    cdef const uint8_t* address = child_address(plane, edge)
-    cdef Plan plan = edge.plan
+cdef inline void follow(Row* row, const Row* child, const Plan* plan) noexcept nogil:
+    """The parent's colourings for which the edge is a legal move into the child's row."""
+    cdef const uint8_t* address = first_byte_read(child, plan)
     cdef const Swap* swap
     cdef int i, place
 
@@ -158,18 +145,21 @@ cdef inline void follow(Row* row, const Row* plane, const Edge* edge) noexcept n
     if Row is WideRow:
         if plan.high_swaps:
             shuffle(row, plan.high_shuffle)
-            swap = &HIGH_SWAPS[plan.high_swaps & NO_SWAP]
-            swap_bits(&row.part[0], &row.part[1], swap)
-            swap_bits(&row.part[2], &row.part[3], swap)
-            swap = &HIGH_SWAPS[plan.high_swaps >> SWAP_BITS]
-            swap_bits(&row.part[0], &row.part[2], swap)
-            swap_bits(&row.part[1], &row.part[3], swap)
+            if swap_of(plan.high_swaps, 0):
+                swap = &HIGH_SWAPS[swap_of(plan.high_swaps, 0)]
+                swap_bits(&row.part[0], &row.part[1], swap)
+                swap_bits(&row.part[2], &row.part[3], swap)
+            if swap_of(plan.high_swaps, 1):
+                swap = &HIGH_SWAPS[swap_of(plan.high_swaps, 1)]
+                swap_bits(&row.part[0], &row.part[2], swap)
+                swap_bits(&row.part[1], &row.part[3], swap)
     if plan.low_swaps:
         shuffle(row, plan.low_shuffle)
         for place in range(3):
-            swap = &LOW_SWAPS[place][(plan.low_swaps >> (SWAP_BITS * place)) & NO_SWAP]
-            for i in range(parts(row)):
-                swap_bits(&row.part[i], &row.part[i], swap)
+            if swap_of(plan.low_swaps, place):
+                swap = &LOW_SWAPS[place][swap_of(plan.low_swaps, place)]
+                for i in range(parts(row)):
+                    swap_bits(&row.part[i], &row.part[i], swap)
     shuffle(row, plan.last_shuffle)
     keep(row, <const Row*>&NEEDS[plan.needs])
 

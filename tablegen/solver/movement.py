@@ -25,7 +25,8 @@ from tablegen.values import DRAW_CODE, Outcome, Value, encoding_for
 if TYPE_CHECKING:
     from tablegen.solver._ply_plain import Frontier, Solver
 
-BLOCKS_PER_THREAD = 16
+SHARES_PER_THREAD = 32
+DENSE_FRONTIER = 0.5  # positions for each class
 
 
 def load_kernel() -> ModuleType:
@@ -43,27 +44,23 @@ def solve_movement(
     kernel = load_kernel()
     encoding = encoding_for(rules.can_uncover)
     graph = Graph(Board(rules), index)
-    block = graph.classes // (BLOCKS_PER_THREAD * workers.threads) + 1
-    over_classes = partial(workers.map, total=graph.classes, block=block)
+    share = graph.blocks // (SHARES_PER_THREAD * workers.threads) + 1
+    over_blocks = partial(workers.run, total=graph.blocks, block=share)
 
     report(Progress("movement", 0, "listing moves"))
-    list(over_classes(graph.count_edges))
+    over_blocks(graph.count_edges)
     graph.allocate_edges()
-    list(over_classes(graph.link))
+    over_blocks(graph.link)
 
     solver: Solver = kernel.Solver(graph, values)
     spare: list[Frontier] = [kernel.Frontier(graph) for _ in range(3)]
     lost, won = spare.pop(), spare.pop()
-    decided = sum(over_classes(partial(solver.seed, lost, won)))
-
-    def retire(frontier: "Frontier") -> None:
-        frontier.clear()
-        spare.append(frontier)
+    decided = sum(over_blocks(partial(solver.seed, lost, won)))
 
     # Losses go first: they must not see the wins of their own ply.
     sources = {Outcome.LOSS: won, Outcome.WIN: lost}
     if not rules.can_uncover:
-        retire(sources.pop(Outcome.LOSS))  # no move leads to a win in 0
+        spare.append(sources.pop(Outcome.LOSS))  # no move leads to a win in 0
 
     for plies in count(1):
         report(Progress("movement", min(decided / index.entries(rules.full), 1), f"ply {plies}"))
@@ -74,16 +71,17 @@ def solve_movement(
             losing, target = outcome is Outcome.LOSS, spare.pop()
             code = encoding.codes.get(Value(outcome, plies), DRAW_CODE)
             found = sum(
-                over_classes(partial(solver.advance, sources[outcome], target, losing, code))
+                over_blocks(partial(solver.advance, sources[outcome], target, losing, code))
             )
             if found and code == DRAW_CODE:
                 raise encoding.overflow()
             decided += found
-            retire(sources[outcome])
+            target.is_dense = found > graph.classes * DENSE_FRONTIER
+            spare.append(sources[outcome])
             if found:
                 following[Outcome.WIN if losing else Outcome.LOSS] = target
             else:
-                retire(target)
+                spare.append(target)
         if not following:
             return
         sources = following

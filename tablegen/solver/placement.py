@@ -25,7 +25,7 @@ def solve_placement(
         report(Progress("placement", done, f"{on_board} on the board"))
         merits = _merits(encoding, rules.opponent_chooses(on_board))
         solver = LayerSolver(board, index, on_board, values, merits)
-        if not all(workers.map(solver.solve, index.classes(on_board), BLOCK)):
+        if not all(workers.run(solver.solve, index.classes(on_board), BLOCK)):
             raise encoding.overflow()
 
 

@@ -31,7 +31,7 @@ class Workers:
         starts = deque(range(0, total, block))
 
         def take_blocks() -> list[T]:
-            results = []
+            results: list[T] = []
             while True:
                 try:
                     start = starts.popleft()

@@ -1,21 +1,16 @@
 """Times the whole `bw match` command, start-up and grading included."""
 
-import subprocess
-import sys
-import time
+from collections.abc import Iterator
 
 import bw
+from benchmarks.cost import BW, cost_of
+from benchmarks.figure import Figure
 
 GAMES = 1000
 
 
-def measure() -> dict[str, float]:
-    figures = {}
+def measure() -> Iterator[Figure]:
     for game in ("black-white", "teeko"):
         bw.build_table(game)
-        match = ["match", game, "perfect", "random", f"--games={GAMES}"]
-        started = time.perf_counter()
-        subprocess.run([sys.executable, "-m", "bw", *match], check=True, capture_output=True)
-        label = f"{game}: {GAMES:,} games of perfect against random (s)"
-        figures[label] = time.perf_counter() - started
-    return figures
+        cost = cost_of(*BW, "match", game, "perfect", "random", f"--games={GAMES}")
+        yield Figure(f"{game}: {GAMES:,} games of perfect against random", cost.wall, "s", 20)

@@ -8,7 +8,6 @@ import asyncio
 import json
 import statistics
 import subprocess
-import sys
 import time
 from collections.abc import Iterator
 from contextlib import closing
@@ -16,6 +15,8 @@ from itertools import cycle
 from urllib.parse import urlencode, urlsplit
 
 import bw
+from benchmarks.cost import BW
+from benchmarks.figure import Figure
 from bw.record import GameRecord
 from bw.reports import probe_report
 
@@ -27,7 +28,7 @@ SECONDS = 5.0
 Probe = tuple[str, bytes]  # a path, and the right reply
 
 
-def measure() -> dict[str, float]:
+def measure() -> list[Figure]:
     bw.build_table(GAME)
     with bw.open_tablebase(GAME) as tablebase:
         probes = [
@@ -37,7 +38,7 @@ def measure() -> dict[str, float]:
             )
             for position in tablebase.sample(POSITIONS, seed=1)
         ]
-    command = [sys.executable, "-m", "bw", "serve", "--port=0"]
+    command = [*BW, "serve", "--port=0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             assert server.stdout
@@ -48,7 +49,7 @@ def measure() -> dict[str, float]:
             server.terminate()
 
 
-async def _measure(host: str, probes: Iterator[Probe]) -> dict[str, float]:
+async def _measure(host: str, probes: Iterator[Probe]) -> list[Figure]:
     load = _Load(host, probes)
     await load.probe(seconds=1)  # the server may still be starting
 
@@ -58,11 +59,14 @@ async def _measure(host: str, probes: Iterator[Probe]) -> dict[str, float]:
     idle = await load.probe()
     thinking, _ = await asyncio.gather(load.probe(), load.keep_computer_thinking())
 
-    figures = {f"probes with {CLIENTS} clients (requests/s)": rate, "errors (count)": load.errors}
+    figures = [
+        Figure(f"probes with {CLIENTS} clients", rate, "a second", at_least=1000),
+        Figure("wrong replies", load.errors, at_most=0),
+    ]
     for state, seconds in (("idle", idle), ("thinking", thinking)):
         percentiles = statistics.quantiles(seconds, n=100)
-        figures[f"probe latency, computer {state}, median (ms)"] = 1000 * percentiles[49]
-        figures[f"probe latency, computer {state}, 99th percentile (ms)"] = 1000 * percentiles[98]
+        for name, latency in (("median", percentiles[49]), ("99th percentile", percentiles[98])):
+            figures.append(Figure(f"latency, computer {state}, {name}", 1000 * latency, "ms"))
     return figures
 
 

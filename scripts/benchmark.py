@@ -1,0 +1,46 @@
+"""Measures speed and memory against their targets. Run it on an otherwise idle machine."""
+
+import sys
+from functools import partial
+
+import click
+
+from benchmarks import builds, matches, probes, replies, serving, solving, verification
+
+SECTIONS = {
+    "builds": builds.measure,
+    "solving": solving.measure,
+    "probes": probes.measure,
+    "replies": replies.measure,
+    "matches": matches.measure,
+    "serving": serving.measure,
+    "verification": verification.measure,
+}
+
+
+@click.command()
+@click.argument("names", nargs=-1, type=click.Choice(list(SECTIONS)))
+@click.option("--against", metavar="COMMAND", help="Time this shell command beside `bw build`.")
+@click.option("--game", default="teeko", show_default=True, help="The game that it solves.")
+def main(names: tuple[str, ...], against: str | None, game: str) -> None:
+    """Run the named sections: by default all, or none with --against.
+
+    The exit status is 1 if a target is missed. The targets are for two cores.
+    """
+    chosen = {name: SECTIONS[name] for name in names or ([] if against else SECTIONS)}
+    if against:
+        chosen["comparison"] = partial(builds.compare, game, against)
+    missed = False
+    for name, measure in chosen.items():
+        click.echo(name)
+        try:
+            for figure in measure():
+                click.echo(f"  {figure}")
+                missed |= figure.missed
+        except ChildProcessError as error:
+            raise click.ClickException(str(error)) from None
+    sys.exit(missed)
+
+
+if __name__ == "__main__":
+    main()

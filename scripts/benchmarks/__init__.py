@@ -1,0 +1,1 @@
+"""The sections of `scripts/benchmark.py`. Each yields the figures that it measures."""

@@ -1,0 +1,45 @@
+"""Times probes of random Black & White positions on one core: warm, and then from the disk."""
+
+import statistics
+from collections import deque
+from collections.abc import Callable, Iterator
+from timeit import repeat
+
+import bw
+from benchmarks.cost import BW, Cost, cost_of, evict, median_of
+from benchmarks.figure import Figure
+
+GAME = "black-white"
+BATCH = 5_000_000
+LINES = 200_000
+LONGER_STREAM = 5
+RUNS = 11
+
+
+def measure() -> Iterator[Figure]:
+    path = bw.build_table(GAME)
+    with bw.open_tablebase(GAME) as tablebase:
+        masks = tablebase.sample_masks(BATCH, seed=1)
+        batch = _seconds(lambda: tablebase.probe_many(*masks))
+        yield Figure("probe_many", BATCH / batch / 1e6, "M/s", at_least=20)
+        positions = tablebase.sample(LINES, seed=2)
+        single = _seconds(lambda: deque(map(tablebase.probe, positions), maxlen=0))
+        yield Figure("probe", 1e6 * single / LINES, "µs", at_most=2)
+
+    lines = "".join(f"{position}\n" for position in positions)
+    short, long = (cost_of(*BW, "probe", GAME, stdin=lines * n) for n in (1, LONGER_STREAM))
+    yield Figure("compact stream", LINES * LONGER_STREAM / long.wall, "lines/s", at_least=100_000)
+    label = f"compact stream, more memory for {LONGER_STREAM} times the lines"
+    yield Figure(label, long.megabytes - short.megabytes, "MB", at_most=5)
+
+    def cold_probe(position: bw.Position) -> Cost:
+        evict(path)
+        return cost_of(*BW, "probe", GAME, str(position))
+
+    cold = median_of(map(cold_probe, positions[:RUNS]))
+    yield Figure("cold bw probe, wall time", cold.wall, "s", at_most=0.2)
+    yield Figure("cold bw probe, peak memory", cold.megabytes, "MB", at_most=60)
+
+
+def _seconds(work: Callable[[], object]) -> float:
+    return statistics.median(repeat(work, repeat=RUNS, number=1))

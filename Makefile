@@ -40,6 +40,7 @@ $(BIN)/python:
 .venv/.product: pyproject.toml $(KERNELS) | $(BIN)/python
 	@echo "Installing the dependencies and compiling the kernels; this takes about a minute."
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	@$(BIN)/python -m compileall -q bw tablegen
 	@touch $@
 
 # Installs one extra of pyproject.toml, without compiling the kernels again.

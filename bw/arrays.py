@@ -40,7 +40,7 @@ def probe_arrays(tablebase: Tablebase, first: ArrayLike, second: ArrayLike | Non
 
     outcomes = np.sign(table.encoding.scores).astype(np.int8)
     plies = [-1 if value.plies is None else value.plies for value in table.encoding.values]
-    return Values(outcomes[codes], np.array(plies, np.int16)[codes])
+    return Values(outcomes.take(codes), np.array(plies, np.int16).take(codes))
 
 
 def _raise_for(tablebase: Tablebase, number: int, mover: int, other: int) -> None:

@@ -1,6 +1,8 @@
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
-from tablegen._bits cimport SLICE_VALUES, SLICES, count_bits, lowest_bit, rank_in, slice_of
+from tablegen._bits cimport (
+    SLICE_VALUES, SLICES, count_bits, extract_bits, lowest_bit, rank_in, slice_of,
+)
 from tablegen._board cimport MAX_ON_BOARD, MAX_SQUARES
 
 
@@ -75,12 +77,7 @@ cdef inline int64_t class_of(Index index, const Layer* layer, uint64_t canonical
 
 cdef inline int colouring_of(uint64_t squares, uint64_t occupancy) noexcept nogil:
     """Bit k says whether the k-th occupied square is one of `squares`."""
-    cdef int colouring = 0, rank = 0
-    while occupancy:
-        colouring |= ((squares >> lowest_bit(occupancy)) & 1) << rank
-        occupancy &= occupancy - 1
-        rank += 1
-    return colouring
+    return extract_bits(squares, occupancy)
 
 
 cdef inline Masks coloured(uint64_t occupancy, int colouring) noexcept nogil:

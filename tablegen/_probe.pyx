@@ -4,13 +4,12 @@ from array import array
 
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
-from tablegen._bits cimport prefetch
 from tablegen._board cimport Board, is_well_formed
 from tablegen._index cimport entry_of
 
 
 cdef enum:
-    BATCH = 32
+    BATCH = 4096
 
 
 cdef class Prober:
@@ -44,7 +43,6 @@ cdef class Prober:
         with nogil:
             while first < count:
                 size = min(<int64_t>BATCH, count - first)
-                # Start every cache miss of a batch before waiting for any.
                 for number in range(first, first + size):
                     if not (
                         is_well_formed(self.board, movers[number], others[number])
@@ -55,7 +53,7 @@ cdef class Prober:
                     addresses[number - first] = address_of(
                         self, entry_of(self.index, movers[number], others[number])
                     )
-                    prefetch(addresses[number - first])
+                # With nothing between them, the reads wait for memory side by side.
                 for number in range(size):
                     codes[first + number] = addresses[number][0]
                 first += size

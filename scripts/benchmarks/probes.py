@@ -1,6 +1,5 @@
 """Times probes of random Black & White positions on one core: warm, and then from the disk."""
 
-import statistics
 from collections import deque
 from collections.abc import Callable, Iterator
 from timeit import repeat
@@ -42,4 +41,5 @@ def measure() -> Iterator[Figure]:
 
 
 def _seconds(work: Callable[[], object]) -> float:
-    return statistics.median(repeat(work, repeat=RUNS, number=1))
+    """The best run: a neighbour on a shared core or cache only ever slows a short loop."""
+    return min(repeat(work, repeat=RUNS, number=1))

@@ -46,9 +46,12 @@ def measure() -> Iterator[Figure]:
 def _search_rate(tablebase: bw.Tablebase) -> float:
     positions = tablebase.sample(SEARCHED_POSITIONS, outcome="draw", phase="movement", seed=1)
     searcher = Searcher(tablebase.game, SearchOptions(depth=SEARCH_DEPTH))
-    started = time.perf_counter()
-    nodes = sum(searcher.search(position).nodes for position in positions)
-    return nodes / (time.perf_counter() - started)
+    rates = []
+    for _ in range(RUNS):
+        started = time.perf_counter()
+        nodes = sum(searcher.search(position).nodes for position in positions)
+        rates.append(nodes / (time.perf_counter() - started))
+    return max(rates)
 
 
 def _slowest_reply(tablebase: bw.Tablebase) -> float:

@@ -11,7 +11,7 @@ from bw.game import SIDES, Game
 from bw.position import Position
 from bw.tablebase import Phase, Tablebase
 from tablegen.errors import InputError, InvalidPositionError, NotCoveredError
-from tablegen.values import LAST_DISTANCE_CODE, Outcome, Value
+from tablegen.values import Outcome, Value
 
 Masks = NDArray[np.uint64]
 
@@ -30,17 +30,11 @@ def probe_arrays(tablebase: Tablebase, first: ArrayLike, second: ArrayLike | Non
     if len(movers) != len(others):
         raise InvalidPositionError(f"there are {len(movers)} movers but {len(others)} others")
 
-    codes = np.empty(len(movers), np.uint8)
-    faulty = table.prober.codes(movers, others, codes)
-    ended = codes[:faulty] > LAST_DISTANCE_CODE
-    if ended.any():
-        faulty = int(ended.argmax())
+    values = Values(np.empty(len(movers), np.int8), np.empty(len(movers), np.int16))
+    faulty = table.prober.values(movers, others, table.encoding.scores, *values)
     if faulty is not None:
         _raise_for(tablebase, faulty, int(movers[faulty]), int(others[faulty]))
-
-    outcomes = np.sign(table.encoding.scores).astype(np.int8)
-    plies = [-1 if value.plies is None else value.plies for value in table.encoding.values]
-    return Values(outcomes.take(codes), np.array(plies, np.int16).take(codes))
+    return values
 
 
 def _raise_for(tablebase: Tablebase, number: int, mover: int, other: int) -> None:

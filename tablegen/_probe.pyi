@@ -1,4 +1,6 @@
-from numpy import uint8, uint64
+from array import array
+
+from numpy import int8, int16, uint64
 from numpy.typing import NDArray
 
 from tablegen._board import Board
@@ -9,6 +11,11 @@ class Prober:
     def board(self) -> Board: ...
     def __init__(self, file: TableFile) -> None: ...
     def code(self, mover: int, other: int) -> int | None: ...
-    def codes(
-        self, movers: NDArray[uint64], others: NDArray[uint64], codes: NDArray[uint8]
+    def values(
+        self,
+        movers: NDArray[uint64],
+        others: NDArray[uint64],
+        scores: array[int],
+        outcomes: NDArray[int8],
+        plies: NDArray[int16],
     ) -> int | None: ...

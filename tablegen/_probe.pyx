@@ -2,10 +2,14 @@
 
 from array import array
 
-from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.stdint cimport int8_t, int16_t, int64_t, uint8_t, uint64_t
 
 from tablegen._board cimport Board, is_well_formed
 from tablegen._index cimport entry_of
+
+from tablegen.values import LAST_DISTANCE_CODE, WIN_SCORE
+
+cdef int LAST_DISTANCE = LAST_DISTANCE_CODE, WIN = WIN_SCORE
 
 
 cdef enum:
@@ -34,27 +38,45 @@ cdef class Prober:
             return code_of(self, mover, other)
         return None
 
-    def codes(self, const uint64_t[::1] movers, const uint64_t[::1] others, uint8_t[::1] codes):
-        """Fill in each position's byte. Return the number of the first that has none, if any."""
-        cdef const uint8_t* addresses[BATCH]
-        cdef int64_t count = codes.shape[0], first = 0, number, size
-        if movers.shape[0] != count or others.shape[0] != count:
+    def values(
+        self, const uint64_t[::1] movers, const uint64_t[::1] others, const int16_t[::1] scores,
+        int8_t[::1] outcomes, int16_t[::1] plies,
+    ):
+        """Fill in each position's value. Return the number of the first that has none, if any."""
+        cdef uint8_t codes[BATCH]
+        cdef int64_t count = movers.shape[0], first = 0, number, size, found
+        cdef int score
+        if not count == others.shape[0] == outcomes.shape[0] == plies.shape[0]:
             raise ValueError("the arrays differ in length")
         with nogil:
             while first < count:
                 size = min(<int64_t>BATCH, count - first)
-                for number in range(first, first + size):
-                    if not (
-                        is_well_formed(self.board, movers[number], others[number])
-                        and covers(self, movers[number] | others[number])
-                    ):
-                        with gil:
-                            return number
-                    addresses[number - first] = address_of(
-                        self, entry_of(self.index, movers[number], others[number])
-                    )
-                # With nothing between them, the reads wait for memory side by side.
+                found = read_codes(self, &movers[first], &others[first], size, codes)
                 for number in range(size):
-                    codes[first + number] = addresses[number][0]
+                    if number == found or codes[number] > LAST_DISTANCE:
+                        with gil:
+                            return first + number
+                    score = scores[codes[number]]
+                    outcomes[first + number] = (score > 0) - (score < 0)
+                    plies[first + number] = (WIN + 1 - max(score, -score)) * (score != 0) - 1
                 first += size
         return None
+
+
+cdef int read_codes(
+    Prober prober, const uint64_t* movers, const uint64_t* others, int size, uint8_t* codes
+) except -1 nogil:
+    """Return how many were read: it stops at a position that is malformed or not covered."""
+    cdef const uint8_t* addresses[BATCH]
+    cdef int found = 0, number
+    while (
+        found < size
+        and is_well_formed(prober.board, movers[found], others[found])
+        and covers(prober, movers[found] | others[found])
+    ):
+        addresses[found] = address_of(prober, entry_of(prober.index, movers[found], others[found]))
+        found += 1
+    # With nothing between them, the reads wait for memory side by side.
+    for number in range(found):
+        codes[number] = addresses[number][0]
+    return found

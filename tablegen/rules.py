@@ -72,15 +72,15 @@ class Rules:
         if any(not 1 <= number <= self.pieces for number in self.opponent_picks):
             yield f"the rounds of placement are 1 to {self.pieces}"
 
-    @property
+    @cached_property
     def squares(self) -> int:
         return self.width * self.height
 
-    @property
+    @cached_property
     def all_squares(self) -> int:
         return (1 << self.squares) - 1
 
-    @property
+    @cached_property
     def full(self) -> int:
         """The number of pieces on the board throughout the movement phase."""
         return 2 * self.pieces

@@ -61,20 +61,30 @@ def command(
 def _respond(
     tablebase: Tablebase, answer: Answer, mainline: bool, items: Iterable[Item], numbered: bool
 ) -> int:
-    status, write = 0, sys.stdout.write
-    for number, item in items:
-        try:
-            if not isinstance(item, Position):
-                raise item
-            write(answer(tablebase, item, mainline))
-        except (InputError, NotCoveredError) as error:
-            status = max(status, BAD_INPUT if isinstance(error, InputError) else FAILURE)
-            if answer is _json:
-                write(json.dumps({"error": str(error), "line": number}) + "\n")
-            if answer is not _json or not numbered:
-                sys.stdout.flush()
-                click.echo(f"bw: line {number}: {error}" if numbered else f"bw: {error}", err=True)
-    sys.stdout.flush()
+    status = 0
+    answers: list[str] = []  # written together, even where PYTHONUNBUFFERED is set
+
+    def flush() -> None:
+        sys.stdout.write("".join(answers))
+        answers.clear()
+        sys.stdout.flush()
+
+    try:
+        for number, item in items:
+            try:
+                if not isinstance(item, Position):
+                    raise item
+                answers.append(answer(tablebase, item, mainline))
+            except (InputError, NotCoveredError) as error:
+                status = max(status, BAD_INPUT if isinstance(error, InputError) else FAILURE)
+                if answer is _json:
+                    answers.append(json.dumps({"error": str(error), "line": number}) + "\n")
+                if answer is not _json or not numbered:
+                    flush()
+                    where = f"line {number}: " if numbered else ""
+                    click.echo(f"bw: {where}{error}", err=True)
+    finally:
+        flush()
     return status
 
 

@@ -3,6 +3,7 @@
 import re
 from typing import cast
 
+from bw.notation._rows import format_rows, parse_rows
 from bw.notation.base import MoveRequest, Notation, quoted
 from tablegen.errors import IllegalMoveError, InvalidPositionError
 from tablegen.rules import Rules
@@ -20,9 +21,6 @@ _DIRECTION_WORDS = {"NORTH": "N", "EAST": "E", "SOUTH": "S", "WEST": "W"}
 _DIRECTION_WORDS |= {"UP": "N", "RIGHT": "E", "DOWN": "S", "LEFT": "W"}
 
 _MOVE = re.compile(r"([0-9\s,<>()-]{1,24})([A-Z\s]*)")
-_FIRST_BITS = str.maketrans(".0", "00")
-_SECOND_BITS = str.maketrans(".01", "010")
-_CELLS = str.maketrans("012", ".10")
 
 
 class GridNotation(Notation):
@@ -31,9 +29,7 @@ class GridNotation(Notation):
     def __init__(self, rules: Rules, players: tuple[str, str]) -> None:
         super().__init__(rules, players)
         self._joiner = "," if max(rules.width, rules.height) > 9 else ""
-        self._rows = [slice(n, n + rules.width) for n in range(0, rules.squares, rules.width)]
-        row = f"[.01]{{{rules.width}}}"
-        self._usual_form = re.compile(" " + "/".join([row] * rules.height))
+        self._size = rules.width, rules.squares
         self.example_drop = self.square_name(rules.squares // 2)
         self.example_move = self.example_drop + DIRECTION_NAMES[rules.steps[-1]]
 
@@ -45,17 +41,14 @@ class GridNotation(Notation):
         return " " if owner is None else "10"[owner]
 
     def format_position(self, turn: int, first: int, second: int) -> str:
-        # Read as decimal, the two binary numerals add up to one digit a square: 0, 1 or 2.
-        digits = str(int(f"{first:b}") + 2 * int(f"{second:b}")).zfill(self.rules.squares)
-        cells = digits[::-1].translate(_CELLS)
-        return f"{self.letters[turn]} {'/'.join([cells[row] for row in self._rows])}"
+        return f"{self.letters[turn]} {format_rows(first, second, *self._size)}"
 
     def _parse_pieces(self, text: str) -> tuple[int, int]:
-        if self._usual_form.fullmatch(text):
-            cells = text[:0:-1].replace("/", "")
-        else:
-            cells = "".join(self._checked_rows(text))[::-1]
-        return int(cells.translate(_FIRST_BITS), 2), int(cells.translate(_SECOND_BITS), 2)
+        masks = parse_rows(text.lstrip(), *self._size) or parse_rows(
+            "/".join(self._checked_rows(text)), *self._size
+        )
+        assert masks
+        return masks
 
     def _checked_rows(self, text: str) -> list[str]:
         rows = self._fields(text)

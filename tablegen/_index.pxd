@@ -23,6 +23,11 @@ cdef struct Masks:
     uint64_t mover, other
 
 
+cdef struct Place:
+    const Layer* layer
+    uint32_t rank, slot  # of the least image's occupancy, and of its colouring
+
+
 cdef class Index:
     cdef int squares, full
     cdef Layer layers[MAX_ON_BOARD + 1]
@@ -64,15 +69,24 @@ cdef inline uint64_t least_tagged_image(Index index, uint64_t occupancy) noexcep
     return least
 
 
-cdef inline int64_t class_of(Index index, const Layer* layer, uint64_t canonical) noexcept nogil:
-    cdef int64_t rank = 0, word
+cdef inline uint32_t rank_of(Index index, uint64_t occupancy) noexcept nogil:
+    """How many lesser occupancies have as many pieces."""
+    cdef uint32_t rank = 0
     cdef int number, squares, before = 0
     for number in range(SLICES):
-        squares = slice_of(canonical, number)
+        squares = slice_of(occupancy, number)
         rank += index.slice_ranks[number][before][squares]
         before += index.slice_sizes[squares]
-    word = layer.first_word + (rank >> 6)
+    return rank
+
+
+cdef inline int64_t class_at(Index index, const Layer* layer, uint32_t rank) noexcept nogil:
+    cdef int64_t word = layer.first_word + (rank >> 6)
     return index.classes_before[word] + rank_in(index.canonical[word], rank & 63)
+
+
+cdef inline int64_t class_of(Index index, const Layer* layer, uint64_t canonical) noexcept nogil:
+    return class_at(index, layer, rank_of(index, canonical))
 
 
 cdef inline int colouring_of(uint64_t squares, uint64_t occupancy) noexcept nogil:
@@ -89,14 +103,19 @@ cdef inline Masks coloured(uint64_t occupancy, int colouring) noexcept nogil:
     return Masks(mover, occupancy ^ mover)
 
 
-cdef inline int64_t entry_of(Index index, uint64_t mover, uint64_t other) noexcept nogil:
-    """Where a well-formed position's byte is."""
+cdef inline Place place_of(Index index, uint64_t mover, uint64_t other) noexcept nogil:
     cdef const Layer* layer = &index.layers[count_bits(mover | other)]
     cdef uint64_t least = least_tagged_image(index, mover | other)
     cdef uint64_t occupancy = least >> FRAME_BITS
     cdef int colouring = colouring_of(image_of(index, mover, least % FRAMES), occupancy)
-    return (
-        layer.first_entry
-        + class_of(index, layer, occupancy) * layer.slots
-        + layer.slot_of[colouring]
-    )
+    return Place(layer, rank_of(index, occupancy), layer.slot_of[colouring])
+
+
+cdef inline int64_t entry_at(Index index, Place place) noexcept nogil:
+    cdef const Layer* layer = place.layer
+    return layer.first_entry + class_at(index, layer, place.rank) * layer.slots + place.slot
+
+
+cdef inline int64_t entry_of(Index index, uint64_t mover, uint64_t other) noexcept nogil:
+    """Where a well-formed position's byte is."""
+    return entry_at(index, place_of(index, mover, other))

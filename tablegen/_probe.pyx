@@ -5,7 +5,7 @@ from array import array
 from libc.stdint cimport int8_t, int16_t, int64_t, uint8_t, uint64_t
 
 from tablegen._board cimport Board, is_well_formed
-from tablegen._index cimport entry_of
+from tablegen._index cimport Place, entry_at, place_of
 
 from tablegen.values import LAST_DISTANCE_CODE, WIN_SCORE
 
@@ -13,7 +13,7 @@ cdef int LAST_DISTANCE = LAST_DISTANCE_CODE, WIN = WIN_SCORE
 
 
 cdef enum:
-    BATCH = 4096
+    BATCH = 2048
 
 
 cdef class Prober:
@@ -67,6 +67,7 @@ cdef int read_codes(
     Prober prober, const uint64_t* movers, const uint64_t* others, int size, uint8_t* codes
 ) except -1 nogil:
     """Return how many were read: it stops at a position that is malformed or not covered."""
+    cdef Place places[BATCH]
     cdef const uint8_t* addresses[BATCH]
     cdef int found = 0, number
     while (
@@ -74,9 +75,11 @@ cdef int read_codes(
         and is_well_formed(prober.board, movers[found], others[found])
         and covers(prober, movers[found] | others[found])
     ):
-        addresses[found] = address_of(prober, entry_of(prober.index, movers[found], others[found]))
+        places[found] = place_of(prober.index, movers[found], others[found])
         found += 1
-    # With nothing between them, the reads wait for memory side by side.
+    # These two steps miss the cache. In short loops of their own, the misses overlap.
+    for number in range(found):
+        addresses[number] = address_of(prober, entry_at(prober.index, places[number]))
     for number in range(found):
         codes[number] = addresses[number][0]
     return found

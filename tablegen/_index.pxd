@@ -53,7 +53,8 @@ cdef inline uint64_t tagged_image(Index index, uint64_t mask, int frame) noexcep
     cdef uint64_t image = 0
     cdef int number
     for number in range(SLICES):
-        image |= index.slice_images[number][slice_of(mask, number)][frame]
+        if number < SLICES - 1 or slice_of(mask, number):  # a 5x5 board never reaches the last
+            image |= index.slice_images[number][slice_of(mask, number)][frame]
     return image
 
 
@@ -75,6 +76,8 @@ cdef inline uint32_t rank_of(Index index, uint64_t occupancy) noexcept nogil:
     cdef int number, squares, before = 0
     for number in range(SLICES):
         squares = slice_of(occupancy, number)
+        if number == SLICES - 1 and not squares:
+            break
         rank += index.slice_ranks[number][before][squares]
         before += index.slice_sizes[squares]
     return rank

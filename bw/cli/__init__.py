@@ -49,24 +49,28 @@ def bw() -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    run(bw, "bw", arguments)
+
+
+def run(command: click.Command, name: str, arguments: Sequence[str] | None = None) -> NoReturn:
     """Run a command, turning every expected failure into one line and an exit status."""
+
+    def fail(message: str, status: int) -> int:
+        click.echo(f"{name}: {message}", err=True)
+        return status
+
     try:
-        status = bw.main(arguments, prog_name="bw", standalone_mode=False)
+        status = command.main(arguments, prog_name=name, standalone_mode=False)
         sys.stdout.flush()
     except click.ClickException as error:
         error.show()
         status = error.exit_code
     except (click.Abort, KeyboardInterrupt):
-        status = _fail("interrupted", FAILURE)
+        status = fail("interrupted", FAILURE)
     except Error as error:
-        status = _fail(str(error), BAD_INPUT if isinstance(error, InputError) else FAILURE)
+        status = fail(str(error), BAD_INPUT if isinstance(error, InputError) else FAILURE)
     except OSError as error:
         # Python would flush the unwritable output again on its way out, and complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        status = FAILURE if isinstance(error, BrokenPipeError) else _fail(str(error), FAILURE)
+        status = FAILURE if isinstance(error, BrokenPipeError) else fail(str(error), FAILURE)
     sys.exit(status or 0)
-
-
-def _fail(message: str, status: int) -> int:
-    click.echo(f"bw: {message}", err=True)
-    return status

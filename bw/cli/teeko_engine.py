@@ -1,6 +1,5 @@
 """scripts/teeko-engine.py: the referee of the usual Teeko course. It needs no table."""
 
-import sys
 from functools import partial
 from pathlib import Path
 from random import getrandbits
@@ -8,7 +7,7 @@ from typing import NoReturn
 
 import click
 
-from bw.cli import BAD_INPUT, FAILURE
+from bw.cli import run
 from bw.cli.build import open_or_build
 from bw.cli.refereeing import PLAYER_HELP
 from bw.position import Position
@@ -16,7 +15,6 @@ from bw.record import GameRecord
 from bw.referee.lineup import find_player
 from bw.referee.match import play_out
 from bw.referee.player import Clock, quote_stderr
-from tablegen.errors import Error, InputError
 
 LOG = Path("teeko.log")
 
@@ -47,8 +45,4 @@ def command(black: str, red: str) -> None:
 
 
 def main() -> NoReturn:
-    try:
-        command.main()
-    except (Error, OSError) as error:
-        click.echo(f"teeko-engine.py: {error}", err=True)
-        sys.exit(BAD_INPUT if isinstance(error, InputError) else FAILURE)
+    run(command, "teeko-engine.py")

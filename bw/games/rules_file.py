@@ -65,11 +65,11 @@ def read_settings(path: Path, derived: tuple[Path, ...] = ()) -> Settings:
 
     if "base" not in own:
         return {key: default for key, (_, default) in _KEYS.items() if default is not None} | own
-    base = named_files().get(own["base"])
+    base = named_files().get(own["base"].lower())
     if base is None and own["base"].lower().endswith(".toml") and "\0" not in own["base"]:
         base = path.parent / own["base"]
     if base is None:
-        hint = _suggestion(own["base"], list(named_files()))
+        hint = _suggestion(own["base"], sorted(named_files()))
         raise RulesError(f"{path}: base: unknown game {quoted(own['base'])}{hint}")
     derived = (*derived, path.resolve())
     if base.resolve() in derived:

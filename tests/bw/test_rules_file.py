@@ -124,3 +124,9 @@ def test_games_says_which_are_built(movement_only_tables):
         "movement only",
         "not built",
     )
+
+
+def test_a_base_can_be_named_in_any_case(tmp_path):
+    path = tmp_path / "same.toml"
+    path.write_text('base = "Teeko"')
+    assert bw.load_game(path).rules == bw.load_game("teeko").rules

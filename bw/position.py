@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 from bw.game import SIDES, Game, Side
 from bw.games import GameLike, load_game
 from bw.legality import explain_illegal_move, explain_invalid_position
-from tablegen.errors import IllegalMoveError, InvalidPositionError
+from tablegen.errors import IllegalMoveError, InputError, InvalidPositionError
 from tablegen.rules import squares_of
 
 
@@ -93,6 +93,8 @@ class Position:
 
     def pieces(self, side: Side) -> int:
         """The bit mask of a side's pieces."""
+        if side not in SIDES:
+            raise InputError(f"a side is Side.FIRST or Side.SECOND, not {side!r}")
         return self.mover if side == self.turn else self.other
 
     @property

@@ -20,6 +20,8 @@ class PositionReader:
         self._line_number = 0
         self._rows: list[str] = []
         self._board_start = 0
+        self._column_numbers = [str(x % 10) for x in range(1, game.width + 1)]
+        self._rows_are_numbered = False  # as on a terminal
 
     def feed(self, lines: Iterable[str]) -> Iterator[Item]:
         for line in lines:
@@ -30,25 +32,31 @@ class PositionReader:
                     continue
                 item: Position | InputError = Position.parse(self._game, text)
             except InputError as error:
-                if text and self._game.notation.is_board_row(text):
-                    yield from self._add_row(text)
+                if text.split() == self._column_numbers and self._game.style == "grid":
+                    yield from self.finish()
+                    self._board_start, self._rows_are_numbered = self._line_number, True
+                    continue
+                row = text.removeprefix(f"{len(self._rows) + 1} " * self._rows_are_numbered)
+                if text and self._game.notation.is_board_row(row):
+                    yield from self._add_row(row)
                     continue
                 item = error
-            if self._rows:
+            if self._rows or self._rows_are_numbered:
                 yield from self.finish()
             yield self._line_number, item
 
     def finish(self) -> Iterator[Item]:
         """Deal with the rows gathered so far, whether or not they make a board."""
         rows, self._rows = self._rows, []
-        if rows:
+        if rows or self._rows_are_numbered:
+            self._rows_are_numbered = False
             try:
                 yield self._board_start, self._board(rows)
             except InputError as error:
                 yield self._board_start, error
 
     def _add_row(self, text: str) -> Iterator[Item]:
-        if not self._rows:
+        if not (self._rows or self._rows_are_numbered):
             self._board_start = self._line_number
         self._rows.append(text)
         if len(self._rows) == self._game.height:

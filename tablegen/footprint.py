@@ -71,4 +71,6 @@ def require_room(rules: Rules, movement_only: bool, directory: Path) -> None:
 
 
 def format_size(size: int) -> str:
+    if size < 1e6:
+        return f"{size / 1e3:.0f} KB"
     return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{size / 1e6:.1f} MB"

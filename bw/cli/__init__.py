@@ -59,6 +59,9 @@ def run(command: click.Command, name: str, arguments: Sequence[str] | None = Non
         click.echo(f"{name}: {message}", err=True)
         return status
 
+    for stream, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, stream) is None:  # it was closed before Python started
+            setattr(sys, stream, open(os.devnull, mode))  # noqa: SIM115, PTH123
     try:
         status = command.main(arguments, prog_name=name, standalone_mode=False)
         sys.stdout.flush()

@@ -1,18 +1,25 @@
 """`bw play`: reads the options and starts a session."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import click
+from click.core import ParameterSource
 
+from bw.agent import LEVELS
 from bw.cli.computer import Computer, computer_options
 from bw.cli.options import find_game, no_centre_option, tables_option
+from bw.cli.saving import Saver
 from bw.cli.session import Session
-from bw.game import Game, Side
+from bw.game import Side
+from bw.games import without_centre_opening
 from bw.position import Position
 from bw.record import PLY_CAP, GameRecord
 from bw.record_file import read_record
+from tablegen.errors import InputError
 
 FILE = click.Path(dir_okay=False, path_type=Path)
+HUMAN = "human"
 
 
 @click.command()
@@ -21,9 +28,7 @@ FILE = click.Path(dir_okay=False, path_type=Path)
     "--human",
     "--as",
     metavar="SIDE",
-    default="first",
-    show_default=True,
-    help="Who you play: a colour, first, second, both or none.",
+    help="Who you play: a colour, first, second, both or none. [default: first, or as saved]",
 )
 @click.option("--from", "start", metavar="POSITION", help="Start from this position.")
 @click.option("--load", type=FILE, help="Go on with a saved game.")
@@ -39,7 +44,7 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 @tables_option
 def command(
     name: str | None,
-    human: str,
+    human: str | None,
     start: str | None,
     load: Path | None,
     log: Path | None,
@@ -54,18 +59,32 @@ def command(
     game = find_game(name or "black-white", no_centre_opening)
     if load:
         record = read_record(load, game if name else None)
+        if no_centre_opening and not name:
+            record = read_record(load, without_centre_opening(record.game))
+        if ply_cap and ply_cap < len(record.moves):
+            raise InputError(f"--ply-cap is {ply_cap}, but {load} has {len(record.moves)} plies")
+        computer = _at_saved_level(computer, record)
     else:
         record = GameRecord(Position.start(game) if start is None else Position.parse(game, start))
     game, record.ply_cap = record.game, ply_cap or record.ply_cap
 
-    humans = _human_sides(game, human)
-    first, second = ("human" if side in humans else computer.name for side in Side)
+    humans = _human_sides(record, human)
+    first, second = (HUMAN if side in humans else computer.name for side in Side)
     record.names = first, second
     tablebase = computer.open_table(game, tables, needed=len(humans) < len(Side))
-    Session(record, humans, computer, tablebase, log).run()
+    Session(record, humans, computer, tablebase, Saver(record, log, load)).run()
 
 
-def _human_sides(game: Game, human: str) -> set[Side]:
+def _at_saved_level(computer: Computer, record: GameRecord) -> Computer:
+    if click.get_current_context().get_parameter_source("level") is not ParameterSource.DEFAULT:
+        return computer
+    candidates = (replace(computer, level=level) for level in LEVELS)
+    return next((each for each in candidates if each.name in record.names), computer)
+
+
+def _human_sides(record: GameRecord, human: str | None) -> set[Side]:
+    if human is None:
+        return {side for side in Side if record.names[side] == HUMAN} or {Side.FIRST}
     if human.lower() in ("both", "none"):
         return set(Side) if human.lower() == "both" else set()
-    return {game.side_named(human)}
+    return {record.game.side_named(human)}

@@ -51,6 +51,8 @@ def command(
     answer = _json if as_json else _compact if compact else _readable
     with open_tablebase(game, tables) as tablebase:
         respond = partial(_respond, tablebase, answer, mainline, numbered=not words)
+        if not words and sys.stdin.isatty():
+            click.echo("Type a position on each line. Ctrl-D ends.", err=True)
         batches = [" ".join(words).splitlines()] if words else input_batches()
         if words and not "".join(words).partition("#")[0].strip():
             raise InputError("the position is empty")

@@ -1,6 +1,7 @@
 """One game in the terminal. The board and the moves go to standard output, prompts to error."""
 
 import os
+import shlex
 import sys
 from collections.abc import Callable
 from itertools import chain
@@ -11,10 +12,10 @@ import click
 from bw.agent import Agent
 from bw.cli.board import board_text
 from bw.cli.computer import Computer
+from bw.cli.saving import Saver
 from bw.game import Side
 from bw.position import Move, Reason
 from bw.record import GameRecord
-from bw.record_file import write_record
 from bw.reports import describe_turn
 from bw.tablebase import Tablebase
 from bw.text_input import content_of, input_batches
@@ -42,14 +43,14 @@ class Session:
         humans: set[Side],
         computer: Computer,
         tablebase: Tablebase | None,
-        log: Path | None,
+        saver: Saver,
     ) -> None:
         self._record = record
         self._game = record.game
         self._humans = humans
         self._verbose = computer.verbose
         self._tablebase = tablebase
-        self._log = log
+        self._saver = saver
         self._agent = computer.agent(self._game, tablebase)
         seconds = min(computer.seconds, ADVICE_SECONDS)
         self._adviser = Agent(self._game, tablebase, seconds=seconds, seed=computer.seed)
@@ -67,7 +68,7 @@ class Session:
         }
 
     def run(self) -> None:
-        self._write_log()
+        self._saver.update_log()
         try:
             self._introduce()
             self._show()
@@ -80,7 +81,7 @@ class Session:
             click.echo("\nThe game is left unfinished.", err=True)
         else:
             click.echo(f"Game over: {self._record.describe_result()}.")
-        self._write_log()
+        self._saver.update_log()
 
     def _introduce(self) -> None:
         sides = (
@@ -96,10 +97,6 @@ class Session:
         last_move = self._record.moves[-1] if self._record.moves else None
         click.echo(board_text(self._record.position, last_move) + "\n")
 
-    def _write_log(self) -> None:
-        if self._log:
-            write_record(self._record, self._log)
-
     def _let_computer_move(self) -> None:
         choice = self._agent.choose(self._record.position, self._record.positions[:-1])
         self._make(choice.move, choice.describe())
@@ -107,7 +104,7 @@ class Session:
     def _make(self, move: Move, note: str = "") -> None:
         position, players = self._record.position, self._game.players
         self._record.push(move, note)
-        self._write_log()
+        self._saver.update_log()
         if position.chooser == position.turn:
             line = f"{players[position.turn]} plays {move}"
         else:
@@ -147,10 +144,12 @@ class Session:
         click.echo(", ".join(map(str, self._record.position.legal_moves())))
 
     def _hint(self) -> None:
-        choice = self._adviser.choose(self._record.position, self._record.positions[:-1])
-        click.echo(
-            f"Try {choice.move}" + (f" ({choice.value})." if choice.value else "."), err=True
-        )
+        position = self._record.position
+        choice = self._adviser.choose(position, self._record.positions[:-1])
+        picker = self._game.players[position.chooser]
+        whose = "" if position.chooser == position.turn else f" for {picker}"
+        value = f" ({choice.value}{whose})" if choice.value else ""
+        click.echo(f"Try {choice.move}{value}.", err=True)
 
     def _evaluate(self) -> None:
         position, players = self._record.position, self._game.players
@@ -170,15 +169,16 @@ class Session:
         self._record.pop()
         while self._record.position.chooser not in self._humans:
             self._record.pop()
-        self._write_log()
+        self._saver.update_log()
         self._show()
 
     def _save(self, name: str) -> None:
         if not name or "\0" in name:
             raise InputError("save needs a file name, as in: save game.txt")
         path = Path(os.path.expanduser(name.strip("\"'")))  # noqa: PTH111 (it never raises)
-        write_record(self._record, path)
-        click.echo(f"Saved. Go on with: bw play {self._game.arguments} --load {path}", err=True)
+        self._saver.save(path)
+        resume = f"bw play {self._game.arguments} --load {shlex.quote(str(path))}"
+        click.echo(f"Saved. Go on with: {resume}", err=True)
 
     def _resign(self) -> None:
         self._record.forfeit(self._record.position.chooser, Reason.RESIGNATION)

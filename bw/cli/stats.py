@@ -82,7 +82,7 @@ def _value(fields: dict[str, Any]) -> Value:
 
 def _describe(game: Game, stats: dict[str, Any]) -> list[str]:
     lines = [
-        f"{game.title} ({game.name})",
+        game.name if game.title == game.name else f"{game.title} ({game.name})",
         f"Table:    {stats['path']}, {format_size(stats['bytes'])}",
         f"Digest:   {stats['digest']}",
         f"Covers:   {' and '.join(stats['phases'])}; "

@@ -34,8 +34,15 @@ def load_game(game: GameLike) -> Game:
         return named
     if text.lower().endswith(".toml") or os.path.isfile(text):  # noqa: PTH113 (it never raises)
         return _load(Path(text), named=False)
+    from difflib import get_close_matches  # slow to import, and wanted only for mistakes
+
+    nearest = get_close_matches(text.lower(), game_names(), n=1)
+    if os.path.isfile(f"{text}.toml"):  # noqa: PTH113
+        nearest = [f"{text}.toml"]
+    hint = f" (did you mean {nearest[0]!r}?)" if nearest else ""
     raise RulesError(
-        f"unknown game {quoted(text)}; give a .toml rules file or one of: {', '.join(game_names())}"
+        f"unknown game {quoted(text)}{hint}; "
+        f"give a .toml rules file or one of: {', '.join(game_names())}"
     )
 
 

@@ -113,3 +113,43 @@ def test_a_terminal_gets_coordinates_and_colour(no_color):
     os.close(ours)
     assert shown.startswith(b"    1 2 3 4 5\r\n 1  ")
     assert (b"\x1b[" in shown) != bool(no_color)
+
+
+def test_a_loaded_game_keeps_its_sides_and_level_unless_told(tmp_path):
+    saved = play("teeko", "--as", "red", "--level", "easy", typed=["save a b"], cwd=tmp_path)
+    assert "bw play teeko --load 'a b'" in saved.stderr
+    resumed = play("--load", "a b", cwd=tmp_path)
+    assert "Black (B): computer (easy). Red (R): human" in resumed.stderr
+    changed = play("--load", "a b", "--as", "black", "--level", "perfect", cwd=tmp_path)
+    assert "Black (B): human. Red (R): computer (perfect)" in changed.stderr
+
+
+def test_saving_loses_no_other_file(tmp_path):
+    for name in ("log", "log.1.bak", "notes"):
+        (tmp_path / name).write_text(f"my {name}")
+    play("teeko", "--log", "log", typed=["7", "save notes", "save notes"], cwd=tmp_path)
+    play("--load", "log", "--log", "log", cwd=tmp_path)
+    backups = {path.name: path.read_text() for path in tmp_path.glob("*.bak")}
+    assert backups == {
+        "log.1.bak": "my log.1.bak",
+        "log.2.bak": "my log",
+        "notes.1.bak": "my notes",
+    }
+    assert len(read_record(tmp_path / "log").moves) == 2
+
+
+@pytest.mark.parametrize(
+    ("option", "cause"),
+    [("--ply-cap=1", "has 2 plies"), ("--no-centre-opening", "not of teeko-no-centre-opening")],
+)
+def test_options_that_contradict_a_loaded_game(tmp_path, option, cause):
+    play("teeko", "--log", "log", typed=["7"], cwd=tmp_path)
+    done = play("--load", "log", "--log", "log", option, cwd=tmp_path)
+    assert done.returncode == 2
+    assert cause in done.stderr
+    assert len(read_record(tmp_path / "log").moves) == 2
+
+
+@pytest.mark.parametrize("stream", [0, 1, 2])
+def test_a_closed_standard_stream(stream):
+    assert play("teeko", preexec_fn=lambda: os.close(stream)).returncode == 0

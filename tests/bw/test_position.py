@@ -165,3 +165,10 @@ def test_any_text_is_read_or_cleanly_refused(game, sample, text, cut, dropped):
         assert position.parse_move(text) in position.legal_moves()
     except bw.IllegalMoveError as error:
         assert "\n" not in str(error)  # noqa: PT017
+
+
+def test_pieces_takes_only_a_side():
+    position = bw.Position.start("teeko").play("2")
+    assert [position.pieces(side) for side in bw.Side] == [2, 0]
+    with pytest.raises(bw.InputError, match="'Black'"):
+        position.pieces("Black")

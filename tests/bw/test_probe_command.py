@@ -102,3 +102,12 @@ def test_stats(movement_only_tables):
     assert (stats["start"], stats["phases"]) == (None, ["movement"])
     longest = max(stats["longest"], key=lambda each: each["plies"])
     assert bw.open_tablebase("teeko").probe(longest["position"]).plies == longest["plies"] == 39
+
+
+def test_a_board_pasted_with_its_coordinates():
+    board = "    1 2 3 4\n 1   ,1, , \n 2  1,1, ,0\n 3  0, , , \n 4   ,0, , \n"
+    bare = "1, , ,\n, , ,\n, , ,\n, , ,\n"
+    done = run_bw("probe", "black-white-4x4", stdin=board + bare + board + "1 2 3 4")
+    positions = [line.split("\t")[0] for line in done.stdout.splitlines()]
+    assert positions == ["W .1../11.0/0.../.0..", "B 1.../..../..../....", "W .1../11.0/0.../.0.."]
+    assert done.stderr.startswith("bw: line 15: a board is 4 rows")

@@ -130,3 +130,11 @@ def test_a_base_can_be_named_in_any_case(tmp_path):
     path = tmp_path / "same.toml"
     path.write_text('base = "Teeko"')
     assert bw.load_game(path).rules == bw.load_game("teeko").rules
+
+
+@pytest.mark.parametrize(("typed", "meant"), [("teko", "teeko"), ("mine", "mine.toml")])
+def test_an_unknown_game_gets_a_suggestion(typed, meant, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.toml").touch()
+    with pytest.raises(bw.RulesError, match=f"did you mean '{meant}'"):
+        bw.load_game(typed)

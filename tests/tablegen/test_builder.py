@@ -33,7 +33,8 @@ def test_summary_and_no_needless_rebuild(tmp_path):
     arguments = ["build", "black-white-4x4", "--tables", tmp_path]
     first = run_bw(*arguments)
     assert "built in" in first.stdout
-    assert "start: draw; 0.5 MB" in first.stdout
+    size = (tmp_path / "black-white-4x4.lmdb").stat().st_size
+    assert f"start: draw; {size / 1000:.0f} KB" in first.stdout
     assert "black-white-4x4: movement" in first.stderr
     inode = (tmp_path / "black-white-4x4.lmdb").stat().st_ino
     assert "already built" in run_bw(*arguments).stdout

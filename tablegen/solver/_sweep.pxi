@@ -10,7 +10,7 @@ include "_row.pxi"
 
 
 cdef enum:
-    LOOKAHEAD = 16  # edges between asking for a row and using it
+    LOOKAHEAD = 64  # edges between asking for a row and using it
     KEY_LOOKAHEAD = 256
 
 
@@ -61,9 +61,14 @@ cdef void reach(Row* rows, const Row* plane, Block block, Queue* queue) noexcept
 
 
 cdef inline void prefetch_child(const Row* plane, Block block, int64_t edge) noexcept nogil:
-    cdef const uint8_t* address = first_byte_read(&plane[block.children[edge]], &block.plans[edge])
-    prefetch(address)
-    if Row is WideRow:
+    cdef const Row* child = &plane[block.children[edge]]
+    cdef const uint8_t* address
+    if Row is NarrowRow:  # one line nearly always holds it, so there is no need to await the plan
+        prefetch(child)
+        prefetch(&block.plans[edge])
+    else:
+        address = first_byte_read(child, &block.plans[edge])
+        prefetch(address)
         prefetch(address + 64)
         prefetch(address + 127)
 

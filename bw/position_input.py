@@ -19,8 +19,7 @@ class PositionReader:
         self._to_move = to_move
         self._line_number = 0
         self._rows: list[str] = []
-        self._board_start = 0
-        self._column_numbers = [str(x % 10) for x in range(1, game.width + 1)]
+        self._board_start = 0  # the line on which the board being read began, if there is one
         self._rows_are_numbered = False  # as on a terminal
 
     def feed(self, lines: Iterable[str]) -> Iterator[Item]:
@@ -32,7 +31,7 @@ class PositionReader:
                     continue
                 item: Position | InputError = Position.parse(self._game, text)
             except InputError as error:
-                if text.split() == self._column_numbers and self._game.style == "grid":
+                if text and text.split() == self._game.notation.column_labels:
                     yield from self.finish()
                     self._board_start, self._rows_are_numbered = self._line_number, True
                     continue
@@ -41,23 +40,22 @@ class PositionReader:
                     yield from self._add_row(row)
                     continue
                 item = error
-            if self._rows or self._rows_are_numbered:
+            if self._board_start:
                 yield from self.finish()
             yield self._line_number, item
 
     def finish(self) -> Iterator[Item]:
         """Deal with the rows gathered so far, whether or not they make a board."""
-        rows, self._rows = self._rows, []
-        if rows or self._rows_are_numbered:
-            self._rows_are_numbered = False
+        start, rows = self._board_start, self._rows
+        self._board_start, self._rows, self._rows_are_numbered = 0, [], False
+        if start:
             try:
-                yield self._board_start, self._board(rows)
+                yield start, self._board(rows)
             except InputError as error:
-                yield self._board_start, error
+                yield start, error
 
     def _add_row(self, text: str) -> Iterator[Item]:
-        if not (self._rows or self._rows_are_numbered):
-            self._board_start = self._line_number
+        self._board_start = self._board_start or self._line_number
         self._rows.append(text)
         if len(self._rows) == self._game.height:
             yield from self.finish()

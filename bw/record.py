@@ -8,6 +8,7 @@ from tablegen.errors import IllegalMoveError
 
 PLY_CAP = 500
 REPETITIONS = 3
+HUMAN = "human"
 
 _HOW_LOST = {
     Reason.BLOCKED: "has no legal move",
@@ -16,6 +17,11 @@ _HOW_LOST = {
     Reason.TIME: "ran out of time",
     Reason.CRASH: "crashed",
 }
+
+
+def computer_name(description: str) -> str:
+    """`bw play --load` reads the sides and the level back from this and `HUMAN`."""
+    return f"computer ({description})"
 
 
 class GameRecord:

@@ -61,7 +61,7 @@ class Rules:
             yield f"a side has 1 to {MAX_PIECES} pieces, and they must leave a square empty"
         if len(self.steps) > MAX_STEPS or any((2 * x, 2 * y) in self.steps for x, y in self.steps):
             yield f"there can be at most {MAX_STEPS} steps, none of them twice another"
-        # The solver finds a class's parents among its children.
+        # The heuristic looks for the pieces that can reach a square among that square's steps.
         if any((-x, -y) not in self.steps for x, y in self.steps):
             yield "every step must be reversible"
         for filled, empty in self.shapes:

@@ -8,6 +8,7 @@ from functools import cache, total_ordering
 from tablegen.errors import TooLargeError
 
 DRAW_CODE = 0
+LOSS_NOW_CODE = 1
 LAST_DISTANCE_CODE = 253
 BOTH_HOLD_CODE = 254  # both sides hold a shape, so the side that just moved has won
 MOVER_HOLDS_CODE = 255

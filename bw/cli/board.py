@@ -33,7 +33,7 @@ def _dressed(position: Position, last_move: Move | None) -> str:
         ",".join(painted(y * game.width + x, *cell) for x, cell in enumerate(row))
         for y, row in enumerate(rows)
     ]
-    if game.style != "grid":  # its empty squares show their own numbers
+    if not game.notation.column_labels:
         return "\n".join(lines)
-    columns = " ".join(str(x % 10) for x in range(1, game.width + 1))
+    columns = " ".join(game.notation.column_labels)
     return "\n".join([f"    {columns}", *(f"{y:2}  {line}" for y, line in enumerate(lines, 1))])

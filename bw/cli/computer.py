@@ -10,6 +10,7 @@ from bw.agent import LEVEL_DEPTHS, LEVELS, TIME_LIMIT, Agent
 from bw.cli.build import open_or_build
 from bw.cli.options import Command, Seconds
 from bw.game import Game
+from bw.record import computer_name
 from bw.search import ALGORITHMS, EVALUATIONS, MAX_DEPTH, SearchOptions
 from bw.tablebase import Tablebase, open_tablebase
 from tablegen.errors import BuildError, TableError
@@ -71,10 +72,10 @@ class Computer:
     @property
     def name(self) -> str:
         if self.level != "perfect" or not self.no_table:
-            return f"computer ({self.level})"
+            return computer_name(self.level)
         search = self._search or SearchOptions()
         limit = f"depth {search.depth}" if search.depth else f"{self.seconds:g} s"
-        return f"computer ({search.algorithm}, {search.evaluation} evaluation, {limit})"
+        return computer_name(f"{search.algorithm}, {search.evaluation} evaluation, {limit}")
 
     def open_table(self, game: Game, tables: str | None, needed: bool = True) -> Tablebase | None:
         """Builds the table if the computer is going to play from it."""

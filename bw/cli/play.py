@@ -14,12 +14,11 @@ from bw.cli.session import Session
 from bw.game import Side
 from bw.games import without_centre_opening
 from bw.position import Position
-from bw.record import PLY_CAP, GameRecord
-from bw.record_file import read_record
+from bw.record import HUMAN, PLY_CAP, GameRecord
+from bw.record_file import UNCAPPED, read_record
 from tablegen.errors import InputError
 
 FILE = click.Path(dir_okay=False, path_type=Path)
-HUMAN = "human"
 
 
 @click.command()
@@ -35,7 +34,7 @@ HUMAN = "human"
 @click.option("--log", type=FILE, help="Keep a record of the game in this file.")
 @click.option(
     "--ply-cap",
-    type=click.IntRange(1, 10**9),
+    type=click.IntRange(1, UNCAPPED),
     metavar="N",
     help=f"Draw after N plies. [default: {PLY_CAP}]",
 )

@@ -20,7 +20,7 @@ from bw.explorer.puzzles import find_only_save, find_win
 from bw.game import SIDES, Game, Side
 from bw.position import Position, Reason
 from bw.position_input import PositionReader
-from bw.record import GameRecord
+from bw.record import HUMAN, GameRecord, computer_name
 from bw.record_file import parse_record
 from bw.tablebase import Tablebase
 from tablegen.errors import IllegalMoveError, InputError
@@ -113,8 +113,8 @@ def _replay(game: Game, fields: Fields) -> GameRecord:
     for text in fields.get("moves", list):
         record.push(record.position.parse_move(text))
     if "human" in fields:
-        human, computer = fields.side("human"), f"computer ({fields.get('level', str)})"
-        record.names = (computer, "human") if human else ("human", computer)
+        human, computer = fields.side("human"), computer_name(fields.get("level", str))
+        record.names = (computer, HUMAN) if human else (HUMAN, computer)
         if "resigned" in fields and fields.get("resigned", bool):
             record.forfeit(human, Reason.RESIGNATION)
     return record

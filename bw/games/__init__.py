@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from bw.game import Game, shared_game
-from bw.games.rules_file import compile_rules, named_files, read_settings
+from bw.games.rules_file import compile_rules, named_files, nearest_to, read_settings
 from bw.games.shapes import centre_of
 from bw.notation.base import quoted
 from tablegen.errors import RulesError
@@ -34,12 +34,9 @@ def load_game(game: GameLike) -> Game:
         return named
     if text.lower().endswith(".toml") or os.path.isfile(text):  # noqa: PTH113 (it never raises)
         return _load(Path(text), named=False)
-    from difflib import get_close_matches  # slow to import, and wanted only for mistakes
-
-    nearest = get_close_matches(text.lower(), game_names(), n=1)
-    if os.path.isfile(f"{text}.toml"):  # noqa: PTH113
-        nearest = [f"{text}.toml"]
-    hint = f" (did you mean {nearest[0]!r}?)" if nearest else ""
+    file = f"{text}.toml"
+    nearest = file if os.path.isfile(file) else nearest_to(text, game_names())  # noqa: PTH113
+    hint = f" (did you mean {nearest!r}?)" if nearest else ""
     raise RulesError(
         f"unknown game {quoted(text)}{hint}; "
         f"give a .toml rules file or one of: {', '.join(game_names())}"

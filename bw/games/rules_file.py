@@ -79,11 +79,15 @@ def read_settings(path: Path, derived: tuple[Path, ...] = ()) -> Settings:
     return inherited | own
 
 
-def _suggestion(word: str, known: list[str]) -> str:
+def nearest_to(word: str, known: list[str]) -> str | None:
     from difflib import get_close_matches  # slow to import, and wanted only for mistakes
 
-    if nearest := get_close_matches(word.lower(), known, n=1):
-        return f"; did you mean {nearest[0]!r}?"
+    return next(iter(get_close_matches(word.lower(), known, n=1)), None)
+
+
+def _suggestion(word: str, known: list[str]) -> str:
+    if nearest := nearest_to(word, known):
+        return f"; did you mean {nearest!r}?"
     return f"; choose from: {', '.join(known)}"
 
 

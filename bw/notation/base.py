@@ -31,6 +31,7 @@ class Notation(ABC):
     piece_word: str
     example_drop: str
     example_move: str
+    column_labels: Sequence[str] = ()  # above a board on a terminal, if its squares need any
 
     def __init__(self, rules: Rules, players: tuple[str, str]) -> None:
         self.rules = rules

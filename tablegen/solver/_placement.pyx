@@ -11,13 +11,12 @@ from tablegen._index cimport (
 )
 from tablegen.solver._frames cimport Frames, find_frames, shape_fits
 
-from tablegen.values import BOTH_HOLD_CODE, MOVER_HOLDS_CODE
+from tablegen.values import BOTH_HOLD_CODE, LOSS_NOW_CODE, MOVER_HOLDS_CODE
 
 
 cdef enum:
     MAX_SLOTS = 126  # the ways to share nine pieces
     LOW_RANKS = 5
-    LOSS_NOW_CODE = 1
     OTHER_HOLDS = 1
     MOVER_HOLDS = 2
 

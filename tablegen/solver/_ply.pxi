@@ -14,16 +14,15 @@ from tablegen.solver._frames cimport shape_fits
 from tablegen.solver._graph cimport BLOCK, Block, Graph, block_of
 
 from tablegen.solver.memory import allocate
-from tablegen.values import BOTH_HOLD_CODE, MOVER_HOLDS_CODE
+from tablegen.values import BOTH_HOLD_CODE, LOSS_NOW_CODE, MOVER_HOLDS_CODE
 
 include "_sweep.pxi"
 
 
 cdef enum:
-    LOSS_NOW_CODE = 1
     SPARSE_ROUNDS = 4
 
-cdef uint8_t BOTH_HOLD = BOTH_HOLD_CODE, MOVER_HOLDS = MOVER_HOLDS_CODE
+cdef uint8_t LOSS_NOW = LOSS_NOW_CODE, BOTH_HOLD = BOTH_HOLD_CODE, MOVER_HOLDS = MOVER_HOLDS_CODE
 
 
 cdef int row_bytes(Graph graph):
@@ -123,7 +122,7 @@ cdef int seed_block(
         add(&losses[parent], &other_holds)
         remove(&losses[parent], &wins[parent])
 
-    found = decide(solver, block, losses, lost, True, LOSS_NOW_CODE)
+    found = decide(solver, block, losses, lost, True, LOSS_NOW)
     for parent in range(block.classes):
         record(solver, block.first_class + parent, &both_hold[parent], BOTH_HOLD)
     return found + decide(solver, block, wins, won, False, MOVER_HOLDS)

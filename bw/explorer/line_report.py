@@ -6,7 +6,7 @@ A step that no table covers is not `solved`, and it and its moves have no values
 
 from collections.abc import Sequence
 
-from bw.core.game import SIDES
+from bw.core.game import SIDES, Game
 from bw.core.position import Move, Position, seen_by
 from bw.explorer.messages import Json
 from bw.records.record import GameRecord
@@ -84,8 +84,8 @@ def _roams(position: Position) -> bool:
     return not position.is_placing and (rules.slides or rules.anywhere or flies)
 
 
-def move_fields(move: Move) -> Json:
-    return move._asdict() | {"captured": move.captured}
+def move_fields(game: Game, move: Move) -> Json:
+    return move._asdict() | {"text": game.notation.as_said(move), "captured": move.captured}
 
 
 def _prospects(tablebase: Tablebase | None, position: Position) -> Json:
@@ -93,7 +93,10 @@ def _prospects(tablebase: Tablebase | None, position: Position) -> Json:
     if result := position.result():  # the table lacks those that a move ended by uncovering
         return {"solved": True, "winner": result.winner, "plies": 0, "moves": []}
     if tablebase is None or tablebase.get(position) is None:
-        return {"solved": False, "moves": [move_fields(move) for move in position.legal_moves()]}
+        return {
+            "solved": False,
+            "moves": [move_fields(position.game, move) for move in position.legal_moves()],
+        }
     chooser, value = position.chooser, tablebase.probe(position)
     winners = {Outcome.WIN: position.turn, Outcome.LOSS: position.turn.opponent}
     return {
@@ -101,7 +104,7 @@ def _prospects(tablebase: Tablebase | None, position: Position) -> Json:
         "winner": winners.get(value.outcome),
         "plies": value.plies,
         "moves": [
-            move_fields(move)
+            move_fields(position.game, move)
             | value_fields(seen_by(chooser, position, own))
             | {"best": own == value}
             for move, own in tablebase.moves(position)
@@ -120,7 +123,7 @@ def _gaps_of(position: Position, shape: list[int]) -> list[int]:
 
 
 def _played_report(tablebase: Tablebase | None, position: Position, move: Move) -> Json:
-    report = move_fields(move) | {
+    report = move_fields(position.game, move) | {
         "side": position.chooser,
         "story": _story(position, move),
         "mills": _mills_closed(position, move),

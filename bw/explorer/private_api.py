@@ -1,21 +1,19 @@
 """The routes that only the page uses, under /private. They may change in any release."""
 
 import asyncio
+from functools import partial
 from http import HTTPStatus
 
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.routing import Route
 
-from bw.core.game import Game
 from bw.explorer.builds import Builds
 from bw.explorer.game_report import game_report, table_report
 from bw.explorer.library import Library
-from bw.explorer.line_report import record_report
-from bw.explorer.messages import Fields, Json, Reply, refusal
+from bw.explorer.messages import Fields, Reply, refusal
 from bw.explorer.questions import QUESTIONS, Question
-from bw.records.record_file import recognise_record
-from bw.tables.tablebase import Tablebase
+from bw.explorer.reviews import review
 from tablegen.errors import MissingTableError, NotCoveredError
 
 JOBS_AT_ONCE = 4
@@ -30,13 +28,6 @@ def routes(library: Library, builds: Builds) -> list[Route]:
         if request.method == "POST":
             builds.start(game)
         return Reply(table_report(library, game, builds.latest(game)))
-
-    def review(game: Game, tablebase: Tablebase | None, fields: Fields) -> Json:
-        """Of another game's record it gives only the `game`, which the page then opens."""
-        record = recognise_record(fields.text("record"), game, library.games.values())
-        if record.game.name != game.name:
-            return {"game": record.game.name}
-        return record_report(tablebase, record)
 
     def asking(name: str, question: Question) -> Route:
         # Each question queues apart from the others, so a slow one cannot take every thread.
@@ -58,6 +49,6 @@ def routes(library: Library, builds: Builds) -> list[Route]:
     return [
         Route("/private/{game}/about", about),
         Route("/private/{game}/table", table, methods=["GET", "POST"]),
-        asking("review", review),
+        asking("review", partial(review, library)),
         *(asking(name, question) for name, question in QUESTIONS.items()),
     ]

@@ -5,18 +5,18 @@ The server remembers no game in progress: the page sends the start and the moves
 
 from collections.abc import Callable
 
-from bw.core.game import SIDES, Game, Side
+from bw.core.game import Game
 from bw.core.position import Position, Reason
-from bw.core.position_input import PositionReader
 from bw.explorer.line_report import MAX_PLIES, line_report, move_fields, record_report
 from bw.explorer.messages import Fields, Json
 from bw.explorer.puzzles import find_only_save, find_win
+from bw.explorer.setups import setup
 from bw.players.agent import Agent
 from bw.players.levels import level_named
 from bw.records import advice
 from bw.records.record import HUMAN, GameRecord, computer_name
 from bw.tables.tablebase import Tablebase
-from tablegen.errors import IllegalMoveError, InputError, MissingTableError
+from tablegen.errors import IllegalMoveError, MissingTableError
 
 Question = Callable[[Game, Tablebase | None, Fields], Json]
 
@@ -42,16 +42,7 @@ def match(game: Game, tablebase: Tablebase | None, fields: Fields) -> Json:
 
 def hint(game: Game, tablebase: Tablebase | None, fields: Fields) -> Json:
     found = advice.hint(_start(game, fields), tablebase)
-    return {"move": move_fields(found.move), "words": found.words}
-
-
-def setup(game: Game, tablebase: Tablebase | None, fields: Fields) -> Json:
-    """A position from the editor. `turn` and `inHand` count only where the board cannot tell."""
-    turn = fields.side("turn")
-    if "text" in fields:
-        return line_report(tablebase, _pasted(game, fields.text("text"), turn))
-    in_hand = fields.get("inHand", int) if "inHand" in fields else 0
-    return line_report(tablebase, _drawn(game, fields.get("cells", list), turn, in_hand))
+    return {"move": move_fields(game, found.move), "words": found.words}
 
 
 def computer_move(game: Game, tablebase: Tablebase | None, fields: Fields) -> Json:
@@ -59,7 +50,8 @@ def computer_move(game: Game, tablebase: Tablebase | None, fields: Fields) -> Js
     agent = Agent.at_level(fields.get("level", str), game, tablebase)
     if record.result():
         raise IllegalMoveError(f"the game is over: {record.describe_result()}")
-    return {"move": str(agent.choose(record.position, record.positions[:-1]).move)}
+    move = agent.choose(record.position, record.positions[:-1]).move
+    return {"move": game.notation.as_said(move)}
 
 
 def puzzle(game: Game, tablebase: Tablebase | None, fields: Fields) -> Json:
@@ -113,24 +105,3 @@ def _verdict(tablebase: Tablebase | None, record: GameRecord) -> Json | None:
         "punishment": verdict.punishment,
         "refutation": line_report(tablebase, record.position, verdict.refutation)["steps"],
     }
-
-
-def _pasted(game: Game, text: str, turn: Side) -> Position:
-    for to_move in (None, turn):
-        reader = PositionReader(game, to_move)
-        found = [item for _, item in (*reader.feed(text.splitlines()), *reader.finish())]
-        if len(found) == 1 and isinstance(found[0], Position):
-            return found[0]
-    faults = (item for item in found if isinstance(item, InputError))
-    raise next(faults, InputError(f"paste one position, not {len(found)}"))
-
-
-def _drawn(game: Game, cells: list[object], turn: Side, in_hand: int) -> Position:
-    if len(cells) != game.rules.squares or any(cell not in (None, *SIDES) for cell in cells):
-        raise InputError(f"a board is {game.rules.squares} cells, each 0, 1 or null")
-    masks = [sum(1 << n for n, cell in enumerate(cells) if cell == side) for side in SIDES]
-    if not game.rules.captures:
-        in_hand = game.rules.in_hand_beside(masks[0] | masks[1])
-    if (implied := game.rules.implied_turn(in_hand)) is not None:
-        turn = SIDES[implied]
-    return Position.from_masks(game, masks[turn], masks[turn.opponent], turn, in_hand)

@@ -77,6 +77,10 @@ class Notation(ABC):
             )
         return self.letters.index(text[0]), *self._parse_pieces(text[1:])
 
+    def as_said(self, move: object) -> str:
+        """A move as a person would name it, which `parse_move` reads too."""
+        return str(move)
+
     def parse_hands(self, text: str) -> tuple[int, int]:
         """The first and second players' hands, which only a game with captures spells out."""
         return 0, 0

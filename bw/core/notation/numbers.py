@@ -70,6 +70,10 @@ class NumberNotation(Notation):
     def format_move(self, origin: int | None, target: int, jumped: int | None) -> str:
         return f"{0 if origin is None else origin + 1} {target + 1}"
 
+    def as_said(self, move: object) -> str:
+        """A drop is only its square."""
+        return str(move).removeprefix("0 ")
+
     def parse_move(self, text: str) -> MoveRequest:
         match = _MOVE.fullmatch(_whole_numbers(text).strip())
         if not match:

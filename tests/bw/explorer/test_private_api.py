@@ -48,7 +48,7 @@ def test_values_are_for_the_side_that_picks(server):
     opposite = {"win": "loss", "draw": "draw", "loss": "win"}
     assert (step["turn"], step["chooser"]) == (0, 1)
     assert {move["outcome"] for move in probe["moves"]} != {"draw"}
-    assert [(move["text"], move["outcome"]) for move in step["moves"]] == [
+    assert [(f"0 {move['text']}", move["outcome"]) for move in step["moves"]] == [
         (move["move"], opposite[move["outcome"]]) for move in probe["moves"]
     ]
 
@@ -94,14 +94,15 @@ def test_a_game_too_long_for_the_page_is_refused(teeko):
 def test_the_best_line_is_the_mainline(server, teeko):
     (position,) = teeko.sample(1, outcome="win", plies=9, seed=1)
     steps = server.ask("teeko", "best-line", start=str(position)).json()["steps"]
-    assert [step["played"]["text"] for step in steps[1:]] == [*map(str, teeko.mainline(position))]
+    mainline = [str(move).removeprefix("0 ") for move in teeko.mainline(position)]
+    assert [step["played"]["text"] for step in steps[1:]] == mainline
     assert [step["plies"] for step in steps] == list(range(9, -1, -1))
 
 
 @pytest.mark.parametrize("level", LEVELS)
 def test_every_level_takes_a_win_in_one(server, level):
     reply = server.ask("teeko", "computer-move", start="B 7 8 12 0 1 2 3 0", moves=[], level=level)
-    assert reply.json() == {"move": "0 13"}
+    assert reply.json() == {"move": "13"}
 
 
 @pytest.mark.parametrize(

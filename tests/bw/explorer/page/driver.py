@@ -93,7 +93,8 @@ class Explorer:
         self.page.evaluate("setting => sessionStorage.setItem('network', setting)", setting)
 
     def expect_moves(self, *moves):
-        """Whether or not they are marked as mistakes."""
+        """Whether or not they are marked as mistakes. A Teeko drop is shown as its square."""
+        moves = [str(move).removeprefix("0 ") for move in moves]
         expect(self.history).to_have_text([re.compile(rf"^{move}\??$") for move in moves])
 
     def review(self, text):

@@ -61,8 +61,8 @@ def test_a_line_that_is_replaced_can_be_brought_back(explorer):
     explorer.move("1 2")
     explorer.expect_moves("1 2")
     explorer.open(game="teeko", position=MUST_BLOCK)
-    expect(explorer.page.locator(".shelf li")).to_have_text(["1 ply: 1 2", "2 plies: 0 13, 0 7"])
-    explorer.press("2 plies: 0 13, 0 7")
+    expect(explorer.page.locator(".shelf li")).to_have_text(["1 ply: 1 2", "2 plies: 13, 7"])
+    explorer.press("2 plies: 13, 7")
     expect(explorer.position).to_have_value("B 13 0 0 0 7 0 0 0")
 
 

@@ -30,7 +30,7 @@ MODULE_FLAGS = {
 }
 # Compiling is most of the wait for a first game, so what is seldom run is compiled in a hurry.
 HURRIED = ["-O1", "-g0"]
-MODULE_FLAGS |= {"_cpu": HURRIED, "_ply_plain": HURRIED}
+MODULE_FLAGS |= {"_amendments": HURRIED, "_cpu": HURRIED, "_ply_plain": HURRIED}
 SHARED_RUNTIME = "tablegen._cython_runtime"
 
 

@@ -1,22 +1,26 @@
 """A sequence of moves, with everything that the page shows about each position on the way.
 
 Where the opponent picks a drop, values here are for the side that picks, as in a review.
-A step that no table covers is not `solved`, and it and its moves have no values.
+A step whose values are not all known is not `solved`, and it and its moves have none. A step's
+`note` says what its value alone would not.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from bw.core.game import SIDES, Game
-from bw.core.position import Move, Position, seen_by
+from bw.core.game import SIDES, Game, Side
+from bw.core.position import Move, Position, Reason
 from bw.explorer.messages import Json
+from bw.records.coach import remark
 from bw.records.record import GameRecord
 from bw.records.record_file import format_record
-from bw.records.review import Review, grade_move
+from bw.records.review import GradedMove, Review, grade_among
+from bw.tables.outlook import TOO_MANY_LINES, Outlook, Prospect
 from bw.tables.reports import describe_turn, value_fields
 from bw.tables.tablebase import Tablebase
+from bw.text.reports import plies_text
 from tablegen.errors import InputError
 from tablegen.rules import squares_of
-from tablegen.values import Outcome
+from tablegen.values import DRAW, Outcome
 
 MAX_PLIES = 2000
 
@@ -26,40 +30,95 @@ def line_report(
 ) -> Json:
     """`steps[n]` is the position after n plies, with the move that was `played` to reach it.
 
-    A line is not a game, so no repetition ends it.
+    A line is not a game, so no repetition ends it, and its values are the table's.
     """
-    if len(moves) > MAX_PLIES:
-        raise InputError(f"the page shows games of up to {MAX_PLIES:,} plies; use bw review")
-    position, steps = start, [_position_report(tablebase, start) | {"played": None}]
-    for given in moves:
-        move = given if isinstance(given, Move) else position.parse_move(given)
-        played = _played_report(tablebase, position, move)
-        position = position.play(move)
-        steps.append(_position_report(tablebase, position) | {"played": played})
+    steps = _steps(start, moves, lambda each: Outlook(tablebase, [each]) if tablebase else None)
+    _note_cycles(steps)
     return {"steps": steps}
+
+
+def game_steps(
+    tablebase: Tablebase | None, record: GameRecord, since: int, moves: Sequence[Move]
+) -> list[Json]:
+    """The steps of moves that follow a game's first `since` plies, heeding its history and cap."""
+    outlook = Outlook(tablebase, record.positions[:since], record.ply_cap) if tablebase else None
+
+    def reach(position: Position) -> Outlook | None:
+        if outlook:
+            outlook.advance(position)
+        return outlook
+
+    return _steps(record.positions[since], moves, reach)
 
 
 def record_report(tablebase: Tablebase | None, record: GameRecord) -> Json:
     """A game's line and its review. The last step has the game's ending, whatever caused it."""
-    report = line_report(tablebase, record.positions[0], record.moves)
-    report["steps"][-1]["ending"] = _ending_of(record)
-    review = Review(tablebase, record) if tablebase else None
+    steps, result = game_steps(tablebase, record, 0, record.moves), record.result()
+    steps[-1]["ending"] = _ending_of(record)
+    if result and result.winner is None:
+        steps[-1] |= _finished(None)
+    name = record.game.notation.as_said
+    review = Review(tablebase, record, name) if tablebase else None
     deciding = review.deciding if review else None
-    return report | {
+    return {
+        "steps": steps,
         "game": record.game.name,
-        "result": record.describe_result() if record.result() else None,
+        "result": record.describe_result() if result else None,
         "summary": review.headline if review else "Grading the moves needs the table.",
         "deciding": deciding.ply if deciding else None,
         "record": format_record(record),
     }
 
 
+def _steps(
+    position: Position, moves: Sequence[Move | str], reach: Callable[[Position], Outlook | None]
+) -> list[Json]:
+    """`reach` is told of each position in turn, and gives the outlook from there."""
+    if len(moves) > MAX_PLIES:
+        raise InputError(f"the page shows games of up to {MAX_PLIES:,} plies; use bw review")
+    steps: list[Json] = []
+    played: Json | None = None
+    while True:
+        outlook = reach(position)
+        # The table lacks the positions that a move has ended by uncovering a shape.
+        prospects = outlook.exact_moves() if outlook and not position.result() else None
+        values = _values_report(position, outlook, prospects)
+        steps.append(_position_report(position) | values | {"played": played})
+        if len(steps) > len(moves):
+            return steps
+        given = moves[len(steps) - 1]
+        move = given if isinstance(given, Move) else position.parse_move(given)
+        played = _played_report(position, move)
+        if outlook and prospects:
+            played |= _grade_report(grade_among(prospects, outlook, move))
+        position = position.play(move)
+
+
+def _note_cycles(steps: list[Json]) -> None:
+    """Says why a drawn line need go no further."""
+    drawn_since: dict[str, int] = {}  # the positions since the game last was not a draw
+    for ply, step in enumerate(steps):
+        if not step["solved"] or step["winner"] is not None:
+            drawn_since.clear()
+            continue
+        if (earlier := drawn_since.get(step["position"])) is not None:
+            step["note"] = (
+                f"Draw: this position also came {plies_text(ply - earlier)} ago, "
+                "and best play can go round for ever"
+            )
+        drawn_since[step["position"]] = ply
+
+
 def _ending_of(record: GameRecord) -> Json | None:
     result, ending = record.result(), record.ending()
-    return ending._asdict() | {"winner": result.winner} if result and ending else None
+    if not (result and ending):
+        return None
+    if result.reason is Reason.BLOCKED:
+        ending = ending._replace(detail=f"by blocking: {ending.detail}")
+    return ending._asdict() | {"winner": result.winner}
 
 
-def _position_report(tablebase: Tablebase | None, position: Position) -> Json:
+def _position_report(position: Position) -> Json:
     owners = {square: side for side in SIDES for square in squares_of(position.pieces(side))}
     shape = position.winning_squares()
     return {
@@ -73,7 +132,6 @@ def _position_report(tablebase: Tablebase | None, position: Position) -> Json:
         "ending": _ending_of(GameRecord(position)),
         "shape": shape,
         "gaps": _gaps_of(position, shape),
-        **_prospects(tablebase, position),
     }
 
 
@@ -88,27 +146,36 @@ def move_fields(game: Game, move: Move) -> Json:
     return move._asdict() | {"text": game.notation.as_said(move), "captured": move.captured}
 
 
-def _prospects(tablebase: Tablebase | None, position: Position) -> Json:
+def _finished(winner: Side | None) -> Json:
+    return {"solved": True, "winner": winner, "plies": 0, "moves": []}
+
+
+def _values_report(
+    position: Position, outlook: Outlook | None, prospects: list[Prospect] | None
+) -> Json:
     """Who wins with best play, how soon, and each move's value."""
-    if result := position.result():  # the table lacks those that a move ended by uncovering
-        return {"solved": True, "winner": result.winner, "plies": 0, "moves": []}
-    if tablebase is None or tablebase.get(position) is None:
+    game, chooser = position.game, position.chooser
+    if result := position.result():
+        return _finished(result.winner)
+    if not prospects:
         return {
             "solved": False,
-            "moves": [move_fields(position.game, move) for move in position.legal_moves()],
+            "moves": [move_fields(game, move) for move in position.legal_moves()],
+            "note": f"No values: {TOO_MANY_LINES}" if outlook and outlook.is_covered else None,
         }
-    chooser, value = position.chooser, tablebase.probe(position)
-    winners = {Outcome.WIN: position.turn, Outcome.LOSS: position.turn.opponent}
+    best = prospects[0]
+    is_spoiled = best.value == DRAW != best.by_table
     return {
         "solved": True,
-        "winner": winners.get(value.outcome),
-        "plies": value.plies,
+        "winner": {Outcome.WIN: chooser, Outcome.LOSS: chooser.opponent}.get(best.value.outcome),
+        "plies": best.value.plies,
         "moves": [
-            move_fields(position.game, move)
-            | value_fields(seen_by(chooser, position, own))
-            | {"best": own == value}
-            for move, own in tablebase.moves(position)
+            move_fields(game, each.move)
+            | value_fields(each.value)
+            | {"best": each.value == best.value}
+            for each in prospects
         ],
+        "note": "Draw with best play, by repetition or the ply cap" if is_spoiled else None,
     }
 
 
@@ -122,17 +189,20 @@ def _gaps_of(position: Position, shape: list[int]) -> list[int]:
     return []
 
 
-def _played_report(tablebase: Tablebase | None, position: Position, move: Move) -> Json:
-    report = move_fields(position.game, move) | {
+def _played_report(position: Position, move: Move) -> Json:
+    return move_fields(position.game, move) | {
         "side": position.chooser,
         "story": _story(position, move),
         "mills": _mills_closed(position, move),
     }
-    if tablebase is None or tablebase.get(position) is None:
-        return report
-    grade = grade_move(tablebase, position, move)
-    verdict = {"best": move in grade.best_moves, "mistake": grade.is_mistake}
-    return report | value_fields(grade.after) | verdict
+
+
+def _grade_report(grade: GradedMove) -> Json:
+    return value_fields(grade.after) | {
+        "best": grade.after == grade.before,
+        "mistake": grade.is_mistake,
+        "remark": remark(grade, grade.position.game.notation.as_said),
+    }
 
 
 def _mills_closed(position: Position, move: Move) -> list[list[int]]:

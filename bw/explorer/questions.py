@@ -7,16 +7,17 @@ from collections.abc import Callable
 
 from bw.core.game import Game
 from bw.core.position import Position, Reason
-from bw.explorer.line_report import MAX_PLIES, line_report, move_fields, record_report
+from bw.explorer.line_report import MAX_PLIES, game_steps, line_report, move_fields, record_report
 from bw.explorer.messages import Fields, Json
 from bw.explorer.puzzles import find_only_save, find_win
 from bw.explorer.setups import setup
 from bw.players.agent import Agent
 from bw.players.levels import level_named
-from bw.records import advice
+from bw.records import hints
+from bw.records.coach import Verdict, coach
 from bw.records.record import HUMAN, GameRecord, computer_name
 from bw.tables.tablebase import Tablebase
-from tablegen.errors import IllegalMoveError, MissingTableError
+from tablegen.errors import IllegalMoveError, InputError, MissingTableError
 
 Question = Callable[[Game, Tablebase | None, Fields], Json]
 
@@ -33,25 +34,26 @@ def best_line(game: Game, tablebase: Tablebase | None, fields: Fields) -> Json:
 
 def match(game: Game, tablebase: Tablebase | None, fields: Fields) -> Json:
     """A game against the computer. With a `coach`, it has a `verdict` on a last move that erred."""
-    record = _replay(game, fields)
+    record = _replay(game, tablebase, fields)
     is_coached = "coach" in fields and fields.get("coach", bool)
-    is_under_way = record.moves and not record.result()  # a finished game has its review
+    is_under_way = not record.result()  # a finished game has its review
     verdict = _verdict(tablebase, record) if is_coached and is_under_way else None
     return record_report(tablebase, record) | {"verdict": verdict}
 
 
 def hint(game: Game, tablebase: Tablebase | None, fields: Fields) -> Json:
-    found = advice.hint(_start(game, fields), tablebase)
+    found = hints.hint(_replay(game, tablebase, fields), tablebase, game.notation.as_said)
     return {"move": move_fields(game, found.move), "words": found.words}
 
 
 def computer_move(game: Game, tablebase: Tablebase | None, fields: Fields) -> Json:
-    record = _replay(game, fields)
-    agent = Agent.at_level(fields.get("level", str), game, tablebase)
+    record = _replay(game, tablebase, fields)
+    level = fields.get("level", str)
+    agent = Agent.at_level(level, game, tablebase)
     if record.result():
         raise IllegalMoveError(f"the game is over: {record.describe_result()}")
     move = agent.choose(record.position, record.positions[:-1]).move
-    return {"move": game.notation.as_said(move)}
+    return {"move": game.notation.as_said(move), "maker": _player_name(level, tablebase)}
 
 
 def puzzle(game: Game, tablebase: Tablebase | None, fields: Fields) -> Json:
@@ -83,25 +85,34 @@ def _start(game: Game, fields: Fields) -> Position:
     return Position.parse(game, fields.text("start"))
 
 
-def _replay(game: Game, fields: Fields) -> GameRecord:
-    record = GameRecord(_start(game, fields))
-    for text in fields.get("moves", list):
-        record.push(record.position.parse_move(text))
+def _replay(game: Game, tablebase: Tablebase | None, fields: Fields) -> GameRecord:
+    """`makers` says who made each move, since the side and level can change during a game."""
+    record, moves = GameRecord(_start(game, fields)), fields.get("moves", list)
+    makers = fields.get("makers", list) if "makers" in fields else [""] * len(moves)
+    if len(makers) != len(moves):
+        raise InputError("'makers' must be as many as 'moves'")
     if "human" in fields:
-        human = fields.side("human")
-        computer = computer_name(level_named(fields.get("level", str)).name)
-        record.names = (computer, HUMAN) if human else (HUMAN, computer)
-        if "resigned" in fields and fields.get("resigned", bool):
-            record.forfeit(human, Reason.RESIGNATION)
+        computer = _player_name(fields.get("level", str), tablebase)
+        record.names = (computer, HUMAN) if fields.side("human") else (HUMAN, computer)
+    for text, maker in zip(moves, makers, strict=True):
+        record.push(record.position.parse_move(text), maker=str(maker))
+    if "resigned" in fields and fields.get("resigned", bool):
+        record.forfeit(fields.side("human"), Reason.RESIGNATION)
     return record
 
 
+def _player_name(level: str, tablebase: Tablebase | None) -> str:
+    """A search is never called perfect."""
+    chosen = level_named(level)
+    return computer_name("search" if chosen.uses_table and not tablebase else chosen.name)
+
+
 def _verdict(tablebase: Tablebase | None, record: GameRecord) -> Json | None:
-    verdict = advice.coach(tablebase, record.positions[-2], record.moves[-1])
-    if verdict is None:
+    verdict = coach(record, tablebase, record.game.notation.as_said)
+    if not isinstance(verdict, Verdict):
         return None
     return {
         "headline": verdict.headline,
         "punishment": verdict.punishment,
-        "refutation": line_report(tablebase, record.position, verdict.refutation)["steps"],
+        "refutation": game_steps(tablebase, record, len(record.moves), verdict.refutation),
     }

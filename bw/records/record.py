@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from bw.core.game import Side
 from bw.core.position import REPETITIONS, Move, Position, Reason, Result
+from bw.tables.outlook import Outlook
+from bw.tables.tablebase import Tablebase
 from tablegen.errors import IllegalMoveError
 
 PLY_CAP = 500
@@ -27,13 +29,23 @@ class Ending(NamedTuple):
     detail: str
 
 
+class Spell(NamedTuple):
+    """A player makes one side's moves from this ply on."""
+
+    player: str
+    first_ply: int
+
+
 def computer_name(description: str) -> str:
     """`bw play --load` reads the sides and the level back from this and `HUMAN`."""
     return f"computer ({description})"
 
 
 class GameRecord:
-    """`positions[n]` is the position before `moves[n]`, and `notes[n]` is a remark on that move."""
+    """`positions[n]` is the position before `moves[n]`, and `notes[n]` is a remark on that move.
+
+    `names` are those who now play each side, and `spells[side]` all who have made its moves.
+    """
 
     def __init__(
         self, start: Position, names: tuple[str, str] = ("?", "?"), ply_cap: int = PLY_CAP
@@ -44,6 +56,7 @@ class GameRecord:
         self.positions = [start]
         self.moves: list[Move] = []
         self.notes: list[str] = []
+        self.spells: tuple[list[Spell], list[Spell]] = [], []
         self._occurrences = Counter(self.positions)
         self._forfeit: Result | None = None
 
@@ -51,11 +64,32 @@ class GameRecord:
     def position(self) -> Position:
         return self.positions[-1]
 
-    def push(self, move: Move, note: str = "") -> None:
+    @property
+    def plies_left(self) -> int:
+        return self.ply_cap - len(self.moves)
+
+    @property
+    def last_maker(self) -> str:
+        return self.spells[self.positions[-2].chooser][-1].player
+
+    def repeated_positions(self) -> set[Position]:
+        """Those that would draw the game if they came again."""
+        return {each for each, count in self._occurrences.items() if count >= REPETITIONS - 1}
+
+    def outlook(self, tablebase: Tablebase, plies: int | None = None) -> Outlook:
+        """As things stand, or stood after so many plies."""
+        positions = self.positions if plies is None else self.positions[: plies + 1]
+        return Outlook(tablebase, positions, self.ply_cap)
+
+    def push(self, move: Move, note: str = "", maker: str = "") -> None:
         if self.result():
             raise IllegalMoveError(f"the game is over: {self.describe_result()}")
+        side = self.position.chooser
         self.positions.append(self.position.play(move))
         self.moves.append(move)
+        spells, maker = self.spells[side], maker or self.names[side]
+        if not spells or spells[-1].player != maker:
+            spells.append(Spell(maker, len(self.moves)))
         self.notes.append(note)
         self._occurrences[self.position] += 1
 
@@ -63,6 +97,9 @@ class GameRecord:
         self._forfeit = None
         self._occurrences[self.positions.pop()] -= 1
         self.notes.pop()
+        for spells in self.spells:
+            if spells and spells[-1].first_ply == len(self.moves):
+                spells.pop()
         return self.moves.pop()
 
     def forfeit(self, loser: Side, reason: Reason) -> None:
@@ -78,7 +115,7 @@ class GameRecord:
             return decided
         if self._occurrences[self.position] >= REPETITIONS:
             return Result(None, Reason.REPETITION)
-        return Result(None, Reason.PLY_CAP) if len(self.moves) >= self.ply_cap else None
+        return Result(None, Reason.PLY_CAP) if self.plies_left <= 0 else None
 
     def ending(self) -> Ending | None:
         """The result in words, or None while the game goes on."""

@@ -1,10 +1,12 @@
-"""Grades the moves of a game against the table."""
+"""Grades the moves of a game by the table, heeding its repetitions and its ply cap."""
 
 from typing import Any, NamedTuple
 
 from bw.core.game import Side
-from bw.core.position import Move, Position, seen_by
+from bw.core.position import Move, Position, Reason
+from bw.records.naming import Namer, move_phrase
 from bw.records.record import GameRecord
+from bw.tables.outlook import TOO_MANY_LINES, Outlook, Prospect
 from bw.tables.reports import value_fields
 from bw.tables.tablebase import Tablebase
 from bw.text.reports import counted, some, table
@@ -29,29 +31,25 @@ class GradedMove(NamedTuple):
         return self.after.outcome is not self.before.outcome
 
 
-def grade_move(tablebase: Tablebase, position: Position, move: Move, ply: int = 1) -> GradedMove:
-    side = position.chooser
-    values = {each: seen_by(side, position, value) for each, value in tablebase.moves(position)}
-    best = max(values.values())
+def grade_move(outlook: Outlook, move: Move) -> GradedMove | None:
+    """Of a move from the outlook's position. None unless every move's value is known."""
+    prospects = outlook.exact_moves()
+    return grade_among(prospects, outlook, move) if prospects else None
+
+
+def grade_among(prospects: list[Prospect], outlook: Outlook, move: Move) -> GradedMove:
+    """The same, for a caller that has the outlook's exact moves already."""
+    best = prospects[0].value
     return GradedMove(
-        ply,
-        position,
-        side,
+        outlook.plies_played + 1,
+        outlook.position,
+        outlook.position.chooser,
         move,
         before=best,
-        after=values[move],
-        best_moves=[each for each, value in values.items() if value == best],
-        could_err=any(value.outcome is not best.outcome for value in values.values()),
+        after=next(each.value for each in prospects if each.move == move),
+        best_moves=[each.move for each in prospects if each.value == best],
+        could_err=prospects[-1].value.outcome is not best.outcome,
     )
-
-
-def grade_game(tablebase: Tablebase, record: GameRecord) -> list[GradedMove]:
-    """Every move that the table covers."""
-    return [
-        grade_move(tablebase, position, move, ply)
-        for ply, (position, move) in enumerate(zip(record.positions, record.moves, strict=False), 1)
-        if not (position.is_placing and tablebase.movement_only)
-    ]
 
 
 def grade_fields(grade: GradedMove) -> dict[str, Any]:
@@ -70,10 +68,18 @@ def grade_fields(grade: GradedMove) -> dict[str, Any]:
 class Review:
     """A game's grades and what they add up to, for every front end."""
 
-    def __init__(self, tablebase: Tablebase, record: GameRecord) -> None:
+    def __init__(self, tablebase: Tablebase, record: GameRecord, name: Namer = str) -> None:
         self.record = record
-        self.grades = grade_game(tablebase, record)
-        self._final_value = tablebase.get(record.position)
+        self.grades: list[GradedMove] = []
+        self.ungraded: list[int] = []  # the plies that the table covers, but has no exact value for
+        self._name = name
+        self._outlook = outlook = record.outlook(tablebase, 0)
+        for move, after in zip(record.moves, record.positions[1:], strict=True):
+            if grade := grade_move(outlook, move):
+                self.grades.append(grade)
+            elif outlook.is_covered:
+                self.ungraded.append(outlook.plies_played + 1)
+            outlook.advance(after)
 
     @property
     def mistakes(self) -> list[GradedMove]:
@@ -89,34 +95,62 @@ class Review:
         if not (result and self.mistakes) or result.winner is None:
             return None
         last = self.mistakes[-1]
-        return last if last.side != result.winner and last.after.outcome is Outcome.LOSS else None
+        is_fatal = last.side != result.winner and last.after.outcome is Outcome.LOSS
+        return last if is_fatal and last.ply > max(self.ungraded, default=0) else None
 
     @property
     def headline(self) -> str:
         """What settled the game, in a sentence or two."""
-        players, result = self.record.game.players, self.record.result()
         if grade := self.deciding:
-            return (
-                f"Deciding move: ply {grade.ply}, in {grade.position}. {players[grade.side]}'s "
-                f"{grade.move} turned a {grade.before} into a {grade.after}."
-            )
-        position, value = self.record.position, self._final_value
-        if result and value and not position.result():
-            leaders = {Outcome.WIN: position.turn, Outcome.LOSS: position.turn.opponent}
-            leader = leaders.get(value.outcome)
-            if leader != result.winner:
-                state = "the position was a draw"
-                if leader is not None:
-                    state = f"{players[leader]} had a win in {value.plies}"
-                return f"No move decided the game: it ended by {result.reason} while {state}."
+            return f"Deciding move: ply {grade.ply}, in {grade.position}. {self._told(grade)}"
+        if self.ungraded:
+            return self._gaps()
+        if early_end := self._early_end():
+            return early_end
         if not self.mistakes:
             if len(self.grades) < len(self.record.moves):
                 return "No move that the table covers changed the outcome."
             return "No move changed the outcome."
-        times = counted(len(self.mistakes), "time")
-        if result:
-            return f"No move decided the game, though its value changed {times}."
-        return f"The game is not decided yet; its value has changed {times}."
+        times, result = counted(len(self.mistakes), "time"), self.record.result()
+        if not result:
+            return f"The game is not decided yet; its value has changed {times}."
+        if result.winner is None:
+            last = self.mistakes[-1]
+            return (
+                f"No move decided the game, though its value changed {times}. "
+                f"At ply {last.ply}, {self._told(last)}"
+            )
+        return f"No move decided the game, though its value changed {times}."
+
+    def _gaps(self) -> str:
+        plies = f"{'ply' if len(self.ungraded) == 1 else 'plies'} {some(self.ungraded)}"
+        return f"Not graded: {plies}, where {TOO_MANY_LINES}."
+
+    def _told(self, mistake: GradedMove) -> str:
+        player, move = self.record.game.players[mistake.side], move_phrase(self._name, mistake.move)
+        return f"{player}'s {move} turned a {mistake.before} into a {mistake.after}."
+
+    def _early_end(self) -> str:
+        """How things stood, if a forfeit or the cap gave a result that the position did not."""
+        record, result, position = self.record, self.record.result(), self.record.position
+        if not result or position.result() or result.reason is Reason.REPETITION:
+            return ""
+        if result.reason is Reason.PLY_CAP:
+            if self.mistakes:  # they tell more
+                return ""
+            prospects = Outlook(self._outlook.tablebase, record.positions).exact_moves()
+        else:
+            prospects = self._outlook.exact_moves()
+        if not prospects:
+            return ""
+        value, chooser = prospects[0].value, position.chooser
+        leader = {Outcome.WIN: chooser, Outcome.LOSS: chooser.opponent}.get(value.outcome)
+        if leader == result.winner:
+            return ""
+        state = "the position was a draw"
+        if leader is not None:
+            state = f"{record.game.players[leader]} had a win in {value.plies}"
+        return f"No move decided the game: it ended by {result.reason} while {state}."
 
     def fields(self) -> dict[str, Any]:
         game, (winner, reason) = self.record.game, self.record.result() or (None, None)
@@ -127,6 +161,7 @@ class Review:
             "reason": reason,
             "deciding_ply": self.deciding.ply if self.deciding else None,
             "moves": [grade_fields(grade) for grade in self.grades],
+            "ungraded_plies": self.ungraded,
         }
 
     def lines(self) -> list[str]:
@@ -149,4 +184,5 @@ class Review:
             "",
             f"Result: {record.describe_result()}.",
             self.headline,
+            *([self._gaps()] if self.ungraded and self.deciding else []),
         ]

@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 
 from bw.core.game import SIDES
 from bw.core.position import Move, Position, seen_by
-from bw.records.advice import refute
+from bw.records.coach import refute
 from bw.referee.causes import SEEN_SHARE, Evidence, find_cause, sight
 from bw.referee.move_kinds import move_kind
 from bw.referee.player import Clock, Conduct, Forfeit, Notes, Player, Seat, note_fields, seed_for
 from bw.referee.scorecard import ForfeitCount
 from bw.referee.shapes import IMMEDIATE, deciding_shape, phase_of
+from bw.tables.outlook import Outlook
 from bw.tables.tablebase import Tablebase
 from tablegen.footprint import estimate
 from tablegen.rules import FEWEST_MEN
@@ -243,11 +244,12 @@ def _blind_spot(evidence: Sequence[Evidence]) -> dict[str, Any] | None:
 def _miss_fields(tablebase: Tablebase, answer: Answer) -> dict[str, Any]:
     position = answer.question.position
     played = answer.reply if isinstance(answer.reply, Move) else None
+    refutation = refute(Outlook(tablebase, [position]), played) if played else []
     return {
         "position": str(position),
         "move": str(played) if played else None,
         "best_moves": [str(move) for move in answer.question.right_moves],
-        "refutation": [str(move) for move in refute(tablebase, position, played)] if played else [],
+        "refutation": [str(move) for move in refutation],
     }
 
 

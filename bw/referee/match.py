@@ -73,11 +73,13 @@ class Match:
         record = GameRecord(start, (first.name, second.name), self.ply_cap)
         self._open(record, opening, Random(seed_for(self.seed, "opening", pair)))
         opened, moves = len(record.moves), []
+        outlook = record.outlook(self.tablebase) if self.tablebase else None
 
         def grade(seconds: float) -> None:
-            position, move, ply = record.positions[-2], record.moves[-1], len(record.moves)
-            if self.tablebase:
-                moves.append((grade_move(self.tablebase, position, move, ply), seconds))
+            if outlook:
+                if graded := grade_move(outlook, record.moves[-1]):
+                    moves.append((graded, seconds))
+                outlook.advance(record.position)
 
         seed, sides = seed_for(self.seed, number), (Side(swapped), Side(swapped).opponent)
         forfeit = play_out(record, (first, second), self.clock, seed, grade, conduct)

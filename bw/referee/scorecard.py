@@ -9,7 +9,7 @@ from typing import Any
 
 from bw.core.game import Side
 from bw.core.position import Position, Reason
-from bw.records.advice import refute
+from bw.records.coach import refute
 from bw.records.review import GradedMove, grade_fields
 from bw.referee.course.speech import state_of
 from bw.referee.match import Match, PlayedGame
@@ -75,7 +75,7 @@ class _Tally:
         self._moves = self._decisions = self._timely_games = 0
         self._total_time = self._most_time = MoveTime(0, 0)
         self._thrown: Counter[Outcome] = Counter()
-        self._worst: dict[Position, tuple[int, GradedMove]] = {}
+        self._worst: dict[Position, tuple[PlayedGame, GradedMove]] = {}
         self._forfeits = ForfeitCount(player)
         self._oversights: Counter[str] = Counter()
         self._phases = {phase: dict.fromkeys(_PHASE_FIELDS, 0) for phase in PHASES}
@@ -87,7 +87,7 @@ class _Tally:
             self._add_time(time)
         for grade, _ in game.moves:
             if grade.side == side:
-                self._add_grade(game.number, grade)
+                self._add_grade(game, grade)
         for habit, text in game.conduct[side].notes.items():
             self._notes.setdefault(habit, text)
 
@@ -112,7 +112,7 @@ class _Tally:
         self._total_time = MoveTime(*map(add, self._total_time, time))
         self._most_time = MoveTime(*map(max, self._most_time, time))
 
-    def _add_grade(self, game_number: int, grade: GradedMove) -> None:
+    def _add_grade(self, game: PlayedGame, grade: GradedMove) -> None:
         assert self._tablebase
         self._decisions += grade.could_err
         phase = self._phases[phase_of(grade.position)]
@@ -122,7 +122,7 @@ class _Tally:
             self._thrown[grade.before.outcome] += 1
             if shape := overlooked_shape(self._tablebase, grade):
                 self._oversights[shape] += 1
-            self._worst.setdefault(grade.position, (game_number, grade))
+            self._worst.setdefault(grade.position, (game, grade))
             ranked = sorted(self._worst.items(), key=lambda item: _excuse(item[1][1]))
             self._worst = dict(ranked[:WORST_MISTAKES])
 
@@ -160,10 +160,11 @@ class _Tally:
 
     def _worst_mistakes(self) -> list[dict[str, Any]]:
         mistakes = []
-        for number, grade in self._worst.values():
+        for game, grade in self._worst.values():
             assert self._tablebase
-            line = [str(move) for move in refute(self._tablebase, grade.position, grade.move)]
-            mistakes.append({"number": number, **grade_fields(grade), "refutation": line})
+            outlook = game.record.outlook(self._tablebase, grade.ply - 1)
+            line = [str(move) for move in refute(outlook, grade.move)]
+            mistakes.append({"number": game.number, **grade_fields(grade), "refutation": line})
         return mistakes
 
 

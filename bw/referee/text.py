@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from bw.core.game import Game
 from bw.core.position import Position, Reason
-from bw.records.advice import REFUTATION_PLIES
+from bw.records.coach import REFUTATION_PLIES
 from bw.referee.course.speech import drawn_board, spoken_move, state_to_paste
 from bw.referee.move_kinds import DROP
 from bw.referee.player import quote_stderr

@@ -22,12 +22,15 @@ from bw.cli.playing.sitting import Sitting
 from bw.cli.playing.summaries import history_lines, level_lines
 from bw.core.game import Side
 from bw.core.notation.base import column_width
-from bw.core.position import Move
+from bw.core.position import Move, Position, seen_by
 from bw.players.agent import Agent
 from bw.players.levels import level_named
-from bw.records import advice
+from bw.records.coach import Verdict, coach
+from bw.records.hints import hint
+from bw.records.naming import Namer, move_phrase
 from bw.records.record import GameRecord
 from bw.records.review import Review
+from bw.tables.outlook import TOO_MANY_LINES, Outlook, Prospect, are_exact
 from bw.tables.reports import describe_turn
 from bw.text.reading import content_of, input_batches
 from tablegen.errors import Error, InputError, TableError
@@ -52,6 +55,7 @@ class Session:
         self._game = sitting.game
         self._saver = saver
         self._coaching = coaching
+        self._name: Namer = str
         self._draws_discs = sys.stdout.isatty() and not plain
         self._lines = chain.from_iterable(input_batches())
         self._actions = {
@@ -159,26 +163,33 @@ class Session:
         self._show()
 
     def _make(self, move: Move, note: str = "") -> None:
-        position, players = self._record.position, self._game.players
+        position = self._record.position
         self._sitting.push(move, note)
         self._saver.update_log(self._record)
-        if position.chooser == position.turn:
-            line = f"{players[position.turn]} plays {move}"
-        else:
-            line = f"{players[position.chooser]} picks {move} for {players[position.turn]}"
+        line = self._announcement(position, move)
         say(f"{line} ({note})" if note and self._sitting.computer.verbose else line)
         self._show()
-        if self._coaching and (verdict := advice.coach(self._sitting.tablebase, position, move)):
-            self._point_out(verdict)
+        if self._coaching:
+            self._point_out(coach(self._record, self._sitting.tablebase, self._name))
 
-    def _point_out(self, verdict: advice.Verdict) -> None:
-        side = verdict.grade.side
-        if side not in self._sitting.humans:
-            tell(f"Coach: {self._game.players[side]}'s {verdict.headline}")
-            return
-        tell(f"Coach: {verdict.headline}", verdict.punishment)
-        if self._agrees("Take it back?"):
-            self._undo()
+    def _announcement(self, position: Position, move: Move) -> str:
+        players, name = self._game.players, self._name(move)
+        if position.chooser != position.turn:
+            return f"{players[position.chooser]} picks {name} for {players[position.turn]}"
+        return f"{players[position.turn]} {'plays' if name == str(move) else 'drops on'} {name}"
+
+    def _point_out(self, verdict: Verdict | str) -> None:
+        side = self._record.positions[-2].chooser
+        if isinstance(verdict, str):
+            if verdict and side in self._sitting.humans:
+                tell(f"Coach: {verdict}")
+        elif side not in self._sitting.humans:
+            move = move_phrase(self._name, verdict.grade.move)
+            tell(f"Coach: {self._game.players[side]}'s {move} {verdict.change}")
+        else:
+            tell(f"Coach: {verdict.headline}", verdict.punishment)
+            if self._agrees("Take it back?"):
+                self._undo()
 
     def _help(self) -> None:
         usages = {f"{name} {each.argument}": each.help for name, each in self._actions.items()}
@@ -192,33 +203,49 @@ class Session:
         self._show()
 
     def _history(self) -> None:
-        say(*history_lines(self._record))
+        say(*history_lines(self._record, self._name))
 
     def _list_moves(self) -> None:
         say(", ".join(map(str, self._record.position.legal_moves())))
 
     def _hint(self) -> None:
-        position = self._record.position
-        hint = advice.hint(position, self._sitting.tablebase)
+        position, found = self._record.position, hint(self._record, self._sitting.tablebase)
         if self._coaching:
-            tell(hint.words)
+            tell(found.words)
             return
         picker = self._game.players[position.chooser]
         whose = "" if position.chooser == position.turn else f" for {picker}"
-        tell(f"Try {hint.move}{f' ({hint.value}{whose})' if hint.value else ''}.")
+        tell(f"Try {found.move}{f' ({found.value}{whose})' if found.value else ''}.")
 
     def _evaluate(self) -> None:
-        position, players = self._record.position, self._game.players
-        tablebase, computer = self._sitting.tablebase, self._sitting.computer
-        if tablebase and (value := tablebase.get(position)):
-            width = column_width(position.legal_moves(), 6)
-            moves = (f"  {move!s:{width}} {value}" for move, value in tablebase.moves(position))
-            say(f"{position}: {value} for {players[position.turn]}", *moves)
-        else:
-            seconds = min(computer.seconds, ADVICE_SECONDS)
-            adviser = Agent(self._game, tablebase, seconds=seconds, seed=computer.seed)
-            choice = adviser.choose(position, self._record.positions[:-1])
-            say(f"{position}: for {players[position.chooser]}, {choice.describe()}")
+        tablebase = self._sitting.tablebase
+        outlook = self._record.outlook(tablebase) if tablebase else None
+        if not (outlook and outlook.is_covered):
+            self._estimate()
+            return
+        prospects = outlook.moves()
+        if not are_exact(prospects):
+            tell(f"These are the table's values, as if the game began here: {TOO_MANY_LINES}.")
+            prospects = Outlook(outlook.tablebase, [outlook.position]).moves()
+        self._list_values(prospects)
+
+    def _list_values(self, prospects: list[Prospect]) -> None:
+        """As `bw probe` gives them, for the side to move."""
+        position = self._record.position
+        width = column_width(position.legal_moves(), 6)
+        values = {each.move: seen_by(position.chooser, position, each.value) for each in prospects}
+        say(
+            f"{position}: {values[prospects[0].move]} for {self._game.players[position.turn]}",
+            *(f"  {move!s:{width}} {value}" for move, value in values.items()),
+        )
+
+    def _estimate(self) -> None:
+        record, computer = self._record, self._sitting.computer
+        seconds = min(computer.seconds, ADVICE_SECONDS)
+        adviser = Agent(self._game, self._sitting.tablebase, seconds=seconds, seed=computer.seed)
+        choice = adviser.choose(record.position, record.positions[:-1])
+        chooser = self._game.players[record.position.chooser]
+        say(f"{record.position}: for {chooser}, {choice.describe()}")
 
     def _undo(self) -> None:
         self._sitting.undo()
@@ -256,7 +283,7 @@ class Session:
     def _review(self) -> None:
         self._need_table("a review")
         assert self._sitting.tablebase
-        say(*Review(self._sitting.tablebase, self._record).lines())
+        say(*Review(self._sitting.tablebase, self._record, self._name).lines())
 
     def _need_table(self, purpose: str) -> None:
         if not self._sitting.has_whole_table:

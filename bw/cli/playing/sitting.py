@@ -22,7 +22,7 @@ class Sitting:
         self.humans = humans
         self.computer = computer
         self._tables = tables
-        self._undone: list[list[tuple[Move, str]]] = []  # each undo's moves and notes
+        self._undone: list[list[tuple[Move, str, str]]] = []  # each undo's moves, notes and makers
         self._tablebase = computer.open_table(self.game, tables, self.has_computer)
         self._seat_computer()
         self._name_players()
@@ -56,6 +56,7 @@ class Sitting:
         self._tablebase = open_or_build(self.game, self._tables, whole=True)
         if self.lacks_table:
             self._seat_computer()
+            self._name_players()
 
     def computers_choice(self) -> Choice:
         return self._agent.choose(self.record.position, self.record.positions[:-1])
@@ -77,26 +78,25 @@ class Sitting:
             return
         if not any(position.chooser in self.humans for position in record.positions[:-1]):
             raise InputError("there is no move of yours to take back")
-        undone: list[tuple[Move, str]] = []
+        undone: list[tuple[Move, str, str]] = []
         while not undone or record.position.chooser not in self.humans:
-            note = record.notes[-1]
-            undone.insert(0, (record.pop(), note))
+            note, maker = record.notes[-1], record.last_maker
+            undone.insert(0, (record.pop(), note, maker))
         self._undone.append(undone)
         self._name_players()
 
     def redo(self) -> None:
         if not self._undone or self.record.result():
             raise InputError("there is no move to redo")
-        for move, note in self._undone.pop():
-            self.record.push(move, note)
+        for move, note, maker in self._undone.pop():
+            self.record.push(move, note, maker)
 
     def set_level(self, level: str) -> None:
         computer = replace(self.computer, level=level)
         self._tablebase = computer.open_table(self.game, self._tables) or self._tablebase
         self.computer = computer
         self._seat_computer()
-        if not self.record.result():  # a finished game keeps the names of those who played it
-            self._name_players()
+        self._name_players()
 
     def rematch(self, side: Side | None) -> None:
         """From the same start. With a `side`, the human plays that against the computer."""
@@ -112,7 +112,9 @@ class Sitting:
         self.lacks_table = self.computer.uses_table and self._tablebase is None
 
     def _name_players(self) -> None:
-        """A search is never called perfect."""
+        """A search is never called perfect, and a finished game keeps those who played it."""
+        if self.record.moves and self.record.result():
+            return
         name = replace(self.computer, no_table=self.lacks_table).name
         first, second = (HUMAN if side in self.humans else name for side in Side)
         self.record.names = first, second

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from bw.cli.output import wrapped
-from bw.core.position import Move, Position, seen_by
+from bw.core.position import Position
 from bw.players.levels import ALL_LEVELS
+from bw.records.naming import Namer
 from bw.records.record import GameRecord
-from bw.tables.tablebase import Tablebase
+from bw.tables.outlook import Prospect
 from bw.text.reports import counted, table
 from tablegen.values import Value
 
@@ -15,22 +16,22 @@ _UNBREAKABLE_SPACE = "\0"
 _LABEL_WIDTH = len("  loss in 100  ")
 
 
-def listed(label: str, moves: Iterable[Move]) -> list[str]:
+def listed(label: str, moves: Iterable[str]) -> list[str]:
     """Wrapped, but never within a move such as `13 8`."""
-    text = ", ".join(str(move).replace(" ", _UNBREAKABLE_SPACE) for move in moves)
+    text = ", ".join(move.replace(" ", _UNBREAKABLE_SPACE) for move in moves)
     lines = wrapped(label + text, " " * len(label))
     return [line.replace(_UNBREAKABLE_SPACE, " ") for line in lines]
 
 
-def value_lines(tablebase: Tablebase, position: Position, most_lines: int) -> list[str]:
+def value_lines(
+    position: Position, prospects: list[Prospect], name: Namer, most_lines: int
+) -> list[str]:
     """Equal moves share a line, and the worst are only counted if there is no room for them."""
-    chooser = position.chooser
-    value = seen_by(chooser, position, tablebase.probe(position))
     groups = [
-        (seen_by(chooser, position, each), [ranked.move for ranked in equals])
-        for each, equals in groupby(tablebase.moves(position), key=lambda ranked: ranked.value)
+        (value, [name(each.move) for each in equals])
+        for value, equals in groupby(prospects, key=lambda each: each.value)
     ]
-    lines = [f"{position}: {value} for {position.game.players[chooser]}"]
+    lines = [f"{position}: {prospects[0].value} for {position.game.players[position.chooser]}"]
     for number, (each, moves) in enumerate(groups):
         more = listed(f"  {each}".ljust(_LABEL_WIDTH), moves)
         is_last = number == len(groups) - 1
@@ -40,17 +41,17 @@ def value_lines(tablebase: Tablebase, position: Position, most_lines: int) -> li
     return lines
 
 
-def _rest_in_brief(groups: list[tuple[Value, list[Move]]]) -> str:
+def _rest_in_brief(groups: list[tuple[Value, list[str]]]) -> str:
     count, best, worst = sum(len(moves) for _, moves in groups), groups[0][0], groups[-1][0]
     values = best if best == worst else f"from a {best} to a {worst}"
     return f"  and {counted(count, 'more move')}: {values}"
 
 
-def history_lines(record: GameRecord) -> list[str]:
+def history_lines(record: GameRecord, name: Namer) -> list[str]:
     """Two plies to a line, numbered as a review numbers them."""
     if not record.moves:
         return ["No move has been made."]
-    plies = [f"{ply:3}. {move}" for ply, move in enumerate(record.moves, 1)]
+    plies = [f"{ply:3}. {name(move)}" for ply, move in enumerate(record.moves, 1)]
     turn = record.positions[0].turn
     heading = [f"     {record.game.players[side]}" for side in (turn, turn.opponent)]
     return table([heading, *(plies[start : start + 2] for start in range(0, len(plies), 2))])

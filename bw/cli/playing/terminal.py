@@ -16,8 +16,9 @@ from bw.cli.playing.sitting import Sitting
 from bw.cli.playing.summaries import listed, value_lines
 from bw.core.position import Move
 from bw.players.agent import LEVELS
-from bw.records import advice
+from bw.records.hints import hint
 from bw.records.review import Review
+from bw.tables.outlook import Prospect
 from bw.text.quoting import quoted
 from bw.text.reports import some
 from tablegen.errors import Error, IllegalMoveError, InputError, TableError
@@ -28,6 +29,7 @@ AFTER_THE_GAME = "Type undo, review, save FILE, rematch or quit."
 class TerminalSession(Session):
     def __init__(self, sitting: Sitting, saver: Saver, coaching: bool, plain: bool) -> None:
         super().__init__(sitting, saver, coaching, plain)
+        self._name = self._game.notation.as_said
         last = {name: self._actions.pop(name) for name in ("help", "quit")}
         self._actions["rematch"] = Action(self._rematch, "play again, once it is over", "[SIDE]")
         self._actions |= last
@@ -67,16 +69,18 @@ class TerminalSession(Session):
                 self._obey(self._read("What to do: "))
 
     def _sum_up(self) -> None:
-        tablebase = self._sitting.tablebase
+        result, tablebase = self._record.result(), self._sitting.tablebase
+        if result and result.winner is not None and len(self._sitting.humans) == 1:
+            say("You win." if result.winner in self._sitting.humans else "You lose.")
         if not tablebase:
             is_near = not (self._sitting.computer.no_table or is_long_build(self._game))
             if self._sitting.humans and is_near:
                 tell("A review will show the move that decided it.")
             return
-        review = Review(tablebase, self._record)
+        review = Review(tablebase, self._record, self._name)
         say(*wrapped(review.headline))
         if review.deciding:
-            say(f"Better: {some(review.deciding.best_moves)}.")
+            say(f"Better: {some([*map(self._name, review.deciding.best_moves)])}.")
 
     def _move_from(self, text: str) -> Move:
         if text.isalpha() and (meant := get_close_matches(text.lower(), self._actions, 1, 0.7)):
@@ -110,21 +114,24 @@ class TerminalSession(Session):
 
     def _hint(self) -> None:
         self._refuse_if_over()
-        tell(*wrapped(advice.hint(self._record.position, self._sitting.tablebase).words))
+        tell(*wrapped(hint(self._record, self._sitting.tablebase, self._name).words))
 
     def _list_moves(self) -> None:
         self._refuse_if_over()
         moves = self._record.position.legal_moves()
-        say(*listed("", moves))
+        say(*listed("", map(self._name, moves)))
 
     def _evaluate(self) -> None:
         self._refuse_if_over()
-        position, tablebase = self._record.position, self._sitting.tablebase
-        if tablebase and tablebase.get(position):
-            say(*value_lines(tablebase, position, shutil.get_terminal_size().lines - 2))
-        else:
-            super()._evaluate()
-            tell(f"That is from a search. For exact values, {self._sitting.way_to_table}")
+        super()._evaluate()
+
+    def _list_values(self, prospects: list[Prospect]) -> None:
+        most_lines = shutil.get_terminal_size().lines - 2
+        say(*value_lines(self._record.position, prospects, self._name, most_lines))
+
+    def _estimate(self) -> None:
+        super()._estimate()
+        tell(f"That is from a search. For exact values, {self._sitting.way_to_table}")
 
     def _refuse_if_over(self) -> None:
         if self._record.result():

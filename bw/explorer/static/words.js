@@ -27,8 +27,13 @@ export function wordsFor(game, step, values) {
     const { headline, detail, winner } = step.ending;
     return { headline, note: detail, side: winner, story };
   }
-  const note = values ? verdictText(game, step) : "";
+  const note = values ? (step.note ?? verdictText(game, step)) : "";
   return { headline: step.prompt, note, side: step.chooser, story };
+}
+
+/** A move as a sentence names it. A bare number would read as a count. */
+export function movePhrase({ text }) {
+  return /^\d+$/.test(text) ? `a drop on ${text}` : text;
 }
 
 export function capitalised(text) {

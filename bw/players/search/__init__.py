@@ -69,15 +69,16 @@ class Searcher:
         self,
         position: Position,
         moves: Sequence[Move] | None = None,
-        earlier: Sequence[Position] = (),
+        earlier: Sequence[Position | None] = (),
         seconds: float = math.inf,
         node_limit: int = sys.maxsize,
         depth: int | None = None,
     ) -> Found:
         """The best of `moves` (by default, of all), or the first of several equally good.
 
-        The game must not be over. A return to an `earlier` position of it scores as a draw. The
-        first ply is searched whatever the limits. `depth` overrides that of the options.
+        The game must not be over. A return to an `earlier` position of it scores as a draw,
+        unless None stands in its place. The first ply is searched whatever the limits. `depth`
+        overrides that of the options.
         """
         deadline = time.monotonic() + seconds
         children = {
@@ -85,7 +86,7 @@ class Searcher:
             for ply in position.game.board.moves(*position.state)
         }
         order = list(moves or children)
-        self._kernel.begin([each.state for each in (*earlier, position)])
+        self._kernel.begin([each.state if each else None for each in (*earlier, position)])
 
         found = Found(order[0], 0, 0, 0)
         for plies in self._depths(position, depth or self.options.depth, seconds == math.inf):

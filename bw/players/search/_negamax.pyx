@@ -90,7 +90,7 @@ cdef class Negamax:
         self.memory = allocate(sizeof(Entry) << MEMORY_BITS)
 
     def begin(self, history):
-        """`history` is each state of the game so far, the root last."""
+        """`history` is each state of the game so far, the root last. None is a ply to pass over."""
         memset(self.cutoffs, 0, sizeof(self.cutoffs))
         memset(self.seen, 0, sizeof(self.seen))
         self.nodes = 0
@@ -98,6 +98,9 @@ cdef class Negamax:
         if self.search == 0:
             memset(&self.memory[0], 0, self.memory.shape[0])
         for self.root, state in enumerate(history[max(len(history) - MAX_HISTORY, 0):]):
+            if state is None:
+                self.path[self.root] = Masks(0, 0)
+                continue
             self.root_in_hand = state[2]
             self.path[self.root] = keyed(self.checked(state), self.root_in_hand)
             self.seen[hash_of(self.path[self.root]) >> (64 - SEEN_BITS)] += 1

@@ -1,61 +1,116 @@
+"""Examples of advice. test_claims.py checks all that it says, over many games."""
+
 import pytest
+from game_oracle import record_of
 
 import bw
-from bw import Outcome, Position
-from bw.records.advice import coach, hint
-from bw.records.review import grade_move
+from bw.records.coach import coach
+from bw.records.hints import hint
+from bw.records.review import Review
+from bw.tables import outlook
+
+SHUFFLED = "R 2 13 15 25 4 5 10 21", "4 3, 13 12, 3 4, 12 13, 4 3, 13 12, 3 4"
+# Red is lost by the table, but Black has dawdled.
+CLAIMABLE = "B 3 8 13 24 2 4 5 9", "24 25, 9 10, 25 24, 10 9, 24 25, 9 10, 25 24"
 
 
 @pytest.mark.parametrize(
     ("position", "words"),
     [
         ("B 7 8 12 0 1 2 3 0", "Try 0 13. It wins at once."),
-        ("R 9 15 20 25 3 11 19 0", "Try 0 10. It stops Black's threat of 9 10, which would win at"),
+        ("R 9 15 20 25 3 11 19 0", "After any other, Black wins at once with 9 10."),
         ("R 10 11 13 25 4 5 18 22", "It is one of 10 moves that hold the draw."),
         ("R 3 8 13 24 2 4 5 10", "Every move loses"),
         ("B 0 0 0 0 0 0 0 0", "Every move holds the draw"),
     ],
 )
 def test_a_hint_gives_its_reason(teeko, position, words):
-    assert words in hint(Position.parse("teeko", position), teeko).words
+    assert words in hint(record_of("teeko", position), teeko).words
 
 
-@pytest.mark.parametrize("game", ["teeko-alternate", "teeko-diamond", "black-white-4x4"])
-def test_hints_are_best_moves_and_refutations_work(game):
-    bw.build_table(game)
-    tablebase, verdicts = bw.open_tablebase(game), 0
-    positions = [*tablebase.sample(25, seed=1), *tablebase.sample(25, phase="placement", seed=1)]
-    for position in (each for each in positions if not each.result()):
-        move = hint(position, tablebase).move
-        assert move in grade_move(tablebase, position, move).best_moves
-        assert coach(tablebase, position, move) is None
-        worst = tablebase.moves(position)[-1].move
-        verdict = coach(tablebase, position, worst)
-        if verdict and verdict.grade.after.outcome is Outcome.LOSS:
-            end = position.play(worst)
-            for reply in verdict.refutation:
-                end = end.play(reply)
-            assert tablebase.probe(end).plies == verdict.grade.after.plies - 1 - len(
-                verdict.refutation
-            )
-            verdicts += 1
-    assert verdicts
+@pytest.mark.parametrize("position", ["R 8 10 19 20 3 4 13 18", "R 6 9 17 18 3 14 19 24"])
+def test_a_threat_is_what_the_opponent_could_do_now(teeko, position):
+    words = hint(record_of("teeko", position), teeko).words
+    best, value = teeko.moves(position.replace("R", "B"))[0]
+    assert ("threat" in words) == (value.outcome == "win") == (f"threat of {best}," in words)
+
+
+def test_a_drop_is_named_as_people_say_it(teeko):
+    name = teeko.game.notation.as_said
+    assert hint(record_of("teeko", "B 7 8 12 0 1 2 3 0"), teeko, name).words.startswith(
+        "Try a drop on 13."
+    )
+    verdict = coach(record_of("teeko", "B 1 0 0 0 13 0 0 0", "5"), teeko, name)
+    assert verdict.headline == "The drop on 5 turns a draw into a loss in 8."
+
+
+@pytest.mark.parametrize("has_table", [True, False])
+def test_a_hint_does_not_walk_into_a_repetition(teeko, has_table):
+    found = hint(record_of("teeko", *SHUFFLED), teeko if has_table else None)
+    assert str(found.move) != "12 13"
+    assert found.kind == "wins" or not has_table
+
+
+def test_the_coach_and_the_review_see_a_repetition_throw_a_win_away(teeko):
+    record = record_of("teeko", SHUFFLED[0], f"{SHUFFLED[1]}, 12 13")
+    verdict = coach(record, teeko)
+    assert verdict.headline.startswith("12 13 turns a win in ")
+    assert verdict.punishment.startswith("The game is drawn by repetition")
+    assert Review(teeko, record).mistakes[-1].ply == 8
+
+
+@pytest.mark.parametrize("has_table", [True, False])
+def test_a_hint_claims_a_draw_when_lost(teeko, has_table):
+    found = hint(record_of("teeko", *CLAIMABLE), teeko if has_table else None)
+    assert found.words.startswith("Try 10 9. It draws at once by repetition.")
+
+
+@pytest.mark.parametrize("has_table", [True, False])
+def test_a_hint_promises_no_win_beyond_the_cap(teeko, has_table):
+    (position,) = teeko.sample(1, outcome="win", plies=5, phase="movement", seed=1)
+    table = teeko if has_table else None
+    assert "It wins in 5 plies." in hint(record_of("teeko", str(position), ply_cap=5), table).words
+    late = hint(record_of("teeko", str(position), ply_cap=4), table)
+    assert str(late.value) == "draw"
+    assert "after the ply cap" in late.words
+
+
+def test_the_coach_remarks_on_a_win_at_once_that_is_passed_over(teeko):
+    position, slower = next(
+        (each, move)
+        for each in teeko.sample(20, outcome="win", plies=1, phase="movement", seed=1)
+        for move, value in teeko.moves(each)
+        if str(value) == "win in 3"
+    )
+    assert coach(record_of("teeko", str(position), str(slower)), teeko) == (
+        f"{slower} still wins, in 3 plies, but {teeko.best_move(position)} would have won at once."
+    )
+
+
+def test_what_cannot_be_worked_out_is_not_guessed(teeko, monkeypatch):
+    monkeypatch.setattr(outlook, "MOST_POSITIONS", 0)
+    record = record_of("teeko", *SHUFFLED)
+    found, review = hint(record, teeko), Review(teeko, record)
+    assert (found.kind, found.value) == ("guess", None)
+    assert outlook.TOO_MANY_LINES in found.words
+    assert review.fields()["ungraded_plies"] == [6, 7]
+    assert review.headline.startswith("Not graded: plies 6, 7, where")
+    assert not coach(record, teeko)
 
 
 def test_without_a_table_a_hint_is_steady_and_the_coach_is_silent():
-    position = Position.parse("teeko", "R 10 11 13 25 4 5 18 22")
-    assert hint(position, None) == hint(position, None)
-    assert hint(position, None).kind == "guess"
-    assert hint(Position.parse("teeko", "B 7 8 12 0 1 2 3 0"), None).kind == "wins"
-    assert coach(None, position, position.parse_move("18 17")) is None
+    record = record_of("teeko", "R 10 11 13 25 4 5 18 22")
+    assert hint(record, None) == hint(record, None)
+    assert hint(record, None).kind == "guess"
+    assert hint(record_of("teeko", "B 7 8 12 0 1 2 3 0"), None).kind == "wins"
+    assert not coach(record_of("teeko", "R 10 11 13 25 4 5 18 22", "18 17"), None)
 
 
 def test_a_hint_passes_over_a_move_that_uncovers_a_shape():
     bw.build_table("teeko-diamond")
-    tablebase = bw.open_tablebase("teeko-diamond")
-    position = Position.parse("teeko-diamond", "R 8 12 14 18 13 5 24 3")
-    assert not hint(position, tablebase).move.text.startswith("13 ")
-    verdict = coach(tablebase, position, position.parse_move("13 7"))
+    tablebase, position = bw.open_tablebase("teeko-diamond"), "R 8 12 14 18 13 5 24 3"
+    assert not hint(record_of("teeko-diamond", position), tablebase).move.text.startswith("13 ")
+    verdict = coach(record_of("teeko-diamond", position, "13 7"), tablebase)
     assert (verdict.refutation, verdict.punishment) == ([], "It gives Black the game at once.")
 
 
@@ -66,12 +121,8 @@ def test_a_hint_passes_over_a_move_that_uncovers_a_shape():
         ("six-mens-morris", "W a1 c1 e3 / a5 b4 d4", "too few"),
     ],
 )
-def test_advice_holds_up_to_every_kind_of_ending(game, text, reason):
+def test_a_hint_holds_up_to_every_kind_of_ending(game, text, reason):
     bw.build_table(game)
-    tablebase, position = bw.open_tablebase(game), Position.parse(game, text)
-    for table in (tablebase, None):
-        assert position.play(hint(position, table).move).result().reason == reason
-    for each in (position, *tablebase.sample(15, seed=1)):
-        for move in each.legal_moves():
-            is_mistake = grade_move(tablebase, each, move).is_mistake
-            assert bool(coach(tablebase, each, move)) == is_mistake
+    record = record_of(game, text)
+    for table in (bw.open_tablebase(game), None):
+        assert record.position.play(hint(record, table).move).result().reason == reason

@@ -1,12 +1,13 @@
 import json
 
 import pytest
+from game_oracle import grade_alone
 from support import ROOT, reference, run_bw
 
 import bw
 from bw import Outcome, Position, Side, Value
 from bw.records.record_file import parse_record
-from bw.records.review import Review, grade_move
+from bw.records.review import Review
 
 STORED = ROOT / "tests" / "fixtures" / "record-format-1.txt"
 
@@ -15,7 +16,7 @@ def test_grades_agree_with_the_reference_values(teeko):
     for row in reference("positions-teeko")[::10]:
         position = Position.parse("teeko", row["position"])
         for move in position.legal_moves():
-            grade = grade_move(teeko, position, move)
+            grade = grade_alone(teeko, position, move)
             assert grade.before.outcome == row["outcome"]
             assert (grade.after == grade.before) == (str(move) in row["best_moves"].split(","))
             assert grade.could_err or not grade.is_mistake
@@ -23,7 +24,7 @@ def test_grades_agree_with_the_reference_values(teeko):
 
 def test_a_slower_win_is_not_a_mistake(teeko):
     position = Position.parse("teeko", "R 7 20 24 0 8 9 0 0")
-    grade = grade_move(teeko, position, position.parse_move("13"))
+    grade = grade_alone(teeko, position, position.parse_move("13"))
     assert (grade.before, grade.after) == (Value(Outcome.WIN, 5), Value(Outcome.WIN, 7))
     assert not grade.is_mistake
 
@@ -32,7 +33,7 @@ def test_a_picked_drop_is_graded_for_its_picker():
     bw.build_table("teeko-alternate")
     position = Position.parse("teeko-alternate", "B 1 2 3 0 11 19 25 0")
     with bw.open_tablebase("teeko-alternate") as tablebase:
-        grade = grade_move(tablebase, position, position.parse_move("4"))
+        grade = grade_alone(tablebase, position, position.parse_move("4"))
     assert (grade.side, grade.after, grade.is_mistake) == (
         Side.SECOND,
         Value(Outcome.LOSS, 1),
@@ -84,7 +85,7 @@ SHUFFLE = "start: R 3 8 13 24 2 4 5 10\n" + "10 9, 24 25, 9 10, 25 24\n" * 2
         ("1, 13", Side.FIRST, None, "it ended by time while the position was a draw."),
         (BLUNDER + ", 25", Side.FIRST, None, "No move decided the game: it ended by time while"),
         (BLUNDER, None, None, "not decided yet; its value has changed 1 time."),
-        (SHUFFLE, None, None, "it ended by repetition while Black had a win in 2."),
+        (SHUFFLE, None, None, "At ply 8, Black's 25 24 turned a win in 3 into a draw."),
     ],
 )
 def test_only_the_losers_mistake_decides_a_game(teeko, moves, loser, ply, headline):

@@ -1,11 +1,11 @@
 import json
 
 import pytest
+from game_oracle import grade_alone
 from support import run_bw
 
 import bw
 from bw import Outcome, Value
-from bw.records.review import grade_move
 from bw.referee.exam import set_questions
 
 
@@ -23,7 +23,7 @@ def test_questions_are_what_they_claim(game):
         assert questions[:6] == set_questions(tablebase, 2, 3, seed=1)
         assert questions[:6] != set_questions(tablebase, 2, 3, seed=2)
         for depth, position, right_moves in questions:
-            grades = [grade_move(tablebase, position, move) for move in position.legal_moves()]
+            grades = [grade_alone(tablebase, position, move) for move in position.legal_moves()]
             assert [grade.move for grade in grades if not grade.is_mistake] == right_moves
             if depth % 2:
                 assert grades[0].before == Value(Outcome.WIN, depth)

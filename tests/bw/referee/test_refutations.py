@@ -3,11 +3,11 @@
 from functools import reduce
 
 import pytest
+from game_oracle import grade_alone
 
 import bw
 from bw import Outcome, Position
-from bw.records.advice import REFUTATION_PLIES
-from bw.records.review import grade_move
+from bw.records.coach import REFUTATION_PLIES
 from bw.referee.text import Dialect
 
 GAMES = ["teeko", "black-white-4x4", "teeko-two-move-alternate", "tic-tac-toe", "six-mens-morris"]
@@ -27,7 +27,7 @@ def test_a_refutation_is_best_play_after_the_mistake(game, report_of):
             move = before.parse_move(each["move"])
             after = before.play(move)
             best = [] if after.result() else [str(one) for one in tablebase.mainline(after)]
-            if grade_move(tablebase, before, move).after.outcome is Outcome.DRAW:
+            if grade_alone(tablebase, before, move).after.outcome is Outcome.DRAW:
                 assert line == best[: 1 + (after.chooser == before.chooser)]
             else:
                 assert line == best[:REFUTATION_PLIES]

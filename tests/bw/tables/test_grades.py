@@ -1,7 +1,7 @@
 import pytest
+from game_oracle import grade_alone
 
 import bw
-from bw.records.review import grade_move
 
 SIGNS = {"win": 1, "draw": 0, "loss": -1}
 
@@ -12,7 +12,7 @@ def last_move(position):
 
 def test_grades_are_the_referee_s(small):
     positions = small.sample(80, finished=False, seed=1)
-    marks = [grade_move(small, each, last_move(each)) for each in positions]
+    marks = [grade_alone(small, each, last_move(each)) for each in positions]
     falls = [SIGNS[mark.before.outcome] - SIGNS[mark.after.outcome] for mark in marks]
     actions = [small.game.action_of(mark.move) for mark in marks]
     for grades in (

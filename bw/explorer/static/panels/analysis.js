@@ -2,7 +2,7 @@
 
 import { addressOf } from "../address.js";
 import { html, mount, refill } from "../dom.js";
-import { capitalised, valueText } from "../words.js";
+import { capitalised, movePhrase, valueText } from "../words.js";
 import { drawPlot } from "./plot.js";
 
 /** Returns a function that shows the server's report on the line, or hides it if given none. */
@@ -19,7 +19,7 @@ export function addAnalysis(panel, game, stage) {
       "button",
       { onclick: () => stage.visit(ply - 1, played) },
       html("b", {}, `${ply}. ${game.players[played.side]}: ${played.text}?`),
-      ` ${capitalised(valueText(played))}; ${best.text} was a ${valueText(best)}.`,
+      ` ${capitalised(valueText(played))}; ${movePhrase(best)} was a ${valueText(best)}.`,
       ply === shown.deciding ? " This decided the game." : "",
     );
     return html("li", {}, button);

@@ -10,20 +10,23 @@ import { addHistory } from "../panels/history.js";
 import { addMoveList } from "../panels/move-list.js";
 import { bindSettings } from "../panels/settings.js";
 import { addShelf } from "../panels/shelf.js";
+import { capitalised } from "../words.js";
 import { hasValues } from "./build.js";
 
 // An instant reply would hide the move before it.
 const LEAST_THINKING_MILLISECONDS = 600;
 const MILLISECONDS_A_PLY = 850;
 const EARLIER = "An earlier position: go forward to play on";
-// `excused` is the length of the game when the user last chose to play on after a mistake.
-const UNPLAYED = { moves: [], resigned: false, excused: 0 };
+const HUMAN = "human"; // as records name the user
+// `makers` says who made each move, since the user can change sides. `excused` is the length of the
+// game when the user last chose to play on after a mistake. `undone` has what Redo would restore.
+const UNPLAYED = { moves: [], makers: [], resigned: false, excused: 0, undone: [] };
 
 export async function play({ game, stage, panel, server, position, table }) {
   const { line } = stage;
   const memory = memoryOf(game, "play");
   const kept = memory.recall();
-  // `next` is the settings that were chosen, once this game was over, for the one after it.
+  // `next` is the settings that have been chosen but are not yet in force, as when the game is over.
   let { match, report, next = null } = await firstMatch(game, server, kept, position);
   let hint = null;
 
@@ -39,12 +42,14 @@ export async function play({ game, stage, panel, server, position, table }) {
 
   const latest = () => report.steps.at(-1);
   const isComputersTurn = () => !report.result && latest().chooser !== match.human;
-  const lastOwnPly = () => report.steps.findLastIndex(({ played }) => played?.side === match.human);
+  const lastPlyOf = (side) => report.steps.findLastIndex(({ played }) => played?.side === side);
+  const isUsersMove = (ply) => match.makers[ply - 1] === HUMAN;
 
   /** The coach's verdict, if it is on the user's move and the game waits for an answer to it. */
   function openVerdict() {
     const isOpen = !match.resigned && match.excused !== match.moves.length;
-    return isOpen && latest().played?.side === match.human ? report.verdict : null;
+    const isUsers = isUsersMove(match.moves.length) && latest().played.side === match.human;
+    return isOpen && isUsers ? report.verdict : null;
   }
 
   function show({ advanced } = {}) {
@@ -60,7 +65,8 @@ export async function play({ game, stage, panel, server, position, table }) {
     showSettings({ ...match, ...next });
     parts.heading.textContent = report.result ? "Next game" : "This game";
     enable(parts.hint, canMove);
-    enable(parts.undo, match.resigned || lastOwnPly() > 0);
+    enable(parts.undo, match.resigned || lastPlyOf(match.human) > 0);
+    enable(parts.redo, match.undone.length > 0 && !report.result);
     enable(parts.resign, !report.result);
   }
 
@@ -69,56 +75,87 @@ export async function play({ game, stage, panel, server, position, table }) {
     if (beyond > 0) return { feedback: "Not played: this is how the mistake is punished." };
     if (beyond < 0) return showsValues() ? {} : { note: EARLIER };
     if (verdict) return { feedback: verdict.headline, tone: "wrong" };
-    if (report.result) return {};
+    if (report.result) return resultWords();
     if (server.stalled) return { note: "Waiting for the server" };
     if (hint) return { feedback: hint.words };
-    if (canMove && report.verdict && latest().played.side !== match.human) {
-      return { feedback: `The computer slipped: ${report.verdict.headline}`, tone: "right" };
+    const isComputers = !isUsersMove(match.moves.length) && latest().played?.side !== match.human;
+    if (canMove && report.verdict && isComputers) {
+      return { feedback: `The computer slipped. ${report.verdict.headline}`, tone: "right" };
     }
+    const ownPly = lastPlyOf(match.human);
+    const remark = match.coach && isUsersMove(ownPly) && report.steps[ownPly].played.remark;
+    if (remark) return { feedback: remark };
     return showsValues() ? {} : { note: canMove ? "Your turn" : "The computer is thinking…" };
   }
 
-  /** Puts these changes in force, once the server has taken them. */
+  function resultWords() {
+    const { winner } = latest().ending;
+    if (winner === null) return {};
+    const headline = winner === match.human ? "You win" : "You lose";
+    return { headline, note: capitalised(report.result) };
+  }
+
+  /** Puts these changes and any chosen settings in force, once the server has taken them. */
   async function update(changes, onTaken) {
     server.interrupt();
-    const changed = { ...match, ...changes };
+    const changed = { ...match, ...next, ...changes };
     const answer = await server.ask("match", changed);
     onTaken?.();
-    [match, report, hint] = [changed, answer, null];
-    if (!report.result) next = null;
+    [match, report, hint, next] = [changed, answer, null, null];
     begin();
   }
 
+  function remember() {
+    memory.keep({ match, next, finished: Boolean(report.result) });
+  }
+
   function begin() {
-    memory.keep({ match, next });
+    remember();
     line.load(report.steps);
     if (openVerdict()) stage.reveal();
     else if (isComputersTurn()) reply();
   }
 
   async function reply() {
-    const [{ move }] = await Promise.all([
+    const [{ move, maker }] = await Promise.all([
       server.ask("computer-move", match),
       server.pause(LEAST_THINKING_MILLISECONDS),
     ]);
-    await update({ moves: [...match.moves, move] });
+    await update(extendedBy([move], [maker]));
   }
 
   function replaceMatch(changes) {
-    return update(changes, () => {
-      setAside(match, { quietly: Boolean(report.result) });
-      next = null;
-    });
+    const finished = Boolean(report.result);
+    return update(changes, () => setAside({ ...match, finished }, { quietly: finished }));
+  }
+
+  function extendedBy(moves, makers) {
+    return { moves: [...match.moves, ...moves], makers: [...match.makers, ...makers], undone: [] };
   }
 
   function makeMove({ text }) {
     showAlert("");
-    return update({ moves: [...match.moves, text] });
+    return update(extendedBy([text], [HUMAN]));
   }
 
   function takeBack() {
-    if (match.resigned) return update({ resigned: false });
-    return update({ moves: match.moves.slice(0, lastOwnPly() - 1), excused: 0 });
+    const { moves, makers, resigned, excused } = match;
+    // To the user's turn, on the side that is about to be theirs if that has moved yet.
+    const ply = [next?.human ?? match.human, match.human].map(lastPlyOf).find((each) => each > 0);
+    const kept = resigned ? moves.length : ply - 1;
+    const taken = { moves: moves.slice(kept), makers: makers.slice(kept), excused };
+    return update({
+      moves: moves.slice(0, kept),
+      makers: makers.slice(0, kept),
+      resigned: false,
+      excused: resigned ? excused : 0,
+      undone: resigned ? match.undone : [...match.undone, taken],
+    });
+  }
+
+  function redo() {
+    const { moves, makers, excused } = match.undone.at(-1);
+    return update({ ...extendedBy(moves, makers), excused, undone: match.undone.slice(0, -1) });
   }
 
   function playOn() {
@@ -134,30 +171,31 @@ export async function play({ game, stage, panel, server, position, table }) {
 
   async function giveHint() {
     server.interrupt();
-    hint = await server.ask("hint", { start: latest().position });
+    hint = await server.ask("hint", match);
     show();
     stage.reveal();
   }
 
   /** A finished game is a fact, so a choice that is made after it is for the next one. */
   function choose(setting) {
-    if (!report.result) return update(setting);
     next = { ...next, ...setting };
-    memory.keep({ match, next });
-    show();
+    remember();
+    return report.result ? show() : update({});
   }
 
   parts.values.onchange = () => line.load(line.steps, line.ply);
-  onPress(parts.restart, () => replaceMatch({ ...UNPLAYED, ...next, start: game.start }));
+  onPress(parts.restart, () => replaceMatch({ ...UNPLAYED, start: game.start }));
   onPress(parts.hint, giveHint);
   onPress(parts.undo, takeBack);
+  onPress(parts.redo, redo);
   onPress(parts.resign, () => update({ resigned: true }));
   onPress(parts.save, () => download(`${game.name}.txt`, report.record));
   line.onChange(show);
   line.addEventListener("seek", () => openVerdict() && server.interrupt());
   server.onStall = show;
-  if (match !== kept?.match) setAside(kept?.match);
+  if (kept && match !== kept.match) setAside({ ...kept.match, finished: kept.finished });
   begin();
+  if (next && !report.result) await update({}); // the page was left before the server took them
   writeAddress({ game: game.name, view: "play" }); // so that a reload does not start again
 }
 

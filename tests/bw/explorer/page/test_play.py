@@ -1,10 +1,12 @@
 import re
 
+from game_oracle import record_of
 from playwright.sync_api import expect
 
 import bw
 from bw.players.levels import level_named
-from bw.records import advice
+from bw.records.coach import coach as coach_on
+from bw.records.hints import hint
 
 from .driver import MUST_BLOCK, QUIET
 
@@ -96,7 +98,7 @@ def test_a_slow_server_takes_the_first_move_and_the_next_choice(explorer):
 def test_a_hint_gives_its_reason(explorer, teeko):
     explorer.open(game="teeko", view="play", position=MUST_BLOCK)
     explorer.press("Hint")
-    words = advice.hint(bw.Position.parse("teeko", MUST_BLOCK), teeko).words
+    words = hint(record_of("teeko", MUST_BLOCK), teeko, teeko.game.notation.as_said).words
     expect(explorer.feedback).to_have_text(words)
     expect(explorer.page.locator(".pointer")).to_have_count(1)
 
@@ -120,7 +122,7 @@ def test_the_coach_stops_at_a_mistake(explorer, teeko):
         if (teeko.moves(each)[-1].value.plies or 0) == 4
     )
     blunder = teeko.moves(position)[-1].move
-    verdict = advice.coach(teeko, position, blunder)
+    verdict = coach_on(record_of("teeko", str(position), str(blunder)), teeko)
     explorer.open(game="teeko", view="play", position=position)
     explorer.page.get_by_label("Coach my mistakes").check()
     explorer.move(blunder)

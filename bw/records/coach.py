@@ -1,0 +1,103 @@
+"""What a teacher would say after a move: a verdict on a mistake, or a remark on a missed chance.
+
+Values here are for the side that chooses the move, and count the move itself.
+"""
+
+from functools import reduce
+from typing import NamedTuple
+
+from bw.core.position import Move, Position
+from bw.records.naming import Namer, move_phrase
+from bw.records.record import GameRecord
+from bw.records.review import GradedMove, grade_move
+from bw.tables.outlook import Outlook, within
+from bw.tables.tablebase import Tablebase
+from bw.text.reports import plies_text
+from tablegen.values import DRAW, Outcome, Value
+
+REFUTATION_PLIES = 7
+
+
+class Verdict(NamedTuple):
+    """On a move that changed the outcome."""
+
+    grade: GradedMove
+    refutation: list[Move]  # the start of best play after the move; empty if it ended the game
+    change: str  # what the move does, as in "turns a draw into a loss in 8."
+    headline: str  # the same, as a sentence about the move
+    punishment: str  # the refutation in words
+
+
+def coach(record: GameRecord, tablebase: Tablebase | None, name: Namer = str) -> Verdict | str:
+    """On the last move: a verdict if it was a mistake, or else a remark, which is often empty."""
+    if not (tablebase and record.moves):
+        return ""
+    outlook, move = record.outlook(tablebase, len(record.moves) - 1), record.moves[-1]
+    if not (grade := grade_move(outlook, move)):
+        return ""
+    if not grade.is_mistake:
+        return remark(grade, name)
+    refutation = refute(outlook, move)
+    change = f"turns a {grade.before} into a {grade.after}."
+    if grade.after == DRAW:
+        refutation = refutation[:1]
+        punishment = _how_drawn(record, outlook, refutation, name)
+    else:
+        punishment = _how_lost(record.position, grade, refutation, name)
+    return Verdict(
+        grade, refutation, change, f"{move_phrase(name, move, 'The')} {change}", punishment
+    )
+
+
+def remark(grade: GradedMove, name: Namer) -> str:
+    """On a slower win, if there was one at once."""
+    if grade.is_mistake or not grade.after < grade.before == Value(Outcome.WIN, 1):
+        return ""
+    move, quicker = move_phrase(name, grade.move, "The"), grade.best_moves[0]
+    return (
+        f"{move} still wins, in {plies_text(grade.after.plies or 0)}, "
+        f"but {move_phrase(name, quicker, 'a')} would have won at once."
+    )
+
+
+def refute(outlook: Outlook, mistake: Move) -> list[Move]:
+    """Best play after a mistake in the present position, to the end or for `REFUTATION_PLIES`.
+
+    If the mistake left a draw, the line stops at the opponent's reply. That is its first move,
+    unless the rules let one side pick two drops running.
+    """
+    opponent, position = outlook.position.chooser.opponent, outlook.position.play(mistake)
+    line: list[Move] = []
+    longest = min(REFUTATION_PLIES, outlook.plies_left - 1)
+    # Unlike the mainline, this probes nothing beyond its own moves, and no finished game.
+    while len(line) < longest and not (position.result() or outlook.repeats(position)):
+        best = outlook.moves(position, ahead=len(line) + 1)[0]
+        line.append(best.move)
+        if best.value == DRAW and position.chooser == opponent:
+            break
+        position = position.play(best.move)
+    return line
+
+
+def _how_drawn(record: GameRecord, before: Outlook, reply: list[Move], name: Namer) -> str:
+    if ending := record.ending():
+        return f"The game is drawn {ending.detail}."
+    sentences = []
+    by_table = next(each.by_table for each in before.moves() if each.move == record.moves[-1])
+    if by_table != DRAW:
+        is_late = within(by_table, before.plies_left) == DRAW
+        obstacle = "comes after the ply cap" if is_late else "runs into a repetition"
+        sentences.append(f"The table's {by_table} {obstacle}.")
+    if reply:
+        replier = record.game.players[record.position.chooser]
+        sentences.append(f"{replier} holds the draw with {move_phrase(name, reply[0], 'a')}.")
+    return " ".join(sentences)
+
+
+def _how_lost(after: Position, grade: GradedMove, line: list[Move], name: Namer) -> str:
+    opponent = after.game.players[grade.side.opponent]
+    if not line:
+        return f"It gives {opponent} the game at once."
+    more = "" if reduce(Position.play, line, after).result() else " and so on"
+    moves = move_phrase(name, line[0], "a") if len(line) == 1 else ", ".join(map(name, line))
+    return f"{opponent} wins by {moves}{more}."

@@ -32,10 +32,16 @@ export function enable(button, enabled) {
   button.setAttribute("aria-disabled", !enabled);
 }
 
+/** A press waits its turn, and counts only if the button is then still what the user pressed. */
 export function onPress(button, action) {
-  const isLive = () =>
-    !button.closest("[hidden]") && button.getAttribute("aria-disabled") !== "true";
-  button.addEventListener("click", () => inTurn(() => isLive() && action()));
+  const isStill = (label) =>
+    button.textContent === label &&
+    !button.closest("[hidden]") &&
+    button.getAttribute("aria-disabled") !== "true";
+  button.addEventListener("click", () => {
+    const label = button.textContent;
+    inTurn(() => isStill(label) && action());
+  });
 }
 
 /** Replaces a list's items. If the focus was among them, it goes to the item at `focusIndex`. */

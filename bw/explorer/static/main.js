@@ -8,6 +8,7 @@ import { showAlert, showNotice } from "./messages.js";
 import { addRules } from "./panels/rules.js";
 import { firstGame, resetPicker, showPicker } from "./picker.js";
 import { Stage } from "./stage.js";
+import "./taps.js";
 import { forgetTurns, inTurn } from "./turns.js";
 import { offerTable } from "./views/build.js";
 import { edit } from "./views/edit.js";

@@ -4,6 +4,7 @@
 let waiting = [];
 let acting = null;
 let isStuck = false;
+let endedAt = 0;
 
 /** Runs the action now, or once earlier ones are done. It is done when its promise settles. */
 export function inTurn(action) {
@@ -17,6 +18,11 @@ export function setStuck(stuck) {
   if (stuck) waiting = [];
 }
 
+/** When the last action was done, by `performance.now`, or null while one is under way. */
+export function lastTurnEnded() {
+  return acting && !isStuck ? null : endedAt;
+}
+
 export function forgetTurns() {
   [waiting, acting] = [[], null];
 }
@@ -24,9 +30,11 @@ export function forgetTurns() {
 async function next() {
   const turn = { action: waiting.shift() };
   acting = turn.action ? turn : null;
+  if (!acting) return;
   try {
-    await turn.action?.();
+    await turn.action();
   } finally {
+    endedAt = performance.now();
     if (acting === turn) next();
   }
 }

@@ -1,5 +1,6 @@
 // Turns clicks, drags and keys on the board into calls on it.
 
+import { allowNextTap, isSecondTap } from "../taps.js";
 import { inTurn } from "../turns.js";
 
 const DRAG_THRESHOLD = 12;
@@ -37,8 +38,12 @@ export function listenToPointer(element, board) {
     press = null;
     if (origin === null) return;
     // A piece cannot be lifted until the last move is answered, but the gesture still counts.
-    if (dragged || (moved && square !== origin)) inTurn(() => board.drop(origin, square));
-    else inTurn(() => (move && board.beginNamed(move)) ?? board.pick(origin));
+    if (dragged || (moved && square !== origin)) return inTurn(() => board.drop(origin, square));
+    if (isSecondTap()) return;
+    // On a small board, a piece and its target can be as close as the halves of a double tap.
+    const isElsewhere = (next) => board.geometry.squareAt(pointOf(next)) !== origin;
+    if (!move && board.canLift(origin)) allowNextTap(isElsewhere);
+    inTurn(() => (move && board.beginNamed(move)) ?? board.pick(origin));
   });
 
   element.addEventListener("pointercancel", () => {
@@ -50,8 +55,6 @@ export function listenToPointer(element, board) {
   element.addEventListener("mousedown", (event) => {
     event.preventDefault();
     document.activeElement.blur();
-    // The second half of a double click may land on a badge of the next position.
-    if (event.detail > 1 && press?.move) press = null;
   });
 
   // A finger on a piece drags it; anywhere else it scrolls the page.

@@ -11,8 +11,7 @@ export function addMoveList(panel, game, { board, line }) {
   function item(move, onMove) {
     const point = () => board.pointOut(move);
     const unpoint = () => board.pointOut(null);
-    // The second half of a double click would land on a move of the next position.
-    const choose = ({ detail }) => detail < 2 && inTurn(() => board.playNamed(move.text));
+    const choose = () => inTurn(() => board.playNamed(move.text));
     const button = html(
       "button",
       {

@@ -20,6 +20,11 @@ PATIENCE_SECONDS = 30
 ABANDONED = "The operation was aborted"  # Firefox reports this even though the page expects it
 
 
+def centre_of(control):
+    box = control.evaluate("element => element.getBoundingClientRect().toJSON()")
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
 class Explorer:
     """Fails a test whose page throws an error or asks anything of another server."""
 
@@ -54,18 +59,24 @@ class Explorer:
         return self.page.locator(f'[data-square="{name}"]')
 
     def centre(self, name):
-        box = self.square(name).bounding_box()
-        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        return centre_of(self.square(name))
+
+    def aim(self, control):
+        """Its centre, once a press there would not be taken for half of a double tap."""
+        self.page.evaluate("point => lookBeforePressing(point)", list(centre_of(control)))
+        return centre_of(control)
 
     def click(self, *squares):
         for name in squares:
-            self.page.mouse.click(*self.centre(name))
+            self.page.mouse.click(*self.aim(self.square(name)))
+
+    def touch(self, x, y):
+        is_firefox = self.page.context.browser.browser_type.name == "firefox"
+        (self.page.mouse.click if is_firefox else self.page.touchscreen.tap)(x, y)  # it has no taps
 
     def tap(self, *squares):
-        is_firefox = self.page.context.browser.browser_type.name == "firefox"
-        touch = self.page.mouse.click if is_firefox else self.page.touchscreen.tap  # it has no taps
         for name in squares:
-            touch(*self.centre(name))
+            self.touch(*self.aim(self.square(name)))
 
     def move(self, move):
         """A move of 5x5 Teeko."""
@@ -75,10 +86,15 @@ class Explorer:
         return self.page.get_by_role("button", name=name, exact=True)
 
     def press(self, name):
-        self.button(name).click()
+        self.use(self.button(name))
 
     def follow(self, name):
-        self.page.get_by_role("link", name=name, exact=True).first.click()
+        self.use(self.page.get_by_role("link", name=name, exact=True).first)
+
+    def use(self, control):
+        control.hover()  # waits for it, and scrolls to it
+        self.aim(control)
+        control.click()
 
     def keys(self, *keys):
         for key in keys:

@@ -8,20 +8,20 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tablegen.cgroups import memory_limits
+from tablegen.counting import count_classes, count_edges
 from tablegen.errors import TooLargeError
-from tablegen.moves import move_table
 from tablegen.parallel import available_cores
 from tablegen.rules import Rules
 from tablegen.sectors import Sector, sectors_of
 from tablegen.symmetry import symmetries_of
 
 INTERPRETER_BYTES = 50_000_000
-EDGE_BYTES = 13
+EDGE_BYTES, LINK_BYTES = 13, 8  # for a move of a class: in the sliced solver, and by sectors
 PACKED_SHARE = 0.5  # of its bytes that a table keeps in format 2; Nine Men's Morris keeps 0.46
 BYTES_PER_SECTOR_ENTRY = 9  # the pair, the removals and what they are made from, and the lists
 # In seconds of one core of the benchmark's machine.
 SLICED_EDGE_TIME, SLICED_ENTRY_TIME = 3e-7, 3e-8
-MOVEMENT_ENTRY_TIME, PLACEMENT_ENTRY_TIME = 6e-8, 2.5e-8
+MOVEMENT_ENTRY_TIME, PLACEMENT_ENTRY_TIME, LINK_TIME = 6e-8, 2.5e-8, 5e-8
 
 
 class Footprint(NamedTuple):
@@ -40,9 +40,10 @@ class Footprint(NamedTuple):
 
 
 def estimate(rules: Rules, movement_only: bool, compress: bool = False) -> Footprint:
-    symmetries = len(symmetries_of(rules))
+    """Positions and moves are counted exactly. The time also depends on how long the lines are."""
+    symmetries = symmetries_of(rules)
     sizes = {
-        sector: comb(rules.squares, sector.on_board) * sector.slots // symmetries
+        sector: count_classes(symmetries, sector.on_board) * sector.slots
         for sector in sectors_of(rules, split=False)
         if not (movement_only and sector.in_hand)
     }
@@ -52,14 +53,16 @@ def estimate(rules: Rules, movement_only: bool, compress: bool = False) -> Footp
     if compress or rules.needs_sectors:
         disk = int(entries * PACKED_SHARE) + index + (1 << 20)
     if rules.needs_sectors:
-        working = BYTES_PER_SECTOR_ENTRY * max(sizes.values())
+        links = {sector: _count_links(rules, sector) for sector in sizes if not sector.in_hand}
+        at_once = max(sum(links[each] for each in {one, one.opposite}) for one in links)
+        working = BYTES_PER_SECTOR_ENTRY * max(sizes.values()) + at_once * LINK_BYTES
         seconds = sum(sector_effort(sector, size) for sector, size in sizes.items())
+        seconds += sum(links.values()) * LINK_TIME
     else:
-        edges = _count_edges(rules) // symmetries
+        edges = count_edges(rules, rules.full)
         planes = 5 if rules.can_uncover else 4
         per_class = planes * max(2**rules.full // 8, 32) + 24
-        classes = comb(rules.squares, rules.full) // symmetries
-        working = entries + classes * per_class + edges * EDGE_BYTES
+        working = entries + count_classes(symmetries, rules.full) * per_class + edges * EDGE_BYTES
         seconds = edges * SLICED_EDGE_TIME + entries * SLICED_ENTRY_TIME
     return Footprint(INTERPRETER_BYTES + working + 2 * index, disk, seconds / available_cores())
 
@@ -68,13 +71,12 @@ def sector_effort(sector: Sector, entries: int) -> float:
     return entries * (PLACEMENT_ENTRY_TIME if sector.in_hand else MOVEMENT_ENTRY_TIME)
 
 
-def _count_edges(rules: Rules) -> int:
-    """A way fixes some squares as taken or empty, and applies however the other pieces lie."""
-    return sum(
-        comb(rules.squares - 1 - (way.empty | way.taken).bit_count(), rest)
-        for way in move_table(rules)
-        if (rest := rules.full - 1 - way.taken.bit_count()) >= 0
-    )
+def _count_links(rules: Rules, sector: Sector) -> int:
+    """The edges that the sector solver lists for a sector of the movement phase."""
+    if sector.splits[0] > rules.flying:
+        return count_edges(rules, sector.on_board)
+    flights = sector.on_board * (rules.squares - sector.on_board)
+    return count_classes(symmetries_of(rules), sector.on_board) * flights
 
 
 def plain_size_bound(entries: int, index_size: int) -> int:

@@ -30,6 +30,11 @@ class Sector(NamedTuple):
         """The numbers of pieces that the mover can have."""
         return range(self.on_board + 1) if self.mine is None else range(self.mine, self.mine + 1)
 
+    @property
+    def opposite(self) -> Self:
+        """The same men, with the sides changed over."""
+        return self._replace(mine=self.on_board - self.splits[0])
+
 
 def sectors_of(rules: Rules, split: bool) -> list[Sector]:
     """Unless they are `split`, a game with flips has one sector for its whole movement phase."""

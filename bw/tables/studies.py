@@ -20,6 +20,7 @@ from bw.tables.tablebase import SCAN_SIZE, Tablebase
 from tablegen import _scan
 from tablegen._index import Index
 from tablegen._probe import NO_OUTCOME
+from tablegen.counting import count_classes
 from tablegen.errors import TooLargeError
 from tablegen.footprint import Footprint, format_duration, format_size, memory_limit
 from tablegen.progress import Progress, Reporter, silent
@@ -37,10 +38,9 @@ OPENING_MOVE_BYTES, OPENING_MOVE_TIME = 120, 5e-7
 def count_reachable(game: Game, force: bool = False, report: Reporter = silent) -> dict[str, Any]:
     """The positions, each a board and a side to move, that legal moves lead to from the start."""
     rules, symmetries = game.rules, _symmetries_of_start(game)
-    boards = sum(
-        comb(rules.squares, sector.on_board) * sector.slots for sector in sectors_of(rules, False)
-    )
-    entries = boards // len(symmetries)
+    sectors = sectors_of(rules, split=False)
+    boards = sum(comb(rules.squares, sector.on_board) * sector.slots for sector in sectors)
+    entries = sum(count_classes(symmetries, sector.on_board) * sector.slots for sector in sectors)
     require(
         f"counting the reachable positions of {game.name}", entries * REACH_TIME, entries, force
     )

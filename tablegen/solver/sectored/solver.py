@@ -71,7 +71,7 @@ class SectorSolver:
     def _solve_pair(self, sector: Sector) -> None:
         halves = [
             Half(self._rows(each), self._taker(side))
-            for side, each in enumerate(dict.fromkeys((sector, _opposite(sector))))
+            for side, each in enumerate(dict.fromkeys((sector, sector.opposite)))
         ]
         frontiers = [
             Frontier(half.rows, partial(self._scratch.take, ("men", side)))
@@ -109,9 +109,7 @@ class SectorSolver:
 
     def _solve_placement(self, sector: Sector) -> None:
         rows = self._rows(sector)
-        children = self._rows(
-            Sector(sector.in_hand - 1, sector.on_board + 1, _opposite(sector).mine)
-        )
+        children = self._rows(Sector(sector.in_hand - 1, sector.on_board + 1, sector.opposite.mine))
         removals, values = self._removals(children), self._buffer("values", rows)
         placer = Placer(rows, children, self._merits(children), removals, values)
         if not all(self._sweep(rows, placer.solve)):
@@ -154,7 +152,3 @@ class SectorSolver:
         self._report(self._progress)
         shares = min(rows.classes * rows.slots // LEAST_SHARE, SHARES * self._workers.threads)
         return self._workers.run(work, total, total // (shares + 1) + 1)
-
-
-def _opposite(sector: Sector) -> Sector:
-    return sector._replace(mine=sector.on_board - sector.splits[0])

@@ -17,7 +17,7 @@ from tablegen.solver.sliced.placement import solve_placement
 from tablegen.storage.lmdb_pages import BrokenFile
 from tablegen.storage.locking import clear_debris, exclusive_build, unfinished_path
 from tablegen.storage.reader import Advice, TableFile
-from tablegen.storage.writer import write_table
+from tablegen.storage.writer import refuse_other_file, write_table
 
 MOST_CHUNKS_CHECKED = 1 << 15  # of a table that is there already; `verify` checks them all
 
@@ -35,8 +35,10 @@ def build(
 ) -> bool:
     """Make sure that the table exists, and return whether this call built it.
 
-    Without `force`, a file that is damaged or is not this game's table is an error, and is kept.
+    Without `force`, a table that is damaged or is another game's is an error, and is kept. A file
+    that is no table at all is always kept.
     """
+    refuse_other_file(path)
     movement_only = movement_only and not rules.start
 
     table: TableFile | None = None
@@ -66,13 +68,15 @@ def build(
             written = unfinished.stat().st_size if unfinished.exists() else 0
             require_room(estimate(rules, movement_only, compress), path.parent, written)
             if rules.needs_sectors or compress:
-                build_packed(
-                    rules, path, movement_only, threads, report, rules.needs_sectors, table
-                )
+                arguments = rules, path, movement_only, threads, report, rules.needs_sectors, table
+                try:
+                    build_packed(*arguments)
+                except BrokenFile:  # damaged while it was built; going on solves that part again
+                    build_packed(*arguments)
             else:
                 _build_plain(rules, path, movement_only, threads, report)
     except BrokenFile as error:
-        raise BuildError(f"{unfinished_path(path)} changed while it was built: {error}") from None
+        raise BuildError(f"the new {path} was damaged while it was built: {error}") from None
     except (MemoryError, OSError) as error:
         if not isinstance(error, OSError) or error.errno == errno.ENOMEM:
             raise BuildError(f"ran out of memory while building {path}") from None

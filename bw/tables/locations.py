@@ -82,7 +82,8 @@ def build_table(
     """Solve the game and store its table, unless that is done already. Return the file's path.
 
     Uses every core unless `threads` says otherwise. Raises `BuildError` if the machine lacks the
-    memory or the disk; any earlier table then still works.
+    memory or the disk; any earlier table then still works. A file that has the table's name but is
+    no table raises `InputError`, even with `force`.
     """
     if threads is not None:
         threads = whole_number(threads, "threads", least=1)

@@ -17,6 +17,7 @@ HEADER_KEY = b"header"
 HEADER_CHECKSUM_KEY = b"header-checksum"
 INDEX_KEY = b"index"
 CHECKSUMS_KEY = b"checksums"
+PLAN_KEY = b"plan"
 
 Bytes = bytes | bytearray | memoryview
 

@@ -12,27 +12,41 @@ from bisect import bisect_right
 from pathlib import Path
 from typing import NamedTuple
 
-_MAGIC = 0xBEEFC0DE
-_DATA_VERSION = 1
+MAGIC = 0xBEEFC0DE
+DATA_VERSION = 1
 # After the page header: magic, version, page size, the main tree's root, last page, transaction.
 _META = struct.Struct("=16x II 16x I 44x 40x Q QQ")
-_PAGE_HEADER = struct.Struct("=Q 2x H H 2x")  # number, flags, end of the node offsets
-_NODE = struct.Struct("=I H H")  # size (in a branch, the child's page), flags, key size
-_PAGE_NUMBER = struct.Struct("=Q")
-_BRANCH_PAGE, _LEAF_PAGE = 1, 2
-_VALUE_ON_OWN_PAGES = 1
-_MAX_DEPTH = 32
+PAGE_HEADER = struct.Struct("=Q 2x H H 2x")  # number, flags, end of the node offsets
+NODE = struct.Struct("=I H H")  # size (in a branch, the child's page), flags, key size
+PAGE_NUMBER = struct.Struct("=Q")
+BRANCH_PAGE, _LEAF_PAGE = 1, 2
+VALUE_ON_OWN_PAGES = 1
+MAX_DEPTH = 32
+_PAGE_SIZES = 4096, 8192, 16384, 32768
 
 
 class BrokenFile(Exception):
     """The file is not what its message says it should be."""
 
 
-class _Node(NamedTuple):
+class Node(NamedTuple):
     key: bytes
     size: int
     flags: int
     data_offset: int
+
+    @property
+    def child(self) -> int:
+        """The page that a node of a branch leads to."""
+        return self.size | self.flags << 32
+
+
+def looks_like_lmdb(path: Path) -> bool:
+    """Whether it begins as one does, even if one of its two meta pages is damaged."""
+    with path.open("rb") as file:
+        start = file.read(2 * _PAGE_SIZES[-1])
+    magic = struct.pack("=I", MAGIC)
+    return any(start.startswith(magic, page + PAGE_HEADER.size) for page in (0, *_PAGE_SIZES))
 
 
 class LmdbFile:
@@ -43,58 +57,58 @@ class LmdbFile:
             except ValueError:
                 raise BrokenFile("it is empty") from None
         self.size = len(self._bytes)
-        if self.size < _META.size or self._unpack(_META, 0)[:2] != (_MAGIC, _DATA_VERSION):
+        if self.size < _META.size or self.unpack(_META, 0)[:2] != (MAGIC, DATA_VERSION):
             raise BrokenFile("it is not an LMDB file")
-        self._page_size = self._unpack(_META, 0)[2]
-        metas = [self._unpack(_META, offset) for offset in (0, self._page_size)]
+        self.page_size = self.unpack(_META, 0)[2]
+        metas = [self.unpack(_META, offset) for offset in (0, self.page_size)]
         *_, self._root, last_page, _ = max(metas, key=lambda meta: meta[-1])
-        if (last_page + 1) * self._page_size > self.size:
+        if (last_page + 1) * self.page_size > self.size:
             raise BrokenFile("it is truncated")
-        self._pages: dict[int, tuple[int, list[_Node]]] = {}
+        self._pages: dict[int, tuple[int, list[Node]]] = {}
 
     def get(self, key: bytes) -> memoryview:
         """The key's value, mapped and not copied. The file stays mapped while the view lives."""
         if (node := self._find(key)) is None:
             raise BrokenFile(f"its {key.decode()} record is missing")
-        return self._value(node)
+        return self.value(node)
 
     def __contains__(self, key: bytes) -> bool:
         return self._find(key) is not None
 
-    def _find(self, key: bytes) -> _Node | None:
+    def _find(self, key: bytes) -> Node | None:
         number = self._root
-        for _ in range(_MAX_DEPTH):
-            flags, nodes = self._page(number)
+        for _ in range(MAX_DEPTH):
+            flags, nodes = self.page(number)
             # The first key of a branch page stands for "anything lower".
             node = nodes[bisect_right(nodes, key, lo=1, key=lambda node: node.key) - 1]
-            if flags != _BRANCH_PAGE:
+            if flags != BRANCH_PAGE:
                 return node if node.key == key else None
-            number = node.size | node.flags << 32
+            number = node.child
         raise BrokenFile("its LMDB pages lead round in a circle")
 
-    def _value(self, node: _Node) -> memoryview:
+    def value(self, node: Node) -> memoryview:
         offset = node.data_offset
-        if node.flags & _VALUE_ON_OWN_PAGES:
-            offset = self._unpack(_PAGE_NUMBER, offset)[0] * self._page_size + _PAGE_HEADER.size
+        if node.flags & VALUE_ON_OWN_PAGES:
+            offset = self.unpack(PAGE_NUMBER, offset)[0] * self.page_size + PAGE_HEADER.size
         return self._slice(offset, node.size)
 
-    def _page(self, number: int) -> tuple[int, list[_Node]]:
+    def page(self, number: int) -> tuple[int, list[Node]]:
         if number not in self._pages:
-            start = number * self._page_size
-            stated_number, flags, end = self._unpack(_PAGE_HEADER, start)
-            count = (end - _PAGE_HEADER.size) // 2
-            if stated_number != number or flags not in (_BRANCH_PAGE, _LEAF_PAGE) or count < 1:
+            start = number * self.page_size
+            stated_number, flags, end = self.unpack(PAGE_HEADER, start)
+            count = (end - PAGE_HEADER.size) // 2
+            if stated_number != number or flags not in (BRANCH_PAGE, _LEAF_PAGE) or count < 1:
                 raise BrokenFile(f"its LMDB page {number} is malformed")
-            offsets = self._unpack(struct.Struct(f"={count}H"), start + _PAGE_HEADER.size)
+            offsets = self.unpack(struct.Struct(f"={count}H"), start + PAGE_HEADER.size)
             self._pages[number] = flags, [self._node(start + offset) for offset in offsets]
         return self._pages[number]
 
-    def _node(self, offset: int) -> _Node:
-        size, flags, key_size = self._unpack(_NODE, offset)
-        key = bytes(self._slice(offset + _NODE.size, key_size))
-        return _Node(key, size, flags, offset + _NODE.size + key_size)
+    def _node(self, offset: int) -> Node:
+        size, flags, key_size = self.unpack(NODE, offset)
+        key = bytes(self._slice(offset + NODE.size, key_size))
+        return Node(key, size, flags, offset + NODE.size + key_size)
 
-    def _unpack(self, layout: struct.Struct, offset: int) -> tuple[int, ...]:
+    def unpack(self, layout: struct.Struct, offset: int) -> tuple[int, ...]:
         return layout.unpack(self._slice(offset, layout.size))
 
     def _slice(self, offset: int, size: int) -> memoryview:

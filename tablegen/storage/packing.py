@@ -94,6 +94,13 @@ class PackedSector:
         self._get = get
         self._number = number
         self._entries = entries
+        if len(self.checksums) != -(-entries // CHUNK_SIZE) * CHECKSUM_SIZE:
+            raise BrokenFile(f"the checksums of sector {number} have changed")
+
+    def record_keys(self) -> list[bytes]:
+        bundles = range(-(-self._entries // BUNDLE_SIZE))
+        keys = [bundle_key(self._number, bundle) for bundle in bundles]
+        return [*keys, checksums_key(self._number), census_key(self._number)]
 
     def chunk(self, number: int) -> bytes:
         bundle = self._get(bundle_key(self._number, number // CHUNKS_PER_BUNDLE))

@@ -1,6 +1,8 @@
 """Writes a table in format 2, a sector at a time, into a file that a later build can go on with.
 
-That file has no header and another name, so nothing can take it for a table.
+That file has no header and another name, so nothing can take it for a table. It may lie about for
+weeks, so none of it is trusted: a sector that fails its checks is solved again, and a file whose
+own pages are unsound is begun again.
 """
 
 from collections.abc import Callable
@@ -13,7 +15,8 @@ from tablegen._index import Index
 from tablegen.parallel import Background, Workers
 from tablegen.progress import Progress, Reporter
 from tablegen.rules import Rules
-from tablegen.storage.header import PACKED, Bytes, checksum
+from tablegen.storage.header import PACKED, PLAN_KEY, Bytes, checksum
+from tablegen.storage.lmdb_audit import audit
 from tablegen.storage.lmdb_pages import BrokenFile, LmdbFile
 from tablegen.storage.locking import unfinished_path
 from tablegen.storage.packing import (
@@ -27,7 +30,7 @@ from tablegen.storage.packing import (
 from tablegen.storage.reader import TableFile
 from tablegen.storage.writer import commit, description, publish, writing
 
-PLAN_KEY = b"plan"
+GROUPS_READ_AT_ONCE = 4
 MOST_WAITING = 1 << 24  # bytes of small sectors that may gather while a commit is under way
 
 
@@ -42,6 +45,8 @@ class SectorStore:
         self._report = report
         self._plan = repr((PACKED, rules.fingerprint, self.index.symmetries)).encode()
         self._sealed: dict[int, bytes] = {}  # the checksum of each stored sector's checksums
+        # That of each record as it should be in the file, in a group for each sector.
+        self._expected: list[dict[bytes, bytes]] = []
         # A record is in `_waiting`, then in `_committing`, and then in `_file`.
         self._waiting: Records = {PLAN_KEY: self._plan}
         self._committing: Records = {}
@@ -74,7 +79,7 @@ class SectorStore:
             return
         records = pack_sector(self.index, sector, values, self._workers)
         self._sealed[sector] = checksum(records[checksums_key(sector)])
-        self._waiting |= records
+        self._queue(records)
         if not self._writer.is_busy or sum(map(len, self._waiting.values())) > MOST_WAITING:
             self._commit()
 
@@ -98,14 +103,27 @@ class SectorStore:
         self._workers.run(unpack, len(values), BUNDLE_SIZE)
 
     def publish(self, movement_only: bool) -> None:
-        """Add the header, and give the file the table's name."""
+        """Add the header and, if every record reads back as written, give the file its name."""
         self._report(Progress("writing", 1))
         covered = self.index.covered(movement_only)
         checksums = b"".join(self._sealed[sector] for sector in covered)
-        self._waiting |= description(PACKED, self._rules, self.index, movement_only, checksums)
+        self._queue(description(PACKED, self._rules, self.index, movement_only, checksums))
         self._commit()
         self._writer.finish()
+        self._file = None
+        self._workers.run(self._read_back, len(self._expected), GROUPS_READ_AT_ONCE)
         publish(unfinished_path(self._path), self._path)
+
+    def _queue(self, records: Records) -> None:
+        self._expected.append({key: checksum(content) for key, content in records.items()})
+        self._waiting |= records
+
+    def _read_back(self, start: int, stop: int) -> None:
+        file = LmdbFile(unfinished_path(self._path))  # anew, or its pages would add up in memory
+        for group in self._expected[start:stop]:
+            for key, expected in group.items():
+                if checksum(file.get(key)) != expected:
+                    raise BrokenFile(f"its {key.decode()} record is not what was written")
 
     def _commit(self) -> None:
         self._writer.finish()
@@ -123,20 +141,22 @@ class SectorStore:
         return self._file.get(key)
 
     def _resume(self) -> None:
-        """Keep what an earlier build committed, if it is of these rules and whole."""
+        """Keep each whole sector that an earlier build of these rules committed."""
         path = unfinished_path(self._path)
         with suppress(FileNotFoundError, BrokenFile):
+            audit(path)
             if LmdbFile(path).get(PLAN_KEY) == self._plan:
                 for sector in self.index.covered(movement_only=False):
                     self._file = LmdbFile(path)  # anew, or its pages would add up in memory
                     if checksums_key(sector) in self._file:
                         self._report(Progress("checking", sector / len(self.index.sectors)))
-                        self._check(sector)
+                        with suppress(BrokenFile):
+                            self._keep_if_whole(sector)
                 return
-        self._sealed, self._file = {}, None
+        self._sealed, self._expected, self._file = {}, [], None
         path.unlink(missing_ok=True)
 
-    def _check(self, sector: int) -> None:
+    def _keep_if_whole(self, sector: int) -> None:
         entries = len(self.index.span(sector))
         packed = PackedSector(self._get, sector, entries)
         packed.tallies()
@@ -146,3 +166,4 @@ class SectorStore:
             BUNDLE_SIZE // CHUNK_SIZE,
         )
         self._sealed[sector] = checksum(packed.checksums)
+        self._expected.append({key: checksum(self._get(key)) for key in packed.record_keys()})

@@ -9,18 +9,40 @@ from pathlib import Path
 import lmdb
 
 from tablegen._index import Index
-from tablegen.errors import BuildError
+from tablegen.errors import BuildError, InputError
 from tablegen.footprint import plain_size_bound
 from tablegen.parallel import Background
 from tablegen.progress import Progress, Reporter
 from tablegen.rules import Rules
 from tablegen.storage import header
 from tablegen.storage.header import CHUNK_BITS, PLAIN, Bytes, Header, checksum
+from tablegen.storage.lmdb_pages import BrokenFile, LmdbFile, looks_like_lmdb
 from tablegen.storage.locking import partial_path
 
 CHUNK_SIZE = 1 << CHUNK_BITS[PLAIN]
 # LMDB keeps a transaction's pages in memory until it commits.
 CHUNKS_PER_COMMIT = 16
+
+
+def refuse_other_file(path: Path) -> None:
+    """Raises `InputError` if what has the table's name is not a table, whole or damaged."""
+    try:
+        is_other = os.path.exists(path) and not (path.is_file() and _is_table(path))  # noqa: PTH110
+    except OSError as error:
+        raise InputError(f"cannot tell whether {path} is a table: {error.strerror}") from None
+    if is_other:
+        raise InputError(f"{path} is not a table, so it is kept: move it away, or delete it")
+
+
+def _is_table(path: Path) -> bool:
+    if not looks_like_lmdb(path):
+        return path.stat().st_size == 0
+    keys = header.HEADER_CHECKSUM_KEY, header.PLAN_KEY, header.chunk_key(0)
+    try:
+        file = LmdbFile(path)
+        return any(key in file for key in keys)  # it could be some other program's database
+    except BrokenFile:
+        return True
 
 
 def write_table(
@@ -78,6 +100,9 @@ def writing(path: Path, size: int, sync: bool) -> Iterator[lmdb.Environment]:
             str(path), map_size=size, subdir=False, lock=False, sync=sync, mode=0o666, lib_version=0
         ) as environment:
             yield environment
+    except (lmdb.CorruptedError, lmdb.InvalidError, lmdb.PageNotFoundError) as error:
+        path.unlink()  # liblmdb would refuse it again at every later build
+        raise BrokenFile(f"LMDB refuses it: {error}") from None
     except lmdb.Error as error:
         raise BuildError(f"cannot write {path} (is the disk full?): {error}") from None
 

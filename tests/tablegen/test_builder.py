@@ -10,6 +10,7 @@ from support import BW, run_bw
 
 import bw
 from tablegen import footprint
+from tablegen.storage.writer import commit, writing
 
 START = "B 0 0 0 0 0 0 0 0"
 
@@ -50,13 +51,37 @@ def test_a_movement_only_table_is_completed_without_force(tmp_path):
     assert "start: draw" in run_bw(*arguments).stdout
 
 
-def test_a_foreign_file_is_replaced_only_by_force(tmp_path):
-    path = tmp_path / "black-white-4x4.lmdb"
-    path.write_text("my notes")
-    done = run_bw("build", "black-white-4x4", "--tables", tmp_path)
-    assert (done.returncode, path.read_text()) == (1, "my notes")
-    assert "--force" in done.stderr
-    assert run_bw("build", "black-white-4x4", "--tables", tmp_path, "--force").returncode == 0
+def write_database(path):
+    with writing(path, 1 << 20, sync=False) as environment:
+        commit(environment, {b"image/1": b"mine"})
+
+
+@pytest.mark.parametrize("options", [[], ["--force"]])
+@pytest.mark.parametrize("write", [lambda path: path.write_text("my notes"), write_database])
+def test_a_file_that_is_no_table_is_never_replaced(tmp_path, write, options):
+    write(path := tmp_path / "black-white-4x4.lmdb")
+    content = path.read_bytes()
+    done = run_bw("build", "black-white-4x4", "--tables", tmp_path, *options)
+    assert (done.returncode, path.read_bytes()) == (2, content)
+    assert done.stderr == f"bw: {path} is not a table, so it is kept: move it away, or delete it\n"
+
+
+def test_a_folder_with_the_table_s_name_is_refused(tmp_path):
+    (tmp_path / "achi.lmdb").mkdir()
+    with pytest.raises(bw.InputError, match="not a table"):
+        bw.build_table("achi", tmp_path, force=True)
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda _: b"", lambda whole: whole[:100], lambda whole: bytes(100) + whole[100:]]
+)
+def test_a_damaged_table_is_replaced_only_by_force(tmp_path, damage):
+    path = bw.build_table("achi", tmp_path)
+    path.write_bytes(damage(path.read_bytes()))
+    with pytest.raises(bw.DamagedTableError, match="--force"):
+        bw.build_table("achi", tmp_path)
+    bw.build_table("achi", tmp_path, force=True)
+    assert bw.open_tablebase("achi", tmp_path).probe("W /").plies == 11
 
 
 # The command, sending itself a signal as a stage begins: one from outside could come too late.

@@ -118,7 +118,7 @@ def sectors_solved(directory, monkeypatch):
 
 
 @pytest.mark.parametrize("is_damaged", [False, True])
-def test_a_stopped_build_goes_on_unless_its_file_is_damaged(six, tmp_path, monkeypatch, is_damaged):
+def test_a_stopped_build_goes_on_with_what_is_whole(six, tmp_path, monkeypatch, is_damaged):
     build_until(40, tmp_path / f"{SIX}.lmdb")
     [unfinished] = tmp_path.iterdir()
     with pytest.raises(bw.MissingTableError):
@@ -127,7 +127,8 @@ def test_a_stopped_build_goes_on_unless_its_file_is_damaged(six, tmp_path, monke
         content, bundle = unfinished.read_bytes(), bytes(LmdbFile(unfinished).get(bundle_key(3, 0)))
         unfinished.write_bytes(content.replace(bundle, bundle[:-9] + bytes(9)))
     solved = sectors_solved(tmp_path, monkeypatch)
-    assert solved[0] == six.table.index.sectors[0 if is_damaged else 39]
+    sectors = six.table.index.sectors
+    assert solved == [sectors[3]] * is_damaged + list(sectors[39:])
     assert (digest(SIX, tmp_path), names_in(tmp_path)) == (digest(SIX), [f"{SIX}.lmdb"])
 
 

@@ -1,11 +1,13 @@
 """The pieces that drawings are made of. Styles are attributes, so that none leaks into a page."""
 
+import re
 from html import escape
 
 from bw.text.quoting import printable
 
 INK, PAPER = "#22252a", "#fff"
 OUTCOME_COLOURS = {"win": "#17703f", "draw": "#5d616a", "loss": "#a85400"}
+_OPENING = re.compile(r'<svg xmlns="[^"]*" viewBox="[^"]*" role="img" font-family="system-ui, ')
 
 
 class Svg(str):
@@ -45,6 +47,11 @@ def picture(description: str, width: int, height: int, *parts: str, **attributes
             **{"width": width, "height": height, **attributes},
         )
     )
+
+
+def is_picture(markup: str) -> bool:
+    """Whether it begins as `picture` begins one, and so is not somebody's own artwork."""
+    return bool(_OPENING.match(markup))
 
 
 def _plain(value: object) -> str:

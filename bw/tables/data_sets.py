@@ -3,7 +3,9 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,11 +17,34 @@ from bw.core.position import position_text
 from bw.tables.arrays import valued_moves
 from bw.tables.filters import OUTCOMES
 from bw.tables.tablebase import Tablebase
+from bw.text.reading import without_empty_cells
+from bw.text.replacing import FileKind, start_of
 from tablegen.footprint import Footprint
 
 CSV_ROWS = 1 << 14  # at a time
 COLUMNS = ("position", "mover", "other", "in_hand", "outcome", "plies")
 MOVE_COLUMNS = ("best_moves", "winning_moves", "drawing_moves", "losing_moves")
+ARRAYS = ("game", "movers", "others", "in_hand", "planes", "outcome", "plies")
+MOVE_ARRAYS = ("actions", "legal", "move_outcome", "move_plies")
+
+
+def _is_exported_csv(path: Path) -> bool:
+    """A spreadsheet may have saved it again, but a column of somebody's own makes it theirs."""
+    heading = without_empty_cells(start_of(path).partition("\n")[0])
+    return tuple(heading.split(",")) in (COLUMNS, COLUMNS + MOVE_COLUMNS)
+
+
+def _is_exported_npz(path: Path) -> bool:
+    try:
+        with ZipFile(path) as archive:
+            names = {name.removesuffix(".npy") for name in archive.namelist()}
+    except (BadZipFile, ValueError, NotImplementedError):
+        return False
+    return names in ({*ARRAYS}, {*ARRAYS, *MOVE_ARRAYS})
+
+
+CSV_FILE = FileKind("a CSV file from bw export", _is_exported_csv)
+NPZ_FILE = FileKind("an .npz file from bw export", _is_exported_npz)
 
 
 def cost_of(game: Game, rows: int, as_csv: bool, moves: bool) -> Footprint:

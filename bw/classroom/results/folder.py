@@ -14,7 +14,7 @@ from bw.classroom.faults import find_faults
 from bw.classroom.marks import mark_parts
 from bw.classroom.measures import Measures
 from bw.classroom.results.gradescope import write_results
-from bw.classroom.results.pages import class_page, student_page
+from bw.classroom.results.pages import PAGE, class_page, student_page
 from bw.classroom.results.register import Place, Register, Row
 from bw.classroom.results.spreadsheet import as_text, grades_csv, names_in
 from bw.classroom.rubric import Rubric
@@ -22,12 +22,17 @@ from bw.core.game import Game
 from bw.referee.scorecard import value_kept
 from bw.referee.text import Dialect
 from bw.text.reading import read_text
+from bw.text.replacing import FileKind, start_of
 from bw.text.reports import some
 from bw.text.writing import write_whole
 from tablegen.errors import Error, InputError
 
 GRADES, CLASS_PAGE, IMPORT, REGISTER = "grades.csv", "class.html", "import.csv", "register.json"
 PAGES, MEASURES = "students", "measures"
+_KEPT_MEASURES = FileKind(
+    "a file of measures by bw grade",
+    lambda path: bool(re.match(r'\{"[0-9a-f]{64}": ', start_of(path))),
+)
 
 
 @contextmanager
@@ -74,6 +79,15 @@ class GradesFolder:
                         f"{self.path / GRADES} has rows for {some(sorted(listed))}, but no "
                         f"{REGISTER} to keep them by: grade them again too, or name another --out"
                     )
+
+    def check_files(self, names: Collection[str]) -> None:
+        """Raises `InputError` if grading those students would replace somebody's own file."""
+        PAGE.check(self.path / CLASS_PAGE)
+        for name in names:
+            for folder in (PAGES, MEASURES):
+                PAGE.check(self.path / folder / f"{_file_stem(name)}.html")
+            if name not in self._register.rows:  # otherwise it is ours, even if it is damaged
+                _KEPT_MEASURES.check(self.path / MEASURES / f"{_file_stem(name)}.json")
 
     def recall(self, name: str) -> str:
         with suppress(OSError, ValueError):

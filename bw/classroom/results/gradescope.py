@@ -1,6 +1,7 @@
 """results.json, which Gradescope reads when an autograder ends."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -9,16 +10,22 @@ from typing import Any
 from bw.classroom.faults import Fault
 from bw.classroom.results.register import Row
 from bw.referee.text import Dialect
+from bw.text.replacing import FileKind, start_of
 from bw.text.writing import write_whole
 from tablegen.errors import Error
 
 RESULTS = "results.json"
 _NOT_A_GRADE = "This is not a grade, though Gradescope must show a score."
+_OPENING = re.compile(r'\{\n  "score": [^,]+,\n  "output": "')
+_RESULTS_FILE = FileKind(
+    "a file of results by bw grade", lambda path: bool(_OPENING.match(start_of(path)))
+)
 
 
 @contextmanager
 def leaving_results(folder: Path) -> Iterator[None]:
     """However the block ends, even by SIGKILL, there is a valid file that says what happened."""
+    _RESULTS_FILE.check(folder / RESULTS)
     _write_ungraded(folder, "The grading was stopped before it had finished.")
     try:
         yield

@@ -19,10 +19,16 @@ from bw.core.svg import OUTCOME_COLOURS
 from bw.referee.course.speech import state_to_paste
 from bw.referee.player import Habit
 from bw.referee.text import Dialect, Fields, breakdown_rows, describe_sight, task_of, value_from
+from bw.text.replacing import FileKind, start_of
 from bw.text.reports import counted, percent
 
 MISTAKES_SHOWN = 5
 BETTER_MOVES_DRAWN = 3
+_OPENING = (
+    '<!doctype html><html lang="en"><meta charset="utf-8">\n'
+    '<meta name="viewport" content="width=device-width, initial-scale=1">'
+)
+PAGE = FileKind("a page by bw grade", lambda path: start_of(path).startswith(_OPENING))
 
 
 class Html(str):
@@ -48,8 +54,7 @@ def _style() -> Html:
 
 def _page(title: str, subtitle: str, body: Sequence[Html]) -> str:
     lines = [
-        '<!doctype html><html lang="en"><meta charset="utf-8">',
-        '<meta name="viewport" content="width=device-width, initial-scale=1">',
+        _OPENING,
         _tag("title", title),
         _tag("style", _style()),
         _tag("h1", title),

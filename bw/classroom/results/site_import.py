@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from bw.classroom.downloads.sites import Site
@@ -14,6 +15,7 @@ from bw.classroom.marks import out_of, points_text
 from bw.classroom.results.register import Place, Row
 from bw.classroom.results.site_gradebook import NAME_HEADINGS, SiteGradebook, Student
 from bw.classroom.results.spreadsheet import without_formula
+from bw.text.replacing import FileKind, start_of
 
 _UNGRADED = ("", "-", "needs grading", "needs marking", "in progress")
 _EXCUSED = ("ex", "exempt", "excused")
@@ -106,6 +108,24 @@ def _spellings(student: Student) -> Iterator[str]:
 
 def _letters(name: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name).casefold()))
+
+
+def import_kind(gradebook: SiteGradebook, exported: Path) -> FileKind:
+    """It has the headings that `import_csv` gives it, with any one column of grades."""
+
+    def recognises(path: Path) -> bool:
+        kept, last = gradebook.headings, gradebook.last_heading
+        for delimiter in ",;":
+            cells = next(csv.reader(start_of(path).splitlines(), delimiter=delimiter), [])
+            heading = "".join(cells[len(kept) : len(kept) + 1])
+            is_grade = re.fullmatch(gradebook.layout.grade, heading, re.IGNORECASE)
+            if cells == [*kept, heading, *last] and (
+                is_grade or heading == gradebook.column.heading
+            ):
+                return not path.samefile(exported)
+        return False
+
+    return FileKind(f"a file that bw grade wrote for {gradebook.layout.site} to import", recognises)
 
 
 def import_csv(gradebook: SiteGradebook, rows: Sequence[Row], matching: Matching) -> str:

@@ -8,9 +8,12 @@ from bw.cli.options import game_argument
 from bw.core.game import Game
 from bw.core.position import Position
 from bw.core.position_input import read_position
+from bw.core.svg import is_picture
 from bw.tables.tablebase import open_tablebase
-from bw.text.writing import write_whole
+from bw.text.replacing import FileKind, start_of
 from tablegen.errors import InputError
+
+DRAWING = FileKind("a drawing by bw", lambda path: is_picture(start_of(path)))
 
 
 @click.command()
@@ -38,13 +41,16 @@ def command(
         raise InputError("--histogram draws the whole table, so it takes no position or --values")
     if output and output.suffix.lower() in (".png", ".pdf", ".jpg", ".jpeg", ".eps"):
         raise InputError(f"drawings are SVG, not {output.suffix}: name the file {output.stem}.svg")
+    output = None if str(output) == "-" else output
+    if output:
+        DRAWING.check(output)
     position = read_position(game, " ".join(words)) if words else Position.start(game)
     if histogram or values:
         with open_tablebase(game, tables) as tablebase:
             svg = tablebase.histogram() if histogram else position.svg(tablebase.moves(position))
     else:
         svg = position.svg()
-    if output and str(output) != "-":
-        write_whole(output, f"{svg}\n")
+    if output:
+        DRAWING.write(output, f"{svg}\n")
     else:
         click.echo(svg.encode())

@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Iterable, Iterator
+from math import comb
 from pathlib import Path
 from typing import Any, cast, get_args
 
@@ -18,7 +19,7 @@ from bw.tables.sampling import RANDOM_SHARES, Play
 from bw.tables.selecting import select
 from bw.tables.studies import require
 from bw.tables.tablebase import Tablebase, open_tablebase
-from bw.text.writing import write_whole
+from bw.text.replacing import refuse_emptying
 from tablegen.errors import InputError
 from tablegen.values import Outcome
 
@@ -88,6 +89,9 @@ def command(
         raise InputError("--play draws a sample, so it needs --count")
     if not file.absolute().parent.is_dir():
         raise InputError(f"cannot write {file}: there is no directory {file.parent}")
+    kind = data_sets.CSV_FILE if is_csv else data_sets.NPZ_FILE
+    if not is_piped:
+        kind.check(file)
     written = 0
 
     def counting(batches: Iterable[Batch]) -> Iterator[Batch]:
@@ -109,10 +113,15 @@ def command(
         )
         if is_piped:
             sys.stdout.buffer.writelines(data_sets.as_csv(tablebase, batches, moves))
-        elif is_csv:
-            write_whole(file, b"".join(data_sets.as_csv(tablebase, batches, moves)))
         else:
-            write_whole(file, data_sets.as_npz(tablebase, batches, moves))
+            content = (
+                b"".join(data_sets.as_csv(tablebase, batches, moves))
+                if is_csv
+                else data_sets.as_npz(tablebase, batches, moves)
+            )
+            if not written:
+                refuse_emptying(file, content, "no position was selected")
+            kind.write(file, content)
     is_short = not written or written < (count or 0)
     if is_short or not is_piped:
         why = "; play met no more" if play is not None else "; no more match"
@@ -121,6 +130,10 @@ def command(
 
 def _most_rows(tablebase: Tablebase, filters: Filters, count: int | None) -> int:
     chosen, table = tablebase.filter(filters), tablebase.table
-    boards = sum(selection.size for selection in select(table, chosen))
-    rows = boards if chosen.mirrors else boards // len(table.index.symmetries)
+    rows = 0
+    for selection in select(table, chosen):
+        on_board = selection.sector.on_board
+        occupancies = comb(table.rules.squares, on_board)
+        kept = occupancies if chosen.mirrors else table.index.classes(on_board)
+        rows += selection.size * kept // occupancies
     return rows if count is None else min(rows, count)

@@ -26,7 +26,7 @@ from bw.classroom.results.folder import (
 from bw.classroom.results.gradescope import leaving_results
 from bw.classroom.results.register import Register, Row
 from bw.classroom.results.site_gradebook import SiteGradebook, read_gradebook
-from bw.classroom.results.site_import import Roster, import_csv
+from bw.classroom.results.site_import import Roster, import_csv, import_kind
 from bw.classroom.rubric import Rubric, read_rubric
 from bw.cli.building import open_or_build
 from bw.cli.grading_report import dry_run_table, file_chosen, gradebook_remarks, scores_table
@@ -42,6 +42,7 @@ from bw.cli.refereeing import (
 )
 from bw.core.game import Game
 from bw.referee.programs.process import ConfinementError
+from bw.text.replacing import refuse_emptying
 from bw.text.reports import counted
 from bw.text.writing import write_whole
 from tablegen.errors import Error, InputError
@@ -149,7 +150,11 @@ def command(
             return
 
         folder = GradesFolder(out, game, rubric, seed, register)
-        folder.check_others([place.name for place, _ in intake.due])
+        names = [place.name for place, _ in intake.due]
+        folder.check_others(names)
+        folder.check_files(names)
+        if gradebook and gradebook_file:
+            import_kind(gradebook, gradebook_file).check(out / IMPORT)
         tablebase = open_or_build(game, tables, whole=True)
         premises = Premises() if unconfined else _prison(rubric, [*paths, *own, *opponents])
         recall = (lambda _: "") if regrade else folder.recall
@@ -225,8 +230,11 @@ def _grade(
 
 def _write_import(gradebook: SiteGradebook, rows: Sequence[Row], path: Path) -> None:
     matching = Roster(gradebook).match([row.place for row in rows])
-    write_whole(path, import_csv(gradebook, rows, matching))
     for remark in gradebook_remarks(gradebook, matching):
         tell(remark)
     scores = sum(row.is_graded and row.name in matching.students for row in rows)
+    content = import_csv(gradebook, rows, matching).encode(errors="replace")
+    if not scores:
+        refuse_emptying(path, content, "no student in the gradebook has a score")
+    write_whole(path, content)
     tell(f"{path} has {counted(scores, 'score')}, for {gradebook.layout.site} to import")

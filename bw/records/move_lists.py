@@ -1,103 +1,125 @@
-"""The lines of a move list or a log, as people write them and spreadsheets save them.
+"""The text of a move list or a log, as people write it and spreadsheets save it.
 
-Each has been through `without_empty_cells`, so only commas stand between its cells.
+It has been through `without_empty_cells`, so only commas stand between its cells.
 """
 
 import re
+from collections.abc import Iterator
+from itertools import pairwise
 
 from bw.core.game import Game
 from bw.core.notation.base import MoveRequest
 from bw.core.position import Position
-from bw.core.position_input import may_be_title, read_position, starts_with_word
+from bw.core.position_input import starts_with_word
+from bw.records.entries import Entry, Kind, at_line
 from bw.records.record import GameRecord
-from tablegen.errors import IllegalMoveError, InputError
+from bw.text.reading import content_of
+from tablegen.errors import InputError
 
-_MOVE_NUMBER = re.compile(r"(?<![^\s,])[0-9]+(?:[):]|\.(?!0+\b))[.):]*")
+# As in "1.", "1)", "1:", "1..." and "1. ...", but not in 1.0, which is a spreadsheet's 1.
+MOVE_NUMBER = re.compile(r"(?<![^\s,])([0-9]{1,9}(?:[):]|\.(?!0+\b))[.):]*(?:[ ,]?\.{2,})?)")
+_RESULT = re.compile(r"(?<![^\s,])(1-0|0-1|1[/\u2044]2-1[/\u2044]2|\*)(?![^\s,])")
 _ROW_NUMBER = re.compile(r"([0-9]{1,9})[, ]+(.+)")
-_VERBS = ("plays", "play", "picks", "drops", "drop", "places", "place", "moves", "move", "to", "on")
 _MOST_CELLS_IN_A_MOVE = 6
 
 
-def is_position(game: Game, content: str) -> bool:
+def sorted_out(game: Game, entries: list[Entry]) -> Iterator[Entry]:
+    """The entries, with each text taken apart into numbers, moves, positions and results."""
+    texts = iter(_with_rows_numbered([each.text for each in entries if each.kind is Kind.TEXT]))
+    for entry in entries:
+        if entry.kind is not Kind.TEXT:
+            yield entry
+            continue
+        for kind, part in _parts(game, next(texts)):
+            with at_line(entry.line):
+                part = content_of(part).strip(" ,")
+            if part:
+                yield Entry(entry.line, kind, part)
+
+
+def _parts(game: Game, text: str) -> Iterator[tuple[Kind, str]]:
+    number = MOVE_NUMBER.match(text)
+    unnumbered = text[number.end() :].strip(" ,") if number else text
+    if unnumbered and _is_position(game, unnumbered):
+        yield Kind.POSITION, unnumbered
+        return
+    for place, part in enumerate(MOVE_NUMBER.split(text)):
+        if place % 2:
+            yield Kind.NUMBER, part
+            continue
+        for inner_place, each in enumerate(_RESULT.split(part)):
+            yield (
+                (Kind.RESULT, each.replace("\u2044", "/"))
+                if inner_place % 2
+                else (Kind.MOVES, each)
+            )
+
+
+def _is_position(game: Game, text: str) -> bool:
     """Whether it is meant as one."""
-    if content[:1].upper() not in game.notation.letters or starts_with_word(content):
+    if text[:1].upper() not in game.notation.letters or starts_with_word(text):
         return False
     if game.style == "points":  # b2 starts with Black's letter too
-        return not content[1:2].isdigit()
-    return not _requests(game, content.partition(",")[0])
+        return not text[1:2].isdigit()
+    return not requests_in(game, text.partition(",")[0])
 
 
-def is_title(game: Game, content: str) -> bool:
-    """Words are a title, unless they may tell of a move, as "Black plays 0 7" does."""
-    if not may_be_title(content):
-        return False
-    telling = "|".join((*game.players, *_VERBS))
-    rest = re.sub(rf"^(({telling})\b[ ,]*)+", "", content, flags=re.IGNORECASE)
-    return not _requests(game, rest)
-
-
-def without_numbering(lines: list[str]) -> list[str]:
-    """Drops a first column that counts the lines."""
+def _with_rows_numbered(texts: list[str]) -> list[str]:
+    """A first column that counts the lines is written as move numbers are."""
+    lines = [text for text in texts if not _RESULT.fullmatch(text)]
     rows = [row for line in lines if (row := _ROW_NUMBER.fullmatch(line))]
     # In "1, 6" over "2, 7", each number may as well be a square.
     if len(rows) < max(len(lines), 2) or rows[0][2].isdigit():
-        return lines
-    first = int(rows[0][1])
-    counts = first <= 1 and all(int(row[1]) == number for number, row in enumerate(rows, first))
-    return [row[2] for row in rows] if counts else lines
+        return texts
+    numbers = [int(row[1]) for row in rows]
+    first = numbers[0]
+    counts = all(b == a + 1 or b == first < a for a, b in pairwise(numbers))
+    if first > 1 or not counts:
+        return texts
+    return [_ROW_NUMBER.sub(r"\1. \2", text, count=1) for text in texts]
 
 
-def play_line(record: GameRecord, content: str) -> None:
-    """Make the line's moves, or the move that leads to its position."""
-    if is_position(record.game, content):
-        _reach(record, read_position(record.game, content))
+def moves_in(record: GameRecord, text: str, spaces_part_drops: bool) -> Iterator[str]:
+    """Each move of the text. How it divides depends on the phase, so play each before the next."""
+    notation = record.game.notation
+    if record.game.style == "points":
+        yield from _moves_between_points(record, notation.split_moves(text))
         return
-    for part in _MOVE_NUMBER.split(content):
-        if record.game.style == "points":
-            _play_points(record, record.game.notation.split_moves(part))
-            continue
-        cells = [cell.strip() for cell in part.split(",") if cell.strip()]
-        while cells:
-            taken = _cells_in_next_move(record.position, cells)
-            for text in record.game.notation.split_moves(",".join(cells[:taken])):
-                record.push(record.position.parse_move(text))
-            del cells[:taken]
+    if spaces_part_drops and record.game.style == "numbers":
+        while record.position.is_placing and (drop := re.match(r"([1-9][0-9]*) +(?=[0-9])", text)):
+            yield drop[1]
+            text = text[drop.end() :]
+    cells = [cell.strip() for cell in text.split(",") if cell.strip()]
+    while cells:
+        taken = _cells_in_next_move(record.position, cells)
+        yield from notation.split_moves(",".join(cells[:taken]))
+        del cells[:taken]
 
 
-def _play_points(record: GameRecord, texts: list[str]) -> None:
+def _moves_between_points(record: GameRecord, texts: list[str]) -> Iterator[str]:
     """`a1 b2` is two drops while pieces are being placed, and one move afterwards."""
     while texts:
         position, text = record.position, texts.pop(0)
-        if texts and not position.is_placing and _requests(record.game, f"{text}-{texts[0]}"):
+        if texts and not position.is_placing and requests_in(record.game, f"{text}-{texts[0]}"):
             text += f"-{texts.pop(0)}"
-        record.push(position.parse_move(text))
+        yield text
 
 
 def _cells_in_next_move(position: Position, cells: list[str]) -> int:
     """`13, 7` is two drops while pieces are being placed, and one slide afterwards."""
     readable = []
     for count in range(1, min(len(cells), _MOST_CELLS_IN_A_MOVE) + 1):
-        if requests := _requests(position.game, ",".join(cells[:count])):
+        if requests := requests_in(position.game, ",".join(cells[:count])):
             if (requests[0].origin is None) == position.is_placing:
                 return count
             readable.append(count)
-    return readable[0] if readable else len(cells)  # whichever gives the truest error
+    # Nothing fits, so take whatever gives the truest error. A lone digit may begin `0,26`.
+    return readable[0] if readable else 1 if len(cells[0]) > 1 else 2
 
 
-def _requests(game: Game, text: str) -> list[MoveRequest]:
+def requests_in(game: Game, text: str) -> list[MoveRequest]:
     """None, unless all of the text reads as moves."""
     try:
         return [game.notation.parse_move(each) for each in game.notation.split_moves(text)]
     except InputError:
         return []
-
-
-def _reach(record: GameRecord, after: Position) -> None:
-    before = record.position
-    for move in before.legal_moves():
-        if before.play(move) == after:
-            record.push(move)
-            return
-    if before.result():
-        raise IllegalMoveError(f"the game is over: {record.describe_result()}")
-    raise IllegalMoveError(f"no legal move leads from {before} to {after}")

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from bw.cli.output import complain, tell
 from bw.records.record import GameRecord
-from bw.records.record_file import format_record
+from bw.records.record_file import check_replaceable, format_record
+from bw.records.saved_record import SavedRecord
 from bw.text.reading import read_text
 from bw.text.writing import is_stream, write_whole
 from tablegen.errors import Error
@@ -18,20 +19,24 @@ _COMPUTERS_NOTE = re.compile(r"|opening|(table|search|plan): .* [0-9.]+ s")
 
 
 class Saver:
-    """A file is backed up first unless it holds just what we know to be an earlier save."""
+    """It replaces only a game record, which it backs up unless that is an earlier save."""
 
     def __init__(self, log: Path | None) -> None:
+        if log:
+            check_replaceable(log)
         self.log_is_behind = False
         self._log = log
-        self._expendable: dict[str, str] = {}  # the text that each real path may lose
+        self._saves: dict[str, SavedRecord] = {}  # the last of this game to each real path
+        self._backed_up: dict[str, str] = {}  # the text last copied from each
 
     def adopt(self, path: Path, loaded: GameRecord) -> None:
         """Its file counts as an earlier save, unless somebody has written in it."""
         if all(map(_COMPUTERS_NOTE.fullmatch, loaded.notes)):
-            self._expendable[os.path.realpath(path)] = format_record(loaded)
+            self._saves[os.path.realpath(path)] = SavedRecord(loaded)
 
     def start_another_game(self) -> None:
-        self._expendable.clear()
+        self._saves.clear()
+        self._backed_up.clear()
 
     def update_log(self, record: GameRecord) -> None:
         """The game goes on if this fails, and the next move tries again."""
@@ -54,15 +59,22 @@ class Saver:
             complain(f"the game was not saved to {self._log}")
 
     def save(self, record: GameRecord, path: Path) -> None:
-        text, real_path = format_record(record), os.path.realpath(path)
-        if not is_stream(path):
-            held = _text_in(path)
-            if held is None or held != self._expendable.get(real_path):
-                _back_up(path)
-                if held:  # once is enough, even if the write fails
-                    self._expendable[real_path] = held
-        write_whole(path, text)
-        self._expendable[real_path] = text
+        if is_stream(path):
+            write_whole(path, format_record(record))
+            return
+        real_path = os.path.realpath(path)
+        earlier = self._saves.get(real_path)
+        if earlier and earlier.extend(record, path):
+            return
+        check_replaceable(path)
+        held = _text_in(path)
+        if held is None or held not in (earlier and earlier.text, self._backed_up.get(real_path)):
+            _back_up(path)
+            if held:  # once is enough, even if the write fails
+                self._backed_up[real_path] = held
+        saved = SavedRecord(record)
+        saved.write(path)
+        self._saves[real_path] = saved
 
 
 def _text_in(path: Path) -> str | None:

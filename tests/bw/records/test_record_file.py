@@ -20,7 +20,6 @@ from bw.records.record_file import (
     format_record,
     parse_record,
     read_record,
-    recognise_record,
     write_record,
 )
 
@@ -93,7 +92,7 @@ def test_encodings(tmp_path, encoding):
         ("R 1 2 3 4 6 7 8 0\nB 0 0 0 0 0 0 0 0", "line 2: the game is over"),
         ("1\n6\n2\n7\n3\n8\n4\n9", "line 8: the game is over"),
         ("0 7\nreason: time", "line 2: the game is said to end by 'time'"),
-        (STORED * 2, "line 33: a second 'format'"),
+        (STORED * 2, "holds 2 games"),
         (STORED.replace("format: 1", "format: 2"), "line 1: this release reads format 1"),
         (STORED.replace("winner: Black", "winner: Red"), "line 8: the winner is said to be 'Red'"),
         (STORED.replace("reason: shape", "reason: time"), "line 9: the game is said to end"),
@@ -110,7 +109,34 @@ def test_refusals_name_the_line(text, message):
 
 def test_a_list_needs_its_game():
     with pytest.raises(InputError, match="name the game"):
-        parse_record("0 7")
+        parse_record("11\n12")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"print('mine')\n",
+        b'base = "teeko"\n',
+        b"# only notes\n",
+        b"0 7\n0 8\n",
+        b"\0" * 64,
+        f'GAME = """\n{STORED}"""'.encode(),
+    ],
+    ids=lambda content: repr(content[:12]),
+)
+def test_a_record_replaces_no_other_kind_of_file(tmp_path, content):
+    (tmp_path / "mine").write_bytes(content)
+    with pytest.raises(InputError, match="mine is not a game record"):
+        write_record(random_game("teeko"), tmp_path / "mine")
+    assert (tmp_path / "mine").read_bytes() == content
+
+
+@pytest.mark.parametrize("text", ["", STORED, f"# mine\nMy best game\n{STORED}\nso far"], ids=len)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_record_replaces_another_or_nothing(tmp_path, text, encoding):
+    (tmp_path / "game").write_text(text, encoding, newline="\r\n")
+    write_record(random_game("achi"), tmp_path / "game")
+    assert read_record(tmp_path / "game").game.name == "achi"
 
 
 def test_unwritable_record(tmp_path):
@@ -158,19 +184,6 @@ def test_a_comma_joins_a_slide_once_all_are_down():
 def test_what_may_be_a_move_is_never_passed_over(text, message):
     with pytest.raises(InputError, match=message):
         parse_record(text, TEEKO)
-
-
-def test_a_list_is_matched_to_its_game():
-    black_white = load_game("black-white")
-    log = "B 0 0 0 0 0 0 0 0\nR 7 0 0 0 0 0 0 0"
-    assert recognise_record(log, black_white).game == TEEKO
-    assert recognise_record(log, load_game("teeko-diamond")).game.name == "teeko-diamond"
-    assert recognise_record(STORED, black_white).game == TEEKO
-    assert recognise_record("55\n11").game == black_white
-    with pytest.raises(InputError, match="could be a game of black-white, teeko"):
-        recognise_record("11\n12")
-    with pytest.raises(InputError, match=r"line 3: no legal move .*taking it for teeko;"):
-        recognise_record(f"{log}\n{log}", black_white)
 
 
 def test_a_list_gets_the_usual_cap_and_keeps_its_notes():

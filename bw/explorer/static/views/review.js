@@ -1,7 +1,7 @@
-// Grades a pasted game.
+// Grades a pasted game, or the one that the user chooses out of several.
 
 import { addressOf, navigate } from "../address.js";
-import { download, mount, onPress } from "../dom.js";
+import { download, html, mount, onPress } from "../dom.js";
 import { memoryOf } from "../memory.js";
 import { showAlert, showNotice } from "../messages.js";
 import { addAnalysis } from "../panels/analysis.js";
@@ -11,12 +11,16 @@ import { inTurn } from "../turns.js";
 export async function review({ game, stage, panel, server }) {
   const { line } = stage;
   const parts = mount(panel, "review");
+  const choice = html("select");
+  const chooser = html("label", { hidden: "" }, "Which game", choice);
+  parts.form.append(chooser);
   const showAnalysis = addAnalysis(panel, game, stage);
   addHistory(panel, stage);
   // The text follows the user from game to game, and is graded unasked only in its own.
   const memory = memoryOf(null, "review");
   const kept = memory.recall();
   let report = null;
+  let asked = null; // the request that was last answered
 
   function show({ advanced }) {
     panel.parentNode.classList.toggle("leading", !report);
@@ -31,17 +35,33 @@ export async function review({ game, stage, panel, server }) {
     line.load(report?.steps ?? []);
   }
 
-  async function grade() {
+  function offer(games = [], chosen = 0) {
+    const option = (label, index) => html("option", {}, `${index + 1}. ${label}`);
+    choice.replaceChildren(...games.map(option));
+    choice.selectedIndex = chosen;
+    chooser.hidden = !games.length;
+  }
+
+  /** The request has the `record`, the game `assumed` if it names none, and the one `chosen`. */
+  async function grade(request) {
     server.interrupt();
     showAlert("");
-    const text = parts.text.value;
     const refuse = (cause) => showAlert(`That game cannot be read: ${cause}.`);
-    const graded = await server.ask("review", { record: text }, refuse);
+    const graded = await server.ask("review", request, refuse);
     const isElsewhere = Boolean(graded) && graded.game !== game.name;
-    memory.keep({ text: parts.text.value, game: graded?.game, left: isElsewhere && game.title });
+    const left = isElsewhere && game.title;
+    memory.keep({ text: parts.text.value, request, game: graded?.game, left });
     if (isElsewhere) return navigate(addressOf({ game: graded.game, view: "review" }));
+    // If one game of several is refused, as for its length, the others can still be chosen.
+    if (graded || request.record !== asked?.record) offer(graded?.games, request.chosen);
+    asked = request;
     load(graded);
     if (graded) stage.reveal();
+  }
+
+  function gradeText() {
+    const record = parts.text.value;
+    return grade(record === asked?.record ? asked : { record, assumed: game.name, chosen: 0 });
   }
 
   line.onChange(show);
@@ -50,11 +70,15 @@ export async function review({ game, stage, panel, server }) {
   parts.text.addEventListener("input", () => memory.keep({ text: parts.text.value }));
   parts.form.addEventListener("submit", (event) => {
     event.preventDefault();
-    inTurn(grade);
+    inTurn(gradeText);
+  });
+  choice.addEventListener("change", () => {
+    const request = { ...asked, chosen: choice.selectedIndex };
+    inTurn(() => grade(request));
   });
   load(null);
   parts.text.value = kept?.text ?? "";
-  if (kept?.game !== game.name) return;
+  if (kept?.game !== game.name || !kept.request) return;
   if (kept.left) showNotice(`That is a game of ${game.title}, not of ${kept.left}.`);
-  await grade();
+  await grade(kept.request);
 }

@@ -12,7 +12,8 @@ def test_review_marks_the_mistakes(explorer, teeko):
     for ply, text in enumerate(RED_WINS.split(", "), 1):
         values = {str(move): value for move, value in teeko.moves(position)}
         if values[text].outcome != teeko.probe(position).outcome:
-            mistakes.append(f"{ply}. {position.game.players[position.turn]}: {text}?")
+            said = text.removeprefix("0 ")
+            mistakes.append(f"{ply}. {position.game.players[position.turn]}: {said}?")
         position = position.play(text)
     assert mistakes
 
@@ -57,17 +58,68 @@ def test_a_refused_paste_takes_the_last_review_away(explorer):
     expect(explorer.page.locator(".board .piece, .history li")).to_have_count(0)
 
 
-def test_a_log_finds_its_game_and_outlasts_a_change_of_game(explorer):
+def test_only_a_record_that_names_its_game_changes_the_game(explorer):
     log = f"\ufeff{START}\nR 25 0 0 0 0 0 0 0\nB 25 0 0 0 7 0 0 0\n"
     picker = explorer.page.get_by_label("Game", exact=True)
     explorer.open(game="black-white-4x4", view="review")
     explorer.review(log)
+    expect(explorer.alert).to_contain_text("taking it for black-white-4x4")
+    expect(picker).to_have_value("black-white-4x4")
+    explorer.review(log := f"game: teeko\n{log}")
     explorer.expect_moves("0 25", "0 7")
     expect(picker).to_have_value("teeko")
     expect(explorer.notice).to_contain_text("That is a game of Teeko")
     picker.select_option("gaps")
     expect(explorer.page.locator(".square")).to_have_count(12)
     expect(explorer.page.get_by_role("textbox")).to_have_value(log)
+
+
+def test_a_wrong_move_is_named_and_the_game_stays(explorer):
+    explorer.open(game="six-mens-morris", view="review")
+    explorer.review("a1 b2 e5 b4 d1 c4")
+    expect(explorer.alert).to_contain_text("ply 5, 'd1', on line 1")
+    expect(explorer.page.get_by_label("Game", exact=True)).to_have_value("six-mens-morris")
+
+
+def test_the_pages_own_list_is_read_as_the_browser_copies_it(explorer):
+    explorer.open(game="teeko", view="review")
+    explorer.review(RED_WINS)
+    explorer.expect_moves(*RED_WINS.split(", "))
+    card = explorer.page.locator("section:has(.history)")
+    copied = card.evaluate("card => (getSelection().selectAllChildren(card), `${getSelection()}`)")
+    assert "3. 25?" in copied
+    explorer.review("7")
+    explorer.expect_moves("7")
+    explorer.review(copied)
+    explorer.expect_moves(*RED_WINS.split(", "))
+
+
+def test_one_of_several_games_is_chosen_and_kept(explorer):
+    choice = explorer.page.get_by_label("Which game")
+    explorer.open(game="six-mens-morris", view="review")
+    explorer.review(
+        '1. a1 c1 2. e1 a3\n\n1. a5 c5 1/2-1/2\n\n[Variant "Teeko"] [Red "<b>Bo"]\n1. 13 7 *'
+    )
+    explorer.expect_moves("a1", "c1", "e1", "a3")
+    expect(choice.locator("option").last).to_have_text("3. ? against <b>Bo, 2 plies, unfinished")
+    choice.select_option(index=2)
+    explorer.expect_moves("13", "7")
+    choice.select_option(index=1)
+    explorer.expect_moves("a5", "c5")
+    explorer.page.reload()
+    explorer.expect_moves("a5", "c5")
+    expect(choice).to_have_value("2. 2 plies, unfinished")
+    expect(explorer.page.get_by_text("The result is given as a draw")).to_be_visible()
+
+    explorer.network("down")
+    choice.select_option(index=0)
+    expect(explorer.failure).to_contain_text("Retry")
+    explorer.network("up")
+    explorer.press("Retry")
+    explorer.expect_moves("a1", "c1", "e1", "a3")
+    explorer.review("e5")
+    explorer.expect_moves("e5")
+    expect(choice).to_be_hidden()
 
 
 def test_the_marks_of_a_long_game_leave_the_plot_clear(explorer):

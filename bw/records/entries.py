@@ -1,0 +1,48 @@
+"""The pieces that a written game is made of, each with the line that it stands on."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import Enum, auto
+from typing import NamedTuple
+
+from bw.text.quoting import quoted
+from tablegen.errors import InputError
+
+
+class Kind(Enum):
+    FIELD = auto()  # of our own header
+    TAG = auto()  # of a PGN header
+    TITLE = auto()
+    GAP = auto()  # a blank line
+    NOTE = auto()  # on the move before it
+    VARIATION = auto()  # where one starts
+    SIDE = auto()  # who is said to make the next move
+    TEXT = auto()  # any of the four below, which only the game's notation can tell apart
+    NUMBER = auto()
+    MOVES = auto()
+    POSITION = auto()
+    RESULT = auto()
+
+
+class Entry(NamedTuple):
+    line: int
+    kind: Kind
+    text: str = ""
+    key: str = ""  # of a field or a tag
+
+
+Fields = dict[str, Entry]
+
+
+@contextmanager
+def at_line(number: int) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"line {number}: {error}") from None
+
+
+def add_once(fields: Fields, key: str, entry: Entry) -> None:
+    if key in fields:
+        raise InputError(f"a second {quoted(entry.key)} for one game")
+    fields[key] = entry

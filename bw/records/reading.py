@@ -1,0 +1,63 @@
+"""Reads games: our own records, PGN, logs of positions such as `teeko.log`, and lists of moves.
+
+`transcripts` cuts the text at each header, `which_game` says what is being played, `series` finds
+the games under one header, and `replay` plays each of them.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bw.core.game import Game
+from bw.records.record import GameRecord
+from bw.records.replay import Replay
+from bw.records.series import Series
+from bw.records.transcripts import Transcript, transcripts_of
+from bw.records.which_game import check_game, game_in_header, recognise, taken_for
+from tablegen.errors import InputError
+
+
+class Reading(NamedTuple):
+    record: GameRecord
+    remarks: list[str]  # what the user should hear of how the text was read
+
+
+def read_games(text: str, game: Game | None = None) -> list[Reading]:
+    """All must be games of `game`. Without it, each is the game that the text shows it to be."""
+    transcripts = transcripts_of(text)
+    if game:
+        return _readings([_read_as(game, each) for each in transcripts])
+    unnamed = [each for each in transcripts if "game" not in each.fields]
+    recognised = iter(recognise(unnamed) if unnamed else [])
+    return _readings(
+        [
+            _read_named(each, ()) if "game" in each.fields else next(recognised)
+            for each in transcripts
+        ]
+    )
+
+
+def read_games_assuming(text: str, game: Game, others: Sequence[Game]) -> list[Reading]:
+    """Each is a game of `game`, unless it says that it is one of `others`, or a named one."""
+    games = []
+    for transcript in transcripts_of(text):
+        if "game" in transcript.fields:
+            games.append(_read_named(transcript, [game, *others]))
+            continue
+        try:
+            games.append(_read_as(game, transcript))
+        except InputError as fault:
+            raise taken_for(game, fault) from None
+    return _readings(games)
+
+
+def _read_as(game: Game, transcript: Transcript) -> list[Replay]:
+    check_game(transcript.fields, game)
+    return Series(game, transcript).read()
+
+
+def _read_named(transcript: Transcript, known: Sequence[Game]) -> list[Replay]:
+    return Series(game_in_header(transcript.fields, known), transcript).read()
+
+
+def _readings(games: list[list[Replay]]) -> list[Reading]:
+    return [Reading(replay.record, replay.remarks) for replays in games for replay in replays]

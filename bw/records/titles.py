@@ -1,0 +1,57 @@
+"""Lines of words above a game. They are passed over only if they say nothing about its moves."""
+
+import re
+
+from bw.core.game import Game
+from bw.records.move_lists import MOVE_NUMBER, requests_in
+from bw.text.quoting import quoted
+from tablegen.errors import InputError
+
+_VERBS = "plays?|played|picks|drops?|places?|moves?|opens|opening|first|start|to|on"
+_ENDING = re.compile(
+    r"\b(resign\w*|wins?|won|loses|lost|drawn?|forfeit\w*)\b|\b(1-0|0-1|1/2-1/2)\b", re.IGNORECASE
+)
+# Even a faulty one: a run of squares, rows of discs, or another program's FEN.
+_POSITION = re.compile(
+    r"(\b[0-9]{1,2}[ ,]+){3}[0-9]{1,2}\b|([01.]{3,20}[ ,/]){2}[01.]{3}|\bFEN\b|/\w+ [wb] "
+)
+
+
+def check_title(game: Game, title: str) -> None:
+    if _POSITION.search(title) or _holds_moves(game, title):
+        raise unreadable(title)
+
+
+def unreadable(title: str) -> InputError:
+    return InputError(
+        f"cannot read {quoted(title)}: write moves and positions bare, "
+        "and start a title or comment with #"
+    )
+
+
+def tells_of_an_ending(title: str) -> bool:
+    """Under some moves, "Red resigns" is about them, and is not the title of the next game."""
+    return bool(_ENDING.search(title))
+
+
+def side_announced(game: Game, title: str) -> str | None:
+    """The player who starts, by "Red to move" or by the columns that `history` prints."""
+    players = "|".join(game.players)
+    found = re.search(rf"\b({players}) to (move|play|place)\b", title, re.IGNORECASE)
+    found = found or re.fullmatch(rf"({players})[ ,]+({players})", title, re.IGNORECASE)
+    return found[1] if found else None
+
+
+def _holds_moves(game: Game, title: str) -> bool:
+    """One number, as in "Round 3", is no move unless the words say so: "Black plays 3"."""
+    words = re.findall(r"[\w-]+", title)
+    if any(requests_in(game, word) for word in words if re.search("[A-Za-z]", word)):
+        return True
+    told = re.sub(
+        rf"^(({'|'.join(game.players)}|{_VERBS})\b[ ,]*)+", "", title, flags=re.IGNORECASE
+    )
+    last_numbers = re.split(r"[^0-9 ,-]", title)[-1].strip(" ,-")
+    suspects = [told, *MOVE_NUMBER.split(title)[2::2]]
+    if re.search(r"[0-9][ ,]+[0-9]", last_numbers):
+        suspects.append(last_numbers)
+    return any(requests_in(game, text.strip(" ,")) for text in suspects)

@@ -1,0 +1,151 @@
+"""Which game a text is: the one that it names, or the only one that it could be."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+
+from bw.core.game import Game
+from bw.core.games import game_names, load_game, load_named_game
+from bw.core.position import Position
+from bw.core.position_input import read_position
+from bw.records.entries import Entry, Fields, Kind, at_line
+from bw.records.replay import Replay
+from bw.records.series import Series
+from bw.records.transcripts import Transcript
+from bw.text.quoting import quoted
+from bw.text.reports import some
+from tablegen.errors import InputError
+
+
+def game_in_header(fields: Fields, known: Sequence[Game]) -> Game:
+    """The first of `known` that the header means, or else a named game."""
+    name = fields["game"].text
+    for game in known:
+        with suppress(InputError):
+            check_game(fields, game)
+            return game
+    titled = (game for game in map(load_game, game_names()) if _is_called(game, name))
+    with at_line(fields["game"].line):
+        if not (named := load_named_game(name.lower()) or next(titled, None)):
+            raise InputError(f"{quoted(name)} is not a named game: give its rules file too")
+    check_game(fields, named)
+    return named
+
+
+def check_game(fields: Fields, game: Game) -> None:
+    """Refuses a header that is about another game."""
+    name, rules = fields.get("game"), fields.get("rules")
+    if rules and rules.text.lower() == game.rules.fingerprint:
+        return
+    if name and not _is_called(game, name.text):
+        with at_line(name.line):
+            raise InputError(f"this is a game of {quoted(name.text)}, not of {game.name}")
+    if rules:
+        with at_line((name or rules).line):
+            raise InputError(f"the rules of {game.name} were different when this was played")
+
+
+def _is_called(game: Game, name: str) -> bool:
+    """So "Nine Men's Morris" is nine-mens-morris."""
+    wanted, *own = (re.sub(r"[\W_]", "", each.lower()) for each in (name, game.name, game.title))
+    return wanted in own
+
+
+def taken_for(game: Game, fault: InputError) -> InputError:
+    return type(fault)(f"{fault} (taking it for {game.name}; name the game if it is another)")
+
+
+def recognise(transcripts: Sequence[Transcript]) -> list[list[Replay]]:
+    """The games of each transcript, where none names its game and all are of the same named one.
+
+    That a text is legal in just one game proves nothing, for it may be another with a slip in it.
+    Every other game must be ruled out by its notation, in more than one place.
+    """
+    games = [load_game(name) for name in sorted(game_names(), key=len)]
+    fits: dict[str, list[list[Replay]]] = {}
+    faults: list[tuple[int, InputError]] = []
+    for game in games:
+        plainer = [each for each in games if _is_variant(game, of=each)]
+        if any(each.name in fits or _is_written_alike(game, each) for each in plainer):
+            continue
+        series = [Series(game, transcript) for transcript in transcripts]
+        try:
+            for each in transcripts:
+                check_game(each.fields, game)
+            fits[game.name] = [each.read() for each in series]
+        except InputError as fault:
+            faults.append((sum(each.plies_read for each in series), taken_for(game, fault)))
+    if not fits:
+        raise max(faults, key=lambda fault: fault[0])[1]
+    if len(fits) > 1:
+        raise InputError(f"it could be a game of {some(sorted(fits))}: name the game too")
+    (found,) = fits.values()
+    _weigh_others([replay for replays in found for replay in replays], games)
+    return found
+
+
+def _weigh_others(replays: list[Replay], games: list[Game]) -> None:
+    """Refuses if one slip could make it another game, and remarks if it could be a variant."""
+    game = replays[0].record.game
+    has_evidence = sum(len(each.written) + bool(each.start) for each in replays) > 1
+    others = [
+        each for each in games if each is not game and (has_evidence or each.style == game.style)
+    ]
+    variants = [each for each in others if _is_variant(each, of=game)]
+    plain = [
+        each
+        for each in others
+        if each not in variants and not any(_is_variant(each, of=other) for other in others)
+    ]
+    slips = {each.name: _slips(each, replays) for each in plain}
+    if rivals := sorted((name for name in slips if slips[name] <= 1), key=slips.__getitem__):
+        raise InputError(
+            f"it could be a game of {game.name}, or one with a wrong move of {some(rivals)}: "
+            "name the game too"
+        )
+    if any(_is_written_alike(each, game) or not _slips(each, replays) for each in variants):
+        replays[0].remarks.insert(
+            0, f"Taking it for {game.name}; name the game if it is a variant."
+        )
+
+
+def _is_variant(game: Game, of: Game) -> bool:
+    return game.name.startswith(f"{of.name}-")
+
+
+def _is_written_alike(game: Game, other: Game) -> bool:
+    return (game.points, game.rules.most_in_hand) == (other.points, other.rules.most_in_hand)
+
+
+def _slips(game: Game, replays: list[Replay]) -> int:
+    """How many different moves and positions could not be written so in `game`, up to two."""
+    strange: set[str] = set()
+    for replay in replays:
+        start = _position(game, replay.start) if replay.start else Position.start(game)
+        if replay.start and not start:
+            strange.add(replay.start.text)
+        drops = (start or replay.record.positions[0]).in_hand
+        for ply, entry in enumerate(replay.written):
+            is_move = entry.kind is Kind.MOVES
+            if not (_is_move(game, entry.text, ply < drops) if is_move else _position(game, entry)):
+                strange.add(entry.text)
+            if len(strange) > 1:
+                return 2
+    return len(strange)
+
+
+def _position(game: Game, entry: Entry) -> Position | None:
+    try:
+        return read_position(game, entry.text)
+    except InputError:
+        return None
+
+
+def _is_move(game: Game, text: str, is_placing: bool) -> bool:
+    try:
+        request = game.notation.parse_move(text)
+    except InputError:
+        return False
+    return (request.origin is None) == is_placing and (
+        request.captured is None or bool(game.rules.captures)
+    )

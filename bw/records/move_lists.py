@@ -19,18 +19,21 @@ from tablegen.errors import InputError
 # As in "1.", "1)", "1:", "1..." and "1. ...", but not in 1.0, which is a spreadsheet's 1.
 MOVE_NUMBER = re.compile(r"(?<![^\s,])([0-9]{1,9}(?:[):]|\.(?!0+\b))[.):]*(?:[ ,]?\.{2,})?)")
 _RESULT = re.compile(r"(?<![^\s,])(1-0|0-1|1[/\u2044]2-1[/\u2044]2|\*)(?![^\s,])")
-_ROW_NUMBER = re.compile(r"([0-9]{1,9})[, ]+(.+)")
+_ROW_NUMBER = re.compile(r"([0-9]{1,9})(?:\.0+)?[, ]+(.+)")
+_NUMBER_HEADINGS = ("ply", "no", "no.", "nr", "number", "index")
 _MOST_CELLS_IN_A_MOVE = 6
 
 
 def sorted_out(game: Game, entries: list[Entry]) -> Iterator[Entry]:
     """The entries, with each text taken apart into numbers, moves, positions and results."""
-    texts = iter(_with_rows_numbered([each.text for each in entries if each.kind is Kind.TEXT]))
+    rows = [each.text for each in entries if each.kind is Kind.TEXT]
+    has_row_numbers = any(map(_heads_row_numbers, entries)) or _are_counted(rows)
     for entry in entries:
         if entry.kind is not Kind.TEXT:
             yield entry
             continue
-        for kind, part in _parts(game, next(texts)):
+        row = _ROW_NUMBER.fullmatch(entry.text) if has_row_numbers else None
+        for kind, part in _parts(game, f"{row[1]}. {row[2]}" if row else entry.text):
             with at_line(entry.line):
                 part = content_of(part).strip(" ,")
             if part:
@@ -64,19 +67,25 @@ def _is_position(game: Game, text: str) -> bool:
     return not requests_in(game, text.partition(",")[0])
 
 
-def _with_rows_numbered(texts: list[str]) -> list[str]:
-    """A first column that counts the lines is written as move numbers are."""
+def _heads_row_numbers(entry: Entry) -> bool:
+    """Where squares are numbers too, a column that counts the moves must not pass for some."""
+    headings = entry.text.lower().split(",") if entry.kind is Kind.TITLE else []
+    if any(heading in _NUMBER_HEADINGS for heading in headings[1:]):
+        with at_line(entry.line):
+            raise InputError("the column that numbers the moves must be the first")
+    return len(headings) > 1 and headings[0] in _NUMBER_HEADINGS
+
+
+def _are_counted(texts: list[str]) -> bool:
+    """Whether the first column counts the lines of each game, although no heading says so."""
     lines = [text for text in texts if not _RESULT.fullmatch(text)]
     rows = [row for line in lines if (row := _ROW_NUMBER.fullmatch(line))]
     # In "1, 6" over "2, 7", each number may as well be a square.
     if len(rows) < max(len(lines), 2) or rows[0][2].isdigit():
-        return texts
+        return False
     numbers = [int(row[1]) for row in rows]
     first = numbers[0]
-    counts = all(b == a + 1 or b == first < a for a, b in pairwise(numbers))
-    if first > 1 or not counts:
-        return texts
-    return [_ROW_NUMBER.sub(r"\1. \2", text, count=1) for text in texts]
+    return first <= 1 and all(b == a + 1 or b == first < a for a, b in pairwise(numbers))
 
 
 def moves_in(record: GameRecord, text: str, spaces_part_drops: bool) -> Iterator[str]:

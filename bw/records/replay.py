@@ -29,7 +29,7 @@ class Replay:
         self.starts_as_usual = self.record.position == Position.start(game)
         self._is_pgn = is_pgn
         self._announced: Entry | None = None
-        self._first_number = 1
+        self.first_number = 1
         # Numbers count plies or pairs of them, and the first pair may lack its first ply.
         self._countings = {(1, 0), (2, 0), (2, int(self.record.position.turn is Side.SECOND))}
 
@@ -60,7 +60,7 @@ class Replay:
         return {
             (size, lacking)
             for size, lacking in self._countings
-            if self._first_number + (plies + lacking) // size == number
+            if self.first_number + (plies + lacking) // size == number
         }
 
     def move_to(self, after: Position) -> Move | None:
@@ -105,7 +105,7 @@ class Replay:
         if not plies and self.starts_as_usual and (number > 1 or ".." in entry.text):
             raise InputError(f"the moves begin at {quoted(entry.text)}: {_GIVE_THE_START}")
         if not plies:
-            self._first_number = number
+            self.first_number = number
         self._countings = self.countings_with(number)
         if not self._countings:
             raise InputError(

@@ -120,13 +120,14 @@ class Series:
 
     def _counts_afresh(self, entry: Entry, is_apart: bool) -> bool:
         last, number = self.replays[-1], number_of(entry)
-        if number > 1 or ".." in entry.text or not last.written:
+        is_first = number == 1 or number == last.first_number == 0
+        if not is_first or ".." in entry.text or not last.written:
             return False
         if not last.countings_with(number):
             return True
-        if len(last.written) > 1 or last.countings_with(number) & {(1, 0)} or self._is_pgn:
+        if last.first_number == 0 or self._is_pgn:
             return False
-        if not is_apart:  # "1. a1 1. c1"
+        if not is_apart:  # "1. a1 1. c1" may number both plies of a pair
             raise _unclear()
         return True
 

@@ -73,7 +73,7 @@ def _entries(lines: list[str]) -> Iterator[Entry]:
         elif not line.strip():
             is_under_review = False
             yield Entry(number, Kind.GAP)
-        elif line.startswith("%"):  # PGN's escape
+        elif line.startswith("%") or _REVIEW_COLUMNS.match(cells):  # % is PGN's escape
             continue
         elif _heads_review(cells, lines[number : number + 2]):
             name, start = _REVIEW_HEADING.findall(cells)[0]

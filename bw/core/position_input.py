@@ -4,15 +4,11 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from bw.core.game import SIDES, Game, Side
-from bw.core.legality import explain_hands
 from bw.core.position import Position
+from bw.core.turn_headings import BoardRun, Item, PastedBoard, read_heading
 from bw.text.quoting import quoted
 from bw.text.reading import content_of, plain_cells, without_empty_cells
 from tablegen.errors import InputError, InvalidPositionError
-
-# The number of the line that it starts on, and the position or what is wrong with it.
-Item = tuple[int, Position | InputError]
-
 
 DISCS = "●○"  # of a board drawn on a terminal
 _WORD = re.compile(r"[\W_]*[^\W\d_]{2}")
@@ -65,19 +61,21 @@ def read_position(game: Game, text: str) -> Position:
 class PositionReader:
     """Feed it lines as they arrive, then call `finish`.
 
-    With `titles`, lines of words above the first position are passed over.
+    With `titles`, lines of words above the first position are passed over. A board is held back
+    until its heading can no longer follow, so call `pause` if someone is waiting for it.
     """
 
     def __init__(self, game: Game, to_move: Side | None = None, titles: bool = True) -> None:
         self._game = game
         self._symbols = {disc_of(game, side): game.notation.cell(0, side) for side in SIDES}
         self._symbols["·"] = "."
-        self._to_move = to_move
+        self._run = BoardRun(game, to_move)
         self._skips_titles = titles
         self._title: Item | None = None  # a fault after all, if no position follows
         self._line_number = 0
         self._rows: list[str] = []
         self._board_start = 0  # the line on which the board being read began, if there is one
+        self._board_end = 0
         self._rows_are_numbered = False  # as on a terminal
 
     def feed(self, lines: Iterable[str]) -> Iterator[Item]:
@@ -95,13 +93,22 @@ class PositionReader:
                     yield from self._untidy(text, plain_cells(line.partition("#")[0]).strip(" "))
                     continue
                 item = error
-            if self._board_start:
-                yield from self._end_board()
+            if self._board_start or self._run.parts:
+                yield from self._end_run()
             self._skips_titles = False
             yield self._line_number, item
 
+    def pause(self) -> Iterator[Item]:
+        """The boards that can be answered without more lines."""
+        return self._run.answer_so_far()
+
+    @property
+    def awaits_turn(self) -> bool:
+        """After `pause`: whether a board is still held back, for want of a heading."""
+        return self._run.awaits_turn
+
     def finish(self) -> Iterator[Item]:
-        yield from self._end_board()
+        yield from self._end_run()
         if self._title and self._skips_titles:
             yield self._title
 
@@ -112,7 +119,8 @@ class PositionReader:
     def _untidy(self, text: str, cells: str) -> Iterator[Item]:
         """A line that is not a position just as it stands."""
         if self._awaits_hands:
-            hands = _HANDS.fullmatch(cells)
+            if hands := _HANDS.fullmatch(cells):
+                self._board_end = self._line_number
             yield from self._end_board((int(hands[1]), int(hands[2])) if hands else (0, 0))
             if hands:
                 return
@@ -130,13 +138,27 @@ class PositionReader:
         try:
             item: Position | InputError = read_position(self._game, text)
         except InputError as error:
-            item = error
+            item = self._too_wide(cells) or error
         yield from self._end_board()
-        if self._skips_titles and may_be_title(cells):
+        is_title = self._skips_titles and may_be_title(cells)
+        if is_title:
             self._title = self._title or (self._line_number, item)
-        else:
+        if isinstance(item, InputError) and (
+            heading := read_heading(self._game, self._line_number, cells, is_title)
+        ):
+            yield from self._run.add(heading)
+            return
+        yield from self._run.close()
+        if not is_title:
             self._skips_titles = False
             yield self._line_number, item
+
+    def _too_wide(self, cells: str) -> InputError | None:
+        """A spare comma is not dropped, as it may be the first cell that is spare or the last."""
+        notation, width = self._game.notation, self._game.width
+        if any(map(notation.is_board_row, (cells.removesuffix(","), cells.removeprefix(",")))):
+            return InvalidPositionError(f"a row of a board has {width} cells, not {width + 1}")
+        return None
 
     def _as_row(self, cells: str) -> str | None:
         game = self._game
@@ -161,33 +183,24 @@ class PositionReader:
         cells = dict(zip(columns, marks, strict=True))
         return ",".join(self._symbols[cells[x]] if x in cells else " " for x in range(game.width))
 
+    def _end_run(self) -> Iterator[Item]:
+        yield from self._end_board()
+        yield from self._run.close()
+
     def _end_board(self, hands: tuple[int, int] = (0, 0)) -> Iterator[Item]:
         """Deal with the rows gathered so far, whether or not they make a board."""
         start, rows = self._board_start, self._rows
         self._board_start, self._rows, self._rows_are_numbered = 0, [], False
-        are_empty_rows = 0 < len(rows) < self._game.height and not "".join(rows).strip(", ")
-        if start and not are_empty_rows:
+        are_too_few = 0 < len(rows) < self._game.height
+        if are_too_few and self._run.take_stray_rows(start, rows):
+            return
+        if start and not (are_too_few and not "".join(rows).strip(", ")):
             self._skips_titles = False
-            try:
-                yield start, self._board(rows, hands)
-            except InputError as error:
-                yield start, error
+            yield from self._run.add(PastedBoard(start, self._board_end, rows, hands))
 
     def _add_row(self, text: str) -> Iterator[Item]:
         self._board_start = self._board_start or self._line_number
+        self._board_end = self._line_number
         self._rows.append(text)
         if len(self._rows) == self._game.height and not self._game.rules.captures:
             yield from self._end_board()
-
-    def _board(self, rows: list[str], hands: tuple[int, int]) -> Position:
-        game, turn = self._game, self._to_move
-        masks = game.notation.parse_board(rows)
-        rules = game.rules
-        in_hand = sum(hands) if rules.captures else rules.in_hand_beside(masks[0] | masks[1])
-        if turn is None:
-            if (implied := rules.implied_turn(in_hand)) is None:
-                raise InvalidPositionError("a board does not say whose turn it is: add --to-move")
-            turn = SIDES[implied]
-        if fault := explain_hands(game, turn, hands):
-            raise InvalidPositionError(fault)
-        return Position(game, turn, masks[turn], masks[turn.opponent], in_hand)

@@ -14,7 +14,8 @@ from bw.cli.output import complain
 from bw.core.game import Game
 from bw.core.notation.base import column_width
 from bw.core.position import Position
-from bw.core.position_input import Item, PositionReader
+from bw.core.position_input import PositionReader
+from bw.core.turn_headings import Item
 from bw.tables.reports import describe_turn, probe_report
 from bw.tables.tablebase import Tablebase, open_tablebase
 from bw.text.reading import input_batches
@@ -45,11 +46,12 @@ def command(
 ) -> int:
     """Give the value of a position, or of each line of standard input.
 
-    A position can also be a board that `bw play` prints.
+    A position can also be a board that `bw play` prints. Once all its pieces are down, it needs
+    --to-move, or a heading such as "White to move" above or below it.
     """
     # A program at the other end of a pipe is owed an answer for every line; a file is not.
-    titles = bool(words) or (sys.stdin.seekable() and not sys.stdin.isatty())
-    reader = PositionReader(game, game.side_named(to_move) if to_move else None, titles)
+    is_whole = bool(words) or (sys.stdin.seekable() and not sys.stdin.isatty())
+    reader = PositionReader(game, game.side_named(to_move) if to_move else None, is_whole)
     if compact is None:
         compact = not words and not sys.stdin.isatty()
     answer = _json if as_json else _compact if compact else _readable
@@ -60,7 +62,16 @@ def command(
         batches = [" ".join(words).splitlines()] if words else input_batches()
         if words and not "".join(words).partition("#")[0].strip():
             raise InputError("the position is empty")
-        status = max((respond(reader.feed(lines)) for lines in batches), default=0)
+        status, has_asked = 0, False
+        for lines in batches:
+            status = max(status, respond(reader.feed(lines)))
+            if is_whole:
+                continue
+            status = max(status, respond(reader.pause()))
+            if reader.awaits_turn and not has_asked and sys.stdin.isatty():
+                choices = " or ".join(f"'{player} to move'" for player in game.players)
+                click.echo(f"Whose turn is it? Type {choices}.", err=True)
+            has_asked = reader.awaits_turn
         return max(status, respond(reader.finish()))
 
 

@@ -1,4 +1,6 @@
 import json
+import os
+import pty
 import subprocess
 
 import pytest
@@ -118,3 +120,33 @@ def test_a_saved_file_may_have_a_title(tmp_path, answers):
     with (tmp_path / "saved").open() as saved:
         done = subprocess.run([*BW, "probe", "teeko"], stdin=saved, capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (0, answers)
+
+
+BOARD = "1,1, , \n0, ,0, \n ,1, ,0\n , ,1,0\n"
+
+
+def test_each_board_has_its_own_heading():
+    text = f"Black to move\n{BOARD}White to move\n{BOARD}"
+    done = run_bw("probe", "black-white-4x4", stdin=text)
+    assert ([line[0] for line in done.stdout.splitlines()], done.returncode) == (["B", "W"], 0)
+    done = run_bw("probe", "black-white-4x4", "--to-move", "white", stdin=text)
+    assert ([line[0] for line in done.stdout.splitlines()], done.returncode) == (["W"], 2)
+    assert "line 2: the heading 'Black to move' contradicts --to-move" in done.stderr
+
+
+def test_a_terminal_is_asked_whose_turn_it_is():
+    keyboard, terminal = pty.openpty()
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(
+        [*BW, "probe", "black-white-4x4", "--json"], stdin=terminal, **pipes
+    ) as probe:
+        try:
+            os.write(keyboard, BOARD.encode())
+            probe.stderr.readline()
+            assert probe.stderr.readline().startswith("Whose turn is it?")
+            os.write(keyboard, b"black to move\n")
+            assert json.loads(probe.stdout.readline())["position"] == "B 11../0.0./.1.0/..10"
+        finally:
+            os.write(keyboard, b"\x04")
+    os.close(keyboard)
+    os.close(terminal)

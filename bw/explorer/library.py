@@ -13,6 +13,7 @@ from tablegen.errors import InputError, MissingTableError, RulesError
 
 FileIdentity = tuple[int, int, int]
 OWN_FAMILY = "Your games"
+USUAL_GAME = "black-white"
 
 
 class Library:
@@ -20,6 +21,7 @@ class Library:
 
     def __init__(self, given: Sequence[Game] = (), tables: Directory = None) -> None:
         self.tables = tables
+        self._given = given
         self.games: dict[str, Game] = {}
         for game in (*given, *map(load_game, game_names())):
             if self.games.setdefault(game.name, game).table_name != game.table_name:
@@ -39,6 +41,14 @@ class Library:
             if game := self.games.get(name) or next(alike, None) or load_named_game(name.lower()):
                 return game
         raise NotFoundError(f"unknown game {quoted(name)}")
+
+    def opening_game(self, last_used: str) -> Game:
+        """For an address that names none. The last one used may be a rules file no longer given."""
+        if self._given:
+            return self._given[0]
+        with suppress(NotFoundError):
+            return self.game(last_used)
+        return self.game(USUAL_GAME)
 
     def tablebase(self, name: str) -> Tablebase:
         """Kept open until its file is replaced or removed, as by `bw build --force`."""

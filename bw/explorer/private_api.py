@@ -29,6 +29,14 @@ def routes(library: Library, builds: Builds) -> list[Route]:
             builds.start(game)
         return Reply(table_report(library, game, builds.latest(game)))
 
+    async def stop_build(request: Request) -> Reply:
+        game = library.game(request.path_params["game"])
+        builds.stop(game)
+        return Reply(table_report(library, game, None))
+
+    def opening(request: Request) -> Reply:
+        return Reply({"game": library.opening_game(request.query_params.get("last", "")).name})
+
     def asking(name: str, question: Question) -> Route:
         # Each question queues apart from the others, so a slow one cannot take every thread.
         slots = asyncio.Semaphore(JOBS_AT_ONCE)
@@ -47,8 +55,10 @@ def routes(library: Library, builds: Builds) -> list[Route]:
         return Route(f"/private/{{game}}/{name}", endpoint, methods=["POST"])
 
     return [
+        Route("/private/opening", opening),
         Route("/private/{game}/about", about),
         Route("/private/{game}/table", table, methods=["GET", "POST"]),
+        Route("/private/{game}/stop-build", stop_build, methods=["POST"]),
         asking("review", partial(review, library)),
         *(asking(name, question) for name, question in QUESTIONS.items()),
     ]

@@ -71,7 +71,7 @@ def serve(library: Library, listener: socket.socket, host: str) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         _Server(config).run([listener])
-    builds.stop()
+    builds.stop_all()
 
 
 class _Server(uvicorn.Server):

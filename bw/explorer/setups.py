@@ -3,6 +3,7 @@
 from bw.core.game import SIDES, Game, Side
 from bw.core.position import Position
 from bw.core.position_input import PositionReader
+from bw.core.turn_headings import UnknownTurnError
 from bw.explorer.line_report import line_report
 from bw.explorer.messages import Fields, Json
 from bw.tables.tablebase import Tablebase
@@ -10,22 +11,37 @@ from tablegen.errors import InputError
 
 
 def setup(game: Game, tablebase: Tablebase | None, fields: Fields) -> Json:
-    """A position from the editor. `turn` and `inHand` count only where the board cannot tell."""
-    turn = fields.side("turn")
+    """A position from the editor. `turn` and `inHand` count only where the board cannot tell.
+
+    Text may come without a `turn`. If it needs one, the reply is `asksTurn`.
+    """
     if "text" in fields:
-        return line_report(tablebase, _pasted(game, fields.text("text"), turn))
+        turn = fields.side("turn") if "turn" in fields else None
+        position = _pasted(game, fields.text("text"), turn)
+        return line_report(tablebase, position) if position else {"asksTurn": True}
     in_hand = fields.get("inHand", int) if "inHand" in fields else 0
-    return line_report(tablebase, _drawn(game, fields.get("cells", list), turn, in_hand))
+    cells = fields.get("cells", list)
+    return line_report(tablebase, _drawn(game, cells, fields.side("turn"), in_hand))
 
 
-def _pasted(game: Game, text: str, turn: Side) -> Position:
-    for to_move in (None, turn):
-        reader = PositionReader(game, to_move)
-        found = [item for _, item in (*reader.feed(text.splitlines()), *reader.finish())]
-        if len(found) == 1 and isinstance(found[0], Position):
-            return found[0]
-    faults = (item for item in found if isinstance(item, InputError))
-    raise next(faults, InputError(f"paste one position, not {len(found)}"))
+def _pasted(game: Game, text: str, turn: Side | None) -> Position | None:
+    try:
+        return _only_position(PositionReader(game), text)
+    except UnknownTurnError:
+        return None if turn is None else _only_position(PositionReader(game, turn), text)
+
+
+def _only_position(reader: PositionReader, text: str) -> Position:
+    found = [item for _, item in (*reader.feed(text.splitlines()), *reader.finish())]
+    for item in found:
+        # To ask whose turn it is would not help with anything else that is wrong.
+        if isinstance(item, InputError) and not isinstance(item, UnknownTurnError):
+            raise item
+    if len(found) != 1:
+        raise InputError(f"paste one position, not {len(found)}")
+    if isinstance(found[0], InputError):
+        raise found[0]
+    return found[0]
 
 
 def _drawn(game: Game, cells: list[object], turn: Side, in_hand: int) -> Position:

@@ -28,7 +28,7 @@ def command(games: tuple[str, ...], port: int, host: str, tables: str | None) ->
     """Explore, play and solve puzzles in a browser.
 
     The page lists each GAME, such as a rules file, ahead of the named games, and opens on the
-    first.
+    first. With none, it opens on the game that you last used, or else on Black & White.
     """
     from bw.explorer import server  # `bw --help` should not pay for the web server
     from bw.explorer.library import Library

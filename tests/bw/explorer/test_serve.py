@@ -7,6 +7,9 @@ from contextlib import ExitStack
 import pytest
 from support import run_bw
 
+from tablegen.progress import silent
+from tablegen.storage.locking import exclusive_build
+
 
 def table_once(server, game, is_awaited):
     deadline = time.monotonic() + 60
@@ -92,3 +95,26 @@ def test_a_failed_build_says_why_and_can_be_tried_again(bare_server, tmp_path):
     assert "not a directory" in build()["failure"]
     tmp_path.unlink()
     assert build() == {"state": "built"}
+
+
+def test_a_running_or_queued_build_can_be_stopped_and_started_again(bare_server, tmp_path):
+    bare_server.ask("slow", "table")
+    table_once(bare_server, "slow", lambda table: table["stage"] == "movement")
+    assert bare_server.ask("achi", "table").json()["stage"] == "waiting"
+    for game in ("achi", "slow", "slow"):
+        stopped = bare_server.ask(game, "stop-build").json()
+        assert (stopped["state"], stopped["failure"]) == ("not built", None)
+    for game in ("tic-tac-toe", "achi"):
+        bare_server.ask(game, "table")
+        table_once(bare_server, game, lambda table: table["state"] == "built")
+        assert (tmp_path / "achi.lmdb").exists() == (game == "achi")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["achi.lmdb", "tic-tac-toe.lmdb"]
+
+
+def test_a_build_that_waits_for_another_process_can_be_stopped(bare_server, tmp_path):
+    with exclusive_build(tmp_path / "achi.lmdb", silent):
+        bare_server.ask("achi", "table")
+        table_once(bare_server, "achi", lambda table: "another build" in table["detail"])
+        bare_server.ask("achi", "stop-build")
+        bare_server.ask("tic-tac-toe", "table")
+        table_once(bare_server, "tic-tac-toe", lambda table: table["state"] == "built")

@@ -10,12 +10,15 @@ export function addressOf({ game, view, ...rest }) {
   return `/?${query.toString().replaceAll("%2F", "/")}`;
 }
 
-/** Notes where the user is. With `push`, the browser's Back button returns to where they were. */
-export function writeAddress(fields, push = false) {
+/**
+ * Notes where the user is. With `push`, the browser's Back button returns to where they were.
+ * `state` is what the address leaves out, and is in `history.state` whenever they come back here.
+ */
+export function writeAddress(fields, push = false, state = null) {
   const address = addressOf(fields);
-  if (address === location.pathname + location.search) return;
+  if (address === location.pathname + location.search && !state) return;
   try {
-    history[push ? "pushState" : "replaceState"](null, "", address);
+    history[push ? "pushState" : "replaceState"](state, "", address);
   } catch {
     // Safari refuses if this is done too often, as when an arrow key is held down.
   }

@@ -52,7 +52,15 @@ export class Conversation {
 
   /** If there is an `onRefusal`, a refusal is not retried: it is told the cause, and gives null. */
   ask(question, body, onRefusal) {
-    return this.fetch(`/private/${encodeURIComponent(this.#game)}/${question}`, body, onRefusal);
+    return this.fetch(this.#pathOf(question), body, onRefusal);
+  }
+
+  /** For what the user has not asked for. A failure is not shown, and gives `fallback`. */
+  async peek(question, fallback) {
+    const { signal } = this.#controller;
+    const answer = await request(this.#pathOf(question), null, signal).catch(() => fallback);
+    signal.throwIfAborted();
+    return answer;
   }
 
   async fetch(path, body, onRefusal) {
@@ -77,6 +85,10 @@ export class Conversation {
     return new Promise((resolve, reject) => {
       setTimeout(() => (signal.aborted ? reject(signal.reason) : resolve()), milliseconds);
     });
+  }
+
+  #pathOf(question) {
+    return `/private/${encodeURIComponent(this.#game)}/${question}`;
   }
 
   #setStalled(stalled) {

@@ -6,18 +6,12 @@ import { colourPieces } from "./board/colours.js";
 import { html } from "./dom.js";
 import { showAlert, showNotice } from "./messages.js";
 import { addRules } from "./panels/rules.js";
-import { firstGame, resetPicker, showPicker } from "./picker.js";
+import { loadGames, resetPicker, showPicker, usualGame } from "./picker.js";
 import { Stage } from "./stage.js";
 import "./taps.js";
 import { forgetTurns, inTurn } from "./turns.js";
-import { offerTable } from "./views/build.js";
-import { edit } from "./views/edit.js";
-import { explore } from "./views/explore.js";
-import { play } from "./views/play.js";
-import { puzzles } from "./views/puzzles.js";
-import { review } from "./views/review.js";
-
-const VIEWS = new Map(Object.entries({ explore, edit, play, puzzles, review }));
+import { watchTable } from "./views/build.js";
+import { openView, VIEWS } from "./views/open.js";
 
 const main = document.querySelector("main");
 let leaving = new AbortController();
@@ -32,9 +26,10 @@ async function openAddress() {
   main.setAttribute("aria-busy", true);
 
   const asked = readAddress();
-  const usual = await firstGame(converse(null, signal));
-  const found = await converse(asked.game || usual, signal).ask("about", null, complain);
-  const game = found ?? (await converse(usual, signal).ask("about"));
+  const about = (name, onRefusal) => converse(name, signal).ask("about", null, onRefusal);
+  await loadGames(converse(null, signal));
+  const found = asked.game && (await about(asked.game, complain));
+  const game = found || (await about(await usualGame(converse(null, signal))));
   const view = VIEWS.has(asked.view) ? asked.view : "explore";
   if (asked.view && asked.view !== view) complain(`unknown view '${asked.view}'`);
   showHeader(game, view);
@@ -45,25 +40,11 @@ async function openAddress() {
     const { stage, panel } = layOut(game, signal);
     stage.say({ headline: game.title });
     panel.parentNode.classList.add("leading");
-    return offerTable(panel, server, table);
+    return watchTable(panel, server, table, ({ state }) => state === "unusable" || openAddress());
   }
-  const address = found ? asked : {};
+  const address = asked.game && !found ? {} : asked;
   const position = await checkPosition(server, address.position);
-  server.onStall = () => {};
-  inTurn(() => {
-    const layout = layOut(game, signal);
-    if (table.state !== "built") addOffer(layout, view, converse(game.name, signal), table);
-    return VIEWS.get(view)({ ...layout, server, position, address, table });
-  });
-}
-
-/** Every view keeps its work, so it can be opened again once there is a table. */
-async function addOffer({ panel }, view, server, table) {
-  const place = html("div");
-  if (view === "play" || view === "edit") panel.after(place);
-  else panel.before(place);
-  await offerTable(place, server, table);
-  inTurn(() => void openAddress());
+  inTurn(() => openView(view, { ...layOut(game, signal), position, address, table }, signal));
 }
 
 function converse(name, signal) {

@@ -2,10 +2,18 @@
 
 /** With no game, it is shared by all of them. */
 export function memoryOf(game, topic) {
-  const key = `${game?.name ?? ""}: ${topic}`;
+  return slot(() => sessionStorage, `${game?.name ?? ""}: ${topic}`);
+}
+
+/** This one is shared by all tabs, and outlasts the browser. */
+export function lastingMemoryOf(topic) {
+  return slot(() => localStorage, topic);
+}
+
+function slot(storage, key) {
   return {
-    recall: () => quietly(() => JSON.parse(sessionStorage.getItem(key))),
-    keep: (value) => quietly(() => sessionStorage.setItem(key, JSON.stringify(value))),
+    recall: () => quietly(() => JSON.parse(storage().getItem(key))),
+    keep: (value) => quietly(() => storage().setItem(key, JSON.stringify(value))),
   };
 }
 

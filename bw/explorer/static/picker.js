@@ -2,6 +2,7 @@
 
 import { request } from "./api.js";
 import { html } from "./dom.js";
+import { lastingMemoryOf } from "./memory.js";
 
 // A table can appear at any time: from a build left running, another tab or the command line.
 const REFRESH_MILLISECONDS = 5000;
@@ -12,17 +13,23 @@ const STATES = {
 };
 
 const select = document.getElementById("games");
+const lastUsed = lastingMemoryOf("last game");
 let games = [];
 let current;
 let drawn;
 
 /** The game that opens if the address names none. */
-export async function firstGame(server) {
+export async function usualGame(server) {
+  const query = new URLSearchParams({ last: lastUsed.recall() ?? "" });
+  return (await server.fetch(`/private/opening?${query}`)).game;
+}
+
+export async function loadGames(server) {
   if (!games.length) games = await server.fetch("/api/games");
-  return games[0].name;
 }
 
 export function showPicker(game, onChoice) {
+  lastUsed.keep(game.name);
   current = game;
   select.onchange = () => onChoice(select.value);
   draw();
@@ -61,5 +68,7 @@ export function resetPicker() {
   select.value = current?.name;
 }
 
+// Of several tabs, the one in use counts, and not the one that was opened last.
+addEventListener("focus", () => current && lastUsed.keep(current.name));
 select.addEventListener("focus", refreshPicker);
 setInterval(refreshPicker, REFRESH_MILLISECONDS);

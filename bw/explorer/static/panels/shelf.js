@@ -5,15 +5,17 @@ import { memoryOf } from "../memory.js";
 import { showNotice } from "../messages.js";
 import { pliesText } from "../words.js";
 
-const MOST_KEPT = 8;
+const MOST_FINISHED = 8;
+const MOST_IN_SIGHT = 8;
 const MOVES_NAMED = 4;
 
 /**
  * Returns a function that sets a piece of work aside, if it has any `moves`.
+ * Only work that is `finished` is ever pushed out by newer work.
  * `noun` is what one is called, and `bringBack` is given the one that the user picks.
  */
 export function addShelf(panel, game, noun, bringBack) {
-  const { root, list } = mount(panel, "shelf");
+  const { root, list, more, count, older } = mount(panel, "shelf");
   const memory = memoryOf(game, `${noun}s set aside`);
   let kept = memory.recall() ?? [];
 
@@ -37,17 +39,26 @@ export function addShelf(panel, game, noun, bringBack) {
   }
 
   function keep(works) {
-    kept = works.slice(0, MOST_KEPT);
+    const outworn = works.filter(({ finished }) => finished).slice(MOST_FINISHED);
+    kept = works.filter((work) => !outworn.includes(work));
     memory.keep(kept);
     root.hidden = !kept.length;
-    refill(list, kept.map(item));
+    more.hidden = kept.length <= MOST_IN_SIGHT;
+    count.textContent = `${kept.length - MOST_IN_SIGHT} older`;
+    refill(list, kept.slice(0, MOST_IN_SIGHT).map(item));
+    refill(older, kept.slice(MOST_IN_SIGHT).map(item));
   }
 
   keep(kept);
-  return (work, { quietly = false } = {}) => {
+
+  function setAside(work, { quietly = false } = {}) {
     if (!work?.moves.length) return;
     keep([work, ...without(work)]);
     const words = `Your ${noun} of ${pliesText(work.moves.length)} is set aside.`;
     if (!quietly) showNotice(html("span", {}, words), buttonFor(work, "Bring it back"));
-  };
+  }
+
+  /** For work that has come back by some other way. */
+  setAside.takeDown = (work) => keep(without(work));
+  return setAside;
 }

@@ -1,9 +1,12 @@
-// Offers to build a missing table, and shows how far it has got. Any view goes on beside it.
+// Offers to build a missing table, shows how far it has got, and can stop it.
+// Any view goes on beside it.
 
 import { mount, onPress } from "../dom.js";
 import { capitalised } from "../words.js";
 
 const POLL_MILLISECONDS = 250;
+// A table can be built or deleted at any time, from the terminal or another tab.
+const IDLE_POLL_MILLISECONDS = 2000;
 const HEADINGS = {
   "not built": "This game has no table yet",
   "movement only": "This table lacks the placement phase",
@@ -15,48 +18,57 @@ const GAINS = {
   "not built": "You can play without one. It adds values, puzzles, a coach and perfect play.",
   "movement only": "It has values only once all the pieces are down.",
 };
+const RESUMES_NOW = "An earlier build got part of the way, and this one resumes from there.";
+const RESUMES_LATER = "If the build is stopped, the next one resumes from there.";
 
 /** Whether there is a table to ask, for some positions at least. */
 export function hasValues(table) {
   return table.state === "built" || table.partial;
 }
 
-/** Resolves once the table is built. Only the user's press starts a build. */
-export function offerTable(parent, server, table) {
+/**
+ * Shows the offer whenever there is no whole table, and tells `onNews` of each report on it.
+ * Only the user's press starts a build.
+ */
+export function watchTable(parent, server, table, onNews) {
   const parts = mount(parent, "build");
 
-  return new Promise((resolve) => {
-    async function follow(news) {
-      table = await news;
-      if (table.state === "built") return resolve();
-      show(parts, table);
-      if (table.state !== "building") return;
-      await server.pause(POLL_MILLISECONDS);
-      follow(server.ask("table"));
-    }
+  async function follow(news) {
+    table = await news;
+    onNews(table);
+    show(parts, table);
+    const isBuilding = table.state === "building";
+    await server.pause(isBuilding ? POLL_MILLISECONDS : IDLE_POLL_MILLISECONDS);
+    follow(isBuilding ? server.ask("table") : server.peek("table", table));
+  }
 
-    server.onStall = () =>
-      show(parts, server.stalled && table.state === "building" ? { state: "unknown" } : table);
-    onPress(parts.start, () => {
-      server.interrupt();
-      follow(server.ask("table", {}));
-    });
-    follow(table);
+  server.onStall = () =>
+    show(parts, server.stalled && table.state === "building" ? { state: "unknown" } : table);
+  onPress(parts.button, () => {
+    server.interrupt();
+    follow(server.ask(table.state === "building" ? "stop-build" : "table", {}));
   });
+  follow(table);
 }
 
 function show(parts, table) {
   const { state, failure, cost, fraction } = table;
-  parts.heading.textContent = HEADINGS[state];
-  parts.failure.textContent = failure ?? "";
-  parts.offer.hidden = !cost;
+  parts.root.hidden = state === "built";
+  write(parts.heading, HEADINGS[state]);
+  write(parts.failure, failure);
+  parts.offer.hidden = !cost && state !== "building";
+  write(parts.button, cost ? "Build the table" : "Stop the build");
+  parts.button.classList.toggle("primary", Boolean(cost));
   parts.bar.hidden = state !== "building";
   parts.bar.value = fraction ?? 0;
-  parts.explanation.textContent = explanation(table);
+  write(parts.explanation, explanation(table));
   parts.resuming.hidden = !table.resumes || table.quick;
-  parts.resuming.textContent = table.begun
-    ? "An earlier build got part of the way, and this one resumes from there."
-    : "If the build is stopped, as by stopping the server, the next one resumes from there.";
+  write(parts.resuming, table.begun ? RESUMES_NOW : RESUMES_LATER);
+}
+
+/** Writing the same words at every poll would undo a selection, and have an alert read again. */
+function write(element, text) {
+  if (element.textContent !== (text ?? "")) element.textContent = text ?? "";
 }
 
 function explanation({ state, cost, quick, stage, detail, left }) {

@@ -4,6 +4,7 @@ import { addressOf, navigate, writeAddress } from "../address.js";
 import { pieceIcon } from "../board/pieces.js";
 import { enable, html, mount, onPress } from "../dom.js";
 import { showAlert } from "../messages.js";
+import { addTurnQuestion } from "../panels/turn-question.js";
 import { capitalised, wordsFor } from "../words.js";
 
 const MARKS = "ab"; // in the address, each side's pieces; "." is an empty square
@@ -18,15 +19,27 @@ export async function edit({ game, stage, panel, server, position, address }) {
   let brush = 0;
   let valid = null;
   let checking;
+  let checked; // the cells or the text that the server was last asked about
 
   const sides = () => game.players.map((name, side) => [side, pieceIcon(side), name]);
   const brushes = [...sides(), [null, "Nothing"]];
   const [firstBrush] = addChoices(parts.brush, brushes, (side) => (brush = side));
   firstBrush.checked = true;
   const turnInputs = addChoices(parts.turn, sides(), (side) => {
+    if (!parts.question.hidden) return answer(side);
     turn = side;
     redraw(cells);
   });
+  const askTurn = addTurnQuestion(parts.question, game, answer);
+
+  function answer(side) {
+    check({ text: parts.text.value, turn: side });
+  }
+
+  function clear() {
+    inHand = Math.max(game.hands.length - 1, 0);
+    redraw(cells.map(() => null));
+  }
 
   function paint(square) {
     const painted = cells.with(square, cells[square] === brush ? null : brush);
@@ -40,7 +53,7 @@ export async function edit({ game, stage, panel, server, position, address }) {
   function redraw(newCells) {
     cells = newCells;
     showDraft();
-    check({ cells });
+    check({ cells, turn, inHand });
   }
 
   function showDraft() {
@@ -55,10 +68,14 @@ export async function edit({ game, stage, panel, server, position, address }) {
 
   function check(source) {
     server.interrupt();
-    valid = null;
+    [checked, valid] = [source, null];
     enable(parts.done, true); // a press waits for the answer
-    const answer = server.ask("setup", { ...source, turn, inHand }, refuse);
-    checking = answer.then((report) => report && accept(report.steps[0], source));
+    checking = server.ask("setup", source, refuse).then((report) => {
+      askTurn(Boolean(report?.asksTurn));
+      if (report?.steps) return accept(report.steps[0], source);
+      if (report) refuse("that board does not say whose turn it is");
+      turnInputs.forEach((input, side) => (input.checked = !report && side === turn));
+    });
   }
 
   function refuse(cause) {
@@ -93,9 +110,10 @@ export async function edit({ game, stage, panel, server, position, address }) {
     redraw(cells);
   };
   parts.cancel.href = addressOf({ game: game.name, position });
-  onPress(parts.clear, () => redraw(cells.map(() => null)));
+  onPress(parts.clear, clear);
   onPress(parts.done, finish);
   redraw(cells);
+  return { renewValues: () => check(checked) };
 }
 
 /** The board in the address, which need not be a position. */

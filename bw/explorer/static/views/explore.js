@@ -7,6 +7,7 @@ import { showAlert } from "../messages.js";
 import { addHistory } from "../panels/history.js";
 import { addMoveList } from "../panels/move-list.js";
 import { addShelf } from "../panels/shelf.js";
+import { addTurnQuestion } from "../panels/turn-question.js";
 import { inTurn } from "../turns.js";
 import { capitalised } from "../words.js";
 
@@ -15,30 +16,43 @@ const MILLISECONDS_A_PLY = 850;
 export async function explore({ game, stage, panel, server, position }) {
   const { line } = stage;
   const memory = memoryOf(game, "explore");
-  const kept = memory.recall();
-  const resumed = await resume(server, kept, position);
+  const { positions, ...last } = memory.recall() ?? {};
+  const kept = positions && last;
+  const wanted = revisited(kept, history.state) ?? keptAt(kept, positions, position);
+  const refuse = (cause) => showAlert(`Your last line cannot be shown: ${cause}.`);
+  const resumed = wanted && (await server.ask("line", wanted, refuse));
   const first = resumed ?? (await server.ask("line", { start: position ?? game.start, moves: [] }));
 
   const parts = mount(panel, "explore");
   const showMoves = addMoveList(panel, game, stage);
   addHistory(panel, stage);
   const setAside = addShelf(panel, game, "line", bringBack);
+  const answer = (turn) => startAt(parts.position.value, turn);
+  const askTurn = addTurnQuestion(parts.question, game, answer);
   let playingOut = false;
+  // It tells a line from the one that replaced it, though they may begin alike.
+  let begunAt = resumed ? wanted.begunAt : Date.now();
+  let keepsText = false;
 
-  const work = () => ({ start: line.steps[0].position, moves: line.moves, ply: line.ply });
+  const here = () => ({ game: game.name, position: line.current.position });
+  const work = () => workOf(line.steps, line.ply);
 
   function show({ advanced }) {
-    const here = { game: game.name, position: line.current.position };
     const options = { values: true, onMove: makeMove, advanced };
     stage.show(options);
     showMoves(options);
-    parts.position.value = here.position;
-    fitHeight(parts.position);
-    parts.edit.href = addressOf({ ...here, view: "edit" });
-    parts.play.href = addressOf({ ...here, view: "play" });
+    if (!keepsText) showText();
+    parts.edit.href = addressOf({ ...here(), view: "edit" });
+    parts.play.href = addressOf({ ...here(), view: "play" });
     enable(parts.bestLine, line.current.solved && !line.current.ending);
-    writeAddress(here);
-    memory.keep({ ...work(), positions: line.steps.map((step) => step.position) });
+    writeAddress(here(), false, { ...work(), begunAt });
+    memory.keep({ ...work(), begunAt, positions: line.steps.map((step) => step.position) });
+  }
+
+  function showText() {
+    parts.position.value = line.current.position;
+    fitHeight(parts.position);
+    askTurn(false);
   }
 
   function setPlayingOut(playing) {
@@ -50,7 +64,8 @@ export async function explore({ game, stage, panel, server, position }) {
   /** A step of the user's own, which the browser's Back button undoes. */
   function visit(steps, ply) {
     showAlert("");
-    writeAddress({ game: game.name, position: steps[ply].position }, true);
+    const isNew = JSON.stringify(workOf(steps, ply)) !== JSON.stringify(work());
+    if (isNew) writeAddress(here(), true, history.state ?? {}); // a copy, which `show` fills in
     line.load(steps, ply);
   }
 
@@ -62,6 +77,7 @@ export async function explore({ game, stage, panel, server, position }) {
 
   function replaceLine(steps, ply) {
     setAside(work());
+    begunAt = Date.now();
     visit(steps, ply);
   }
 
@@ -78,11 +94,22 @@ export async function explore({ game, stage, panel, server, position }) {
     stage.playForward(server, MILLISECONDS_A_PLY).then(() => setPlayingOut(false));
   }
 
-  async function startAt(text) {
+  /** `turn` is the user's answer, if the text is a board that does not say. */
+  async function startAt(text, turn) {
     setPlayingOut(false);
     const refuse = (cause) => showAlert(`${capitalised(cause)}.`);
-    const report = await server.ask("setup", { text, turn: line.current.turn }, refuse);
-    if (report) replaceLine(report.steps, 0);
+    const report = await server.ask("setup", { text, turn }, refuse);
+    if (report?.steps) return replaceLine(report.steps, 0);
+    if (report) showAlert("");
+    askTurn(Boolean(report));
+  }
+
+  async function renewValues() {
+    setPlayingOut(false);
+    const { steps } = await server.ask("line", work());
+    keepsText = true;
+    line.load(steps, line.ply);
+    keepsText = false;
   }
 
   async function bringBack(earlier) {
@@ -95,7 +122,10 @@ export async function explore({ game, stage, panel, server, position }) {
   onPress(parts.bestLine, () => (playingOut ? setPlayingOut(false) : playOut()));
   onPress(parts.reset, () => startAt(game.start));
   parts.position.addEventListener("focus", () => playingOut && setPlayingOut(false));
-  parts.position.addEventListener("input", () => fitHeight(parts.position));
+  parts.position.addEventListener("input", () => {
+    fitHeight(parts.position);
+    askTurn(false);
+  });
   parts.position.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.shiftKey) return;
     event.preventDefault();
@@ -106,17 +136,32 @@ export async function explore({ game, stage, panel, server, position }) {
     const text = parts.position.value;
     inTurn(() => startAt(text));
   });
-  if (kept && !resumed) setAside({ start: kept.start, moves: kept.moves, ply: kept.ply });
-  line.load(first.steps, first.ply ?? 0);
+  line.load(first.steps, resumed ? wanted.ply : 0);
+  if (kept && !(resumed && isPartOf(kept, wanted))) setAside(kept);
+  setAside.takeDown(work());
+  return { renewValues };
+}
+
+function workOf(steps, ply) {
+  const moves = steps.slice(1).map((step) => step.played.text);
+  return { start: steps[0].position, moves, ply, finished: Boolean(steps.at(-1).ending) };
+}
+
+/** After Back, Forward or a reload: the line that was `visited` here, and any later moves of it. */
+function revisited(kept, visited) {
+  if (!visited?.moves) return null;
+  const hasGrown = kept && kept.begunAt === visited.begunAt && isPartOf(visited, kept);
+  return hasGrown ? { ...kept, ply: visited.ply } : visited;
 }
 
 /** The line from before, if the position is on it or none is asked for. */
-async function resume(server, kept, position) {
+function keptAt(kept, positions, position) {
   if (!kept) return null;
-  const { start, positions, moves } = kept;
   const isThere = !position || positions[kept.ply] === position;
   const ply = isThere ? kept.ply : positions.indexOf(position);
-  const refuse = (cause) => showAlert(`Your last line cannot be shown: ${cause}.`);
-  const report = ply >= 0 && (await server.ask("line", { start, moves }, refuse));
-  return report ? { ...report, ply } : null;
+  return ply >= 0 ? { ...kept, ply } : null;
+}
+
+function isPartOf(part, whole) {
+  return part.start === whole.start && part.moves.every((move, n) => move === whole.moves[n]);
 }

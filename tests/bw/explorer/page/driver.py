@@ -11,6 +11,7 @@ from bw.records.record_file import read_record
 
 START = "B 0 0 0 0 0 0 0 0"
 JUMP = "W 10../1.0./.1.0/1..0"
+JUMP_BOARD = "1,0, , \n1, ,0, \n ,1, ,0\n1, , ,0"
 RED_WINS = "0 1, 0 13, 0 25, 0 12, 0 5, 0 21, 0 7, 0 18, 1 2, 21 16, 7 11, 16 17"
 MUST_BLOCK = "B 1 5 21 0 7 8 12 0"  # Red threatens to win on 13
 QUIET = "B 1 3 11 13 15 21 23 25"

@@ -7,7 +7,7 @@ from bw.tables.locations import table_path
 from tablegen.progress import silent
 from tablegen.storage.locking import exclusive_build
 
-from .driver import QUIET, START
+from .driver import QUIET, START, Explorer
 
 
 def test_a_bad_address_says_why_and_leaves_a_working_page(explorer):
@@ -57,3 +57,36 @@ def test_the_picker_shows_families(explorer):
     assert labels == ["Your games", "Black & White", "Teeko", "Morris", "Small games"]
     expect(groups.nth(2).locator("option").first).to_have_text("Teeko")
     expect(groups.nth(2).locator("option:checked")).to_contain_text("without the centre opening")
+
+
+def test_it_opens_on_the_game_given_else_the_last_used_else_black_and_white(
+    browser, start_server, tmp_path, downloads
+):
+    def opens_on(context):
+        with Explorer(context.new_page(), server.url, downloads) as tab:
+            tab.open()
+            expect(tab.alert).to_be_empty()
+            return tab.page.get_by_label("Game", exact=True).input_value()
+
+    def use(context, game):
+        with Explorer(context.new_page(), server.url, downloads) as tab:
+            tab.open(game=game)
+
+    def restart(*games):
+        port = server.http.base_url.port
+        server.stop()
+        return start_server(*games, "--tables", tmp_path, "--port", port)
+
+    server = start_server("--tables", tmp_path)
+    with browser.new_context() as context:
+        assert opens_on(context) == "black-white"
+        use(context, "teeko")
+        assert opens_on(context) == "teeko"
+        on_disk = context.storage_state()
+    with browser.new_context(storage_state=on_disk) as context:
+        assert opens_on(context) == "teeko"
+        (tmp_path / "mine.toml").write_text('base = "achi"')
+        server = restart(tmp_path / "mine.toml")
+        assert opens_on(context) == "mine"
+        server = restart()
+        assert opens_on(context) == "black-white"

@@ -1,12 +1,11 @@
 // Asks whose turn it is, when a pasted board does not say.
 
-import { pieceIcon } from "../board/pieces.js";
 import { html, onPress } from "../dom.js";
 
 /** `onAnswer` is given the side. Returns a function that shows the question, or hides it. */
 export function addTurnQuestion(fieldset, game, onAnswer) {
   const buttons = game.players.map((name, side) => {
-    const button = html("button", {}, pieceIcon(side), ` ${name} to move`);
+    const button = html("button", {}, `${name} to move`);
     onPress(button, () => onAnswer(side));
     return button;
   });

@@ -101,17 +101,20 @@ def test_take_back_acts_once_for_each_press_that_is_meant(hand):
     expect_only(explorer, *moves[:2])
 
 
-@pytest.mark.parametrize("server_takes", [0, A_GOOD_LOOK])
-def test_the_best_line_is_not_stopped(hand, teeko, server_takes):
+@pytest.mark.parametrize("is_before_the_answer", [False, True])
+def test_the_best_line_is_not_stopped(hand, teeko, is_before_the_answer):
     explorer, (position,) = hand.explorer, teeko.sample(1, outcome="win", plies=9, seed=1)
     explorer.open(game="teeko", position=position)
     hand.page.evaluate("window.pauses = []; setTimeout = (action) => pauses.push(action); null")
     explorer.network("held")
     hand.press(explorer.button("Play best line"))
-    hand.again(after=server_takes)
+    hand.wait(A_GOOD_LOOK)
+    if is_before_the_answer:
+        hand.again()
     explorer.network("up")
     expect(explorer.history).to_have_count(9)
-    hand.again()
+    if not is_before_the_answer:
+        hand.again()
     hand.page.evaluate("pauses.splice(0).forEach((action) => action())")
     expect(hand.page.locator(".history [aria-current=true]")).to_contain_text("2.")
     expect(explorer.button("Stop")).to_be_visible()
@@ -143,7 +146,7 @@ def test_a_tap_that_scrolls_the_board_under_the_finger_moves_nothing(hand):
     hand.move("1")
     hand.press(hand.page.get_by_text("How to play"))
     (x, y), (target_x, target_y) = hand.point, explorer.centre("2")
-    shift = f"position: relative; z-index: 9; translate: {x - target_x}px {y - target_y}px"
+    shift = f"z-index: 9; translate: {x - target_x}px {y - target_y}px"
     hand.page.locator(".stage").evaluate("(stage, css) => (stage.style.cssText = css)", shift)
     hand.again()
     expect_only(explorer)

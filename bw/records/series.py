@@ -138,7 +138,7 @@ class Series:
             return True
         since_gap, self._plies_at_gap = len(last.written) - self._plies_at_gap, len(last.written)
         # Blank lines between single plies or pairs are only wide spacing, and PGN marks its ends.
-        if (since_gap <= 2 and not self._titles) or self._is_pgn:
+        if (since_gap <= 2 and not self._titles) or self._transcript.has_tags:
             return False
         trial = Replay(self.game, {}, None, self._is_pgn)
         following = (self._entries[each] for each in range(place, len(self._entries)))

@@ -194,6 +194,7 @@ def test_what_stands_around_the_moves(game, text, moves):
         (SIX, "1. a1 c1\nWhite resigns\n\n1. a5", "line 2: cannot read 'White resigns'"),
         (SIX, '1. a1 c1\nWhite resigns\n[Event "x"]\n1. a5', "line 2: cannot read 'White res"),
         (SIX, "a1 c1 e1 a3\n\na5 c5 e5 e3", "line 3: it is not clear whether another game"),
+        (SIX, "a1 c1 e1\n\na5 c5 1-0", "line 3: it is not clear whether another game"),
         (SIX, "Game 1\na1 c1\nGame 2\na5 c5", "line 4: it is not clear whether another game"),
         (SIX, "1. a1\n1. c1\n1. e1", "line 2: it is not clear whether another game"),
         (SIX, "W a1 / c1 / 5 5\n1. e1 a3\n1. a5", "line 3: .*not clear from which position"),

@@ -12,8 +12,9 @@ export async function review({ game, stage, panel, server }) {
   const { line } = stage;
   const parts = mount(panel, "review");
   const choice = html("select");
-  const chooser = html("label", { hidden: "" }, "Which game", choice);
-  parts.form.append(chooser);
+  const chooser = html("label", { class: "card", hidden: "" }, "Which game", choice);
+  Object.assign(choice.style, { width: "100%", minWidth: "0" }); // or long names widen the page
+  panel.append(chooser);
   const showAnalysis = addAnalysis(panel, game, stage);
   addHistory(panel, stage);
   // The text follows the user from game to game, and is graded unasked only in its own.

@@ -122,6 +122,13 @@ def test_one_of_several_games_is_chosen_and_kept(explorer):
     expect(choice).to_be_hidden()
 
 
+def test_long_names_in_the_choice_of_games_fit_a_phone(phone):
+    phone.open(game="teeko", view="review")
+    phone.review(f'[Black "{"Ann " * 30}"]\n1. 13 7 *\n\n1. 7 8 *')
+    expect(phone.page.get_by_label("Which game")).to_be_visible()
+    assert phone.page.locator("html").evaluate("page => page.scrollWidth == page.clientWidth")
+
+
 def test_the_marks_of_a_long_game_leave_the_plot_clear(explorer):
     explorer.open(game="teeko", view="review")
     record = GameRecord(bw.Position.parse("teeko", QUIET))

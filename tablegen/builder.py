@@ -1,6 +1,7 @@
 """Builds a table: choose the solver and the format, make sure of the room, solve and write."""
 
 import errno
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -69,10 +70,10 @@ def build(
             require_room(estimate(rules, movement_only, compress), path.parent, written)
             if rules.needs_sectors or compress:
                 arguments = rules, path, movement_only, threads, report, rules.needs_sectors, table
-                try:
+                with suppress(BrokenFile):
                     build_packed(*arguments)
-                except BrokenFile:  # damaged while it was built; going on solves that part again
-                    build_packed(*arguments)
+                    return True
+                build_packed(*arguments)  # it was damaged meanwhile, so solve that part again
             else:
                 _build_plain(rules, path, movement_only, threads, report)
     except BrokenFile as error:

@@ -1,8 +1,8 @@
 """Writes a table in format 2, a sector at a time, into a file that a later build can go on with.
 
 That file has no header and another name, so nothing can take it for a table. It may lie about for
-weeks, so none of it is trusted: a sector that fails its checks is solved again, and a file whose
-own pages are unsound is begun again.
+weeks, so none of it is trusted: a sector that fails its checks is solved again, and a file in which
+LMDB's own pages are unsound is begun again.
 """
 
 from collections.abc import Callable
@@ -45,7 +45,7 @@ class SectorStore:
         self._report = report
         self._plan = repr((PACKED, rules.fingerprint, self.index.symmetries)).encode()
         self._sealed: dict[int, bytes] = {}  # the checksum of each stored sector's checksums
-        # That of each record as it should be in the file, in a group for each sector.
+        # The checksum that each record must have in the file, in a group for each sector.
         self._expected: list[dict[bytes, bytes]] = []
         # A record is in `_waiting`, then in `_committing`, and then in `_file`.
         self._waiting: Records = {PLAN_KEY: self._plan}

@@ -116,12 +116,12 @@ def import_kind(gradebook: SiteGradebook, exported: Path) -> FileKind:
     def recognises(path: Path) -> bool:
         kept, last = gradebook.headings, gradebook.last_heading
         for delimiter in ",;":
-            cells = next(csv.reader(start_of(path).splitlines(), delimiter=delimiter), [])
+            cells = next(csv.reader(io.StringIO(start_of(path)), delimiter=delimiter), [])
             heading = "".join(cells[len(kept) : len(kept) + 1])
-            is_grade = re.fullmatch(gradebook.layout.grade, heading, re.IGNORECASE)
-            if cells == [*kept, heading, *last] and (
-                is_grade or heading == gradebook.column.heading
-            ):
+            is_grade = heading == gradebook.column.heading or re.fullmatch(
+                gradebook.layout.grade, heading, re.IGNORECASE
+            )
+            if is_grade and cells == [*kept, heading, *last]:
                 return not path.samefile(exported)
         return False
 

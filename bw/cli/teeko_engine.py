@@ -1,5 +1,6 @@
 """scripts/teeko-engine.py: the referee of the usual Teeko course. It needs no table."""
 
+import re
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -17,10 +18,12 @@ from bw.records.record import GameRecord
 from bw.referee.lineup import find_player
 from bw.referee.match import play_out
 from bw.referee.player import Clock, quote_stderr
-from bw.text.writing import write_whole
+from bw.text.replacing import FileKind, start_of
 from tablegen.errors import Error
 
 LOG = Path("teeko.log")
+_POSITIONS = re.compile(r"\s*[BR]( [0-9]+){8}\s")
+LOG_KIND = FileKind("a log of positions", lambda path: bool(_POSITIONS.match(start_of(path))))
 
 
 @click.command(epilog=PLAYER_HELP)
@@ -28,12 +31,13 @@ LOG = Path("teeko.log")
 @click.argument("red")
 def command(black: str, red: str) -> None:
     """Play one game of Teeko between two players, and write each position to teeko.log."""
+    LOG_KIND.check(LOG)
     game = load_game("teeko")
     players = [find_player(name, game, partial(open_or_build, game, None)) for name in (black, red)]
     record = GameRecord(Position.start(game), (players[0].name, players[1].name))
 
     def log() -> None:
-        write_whole(LOG, "".join(f"{position}\n" for position in record.positions))
+        LOG_KIND.write(LOG, "".join(f"{position}\n" for position in record.positions))
 
     def show_move(_seconds: float) -> None:
         with suppress(Error):  # the game goes on, and the last attempt tells of it

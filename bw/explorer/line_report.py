@@ -113,9 +113,11 @@ def _ending_of(record: GameRecord) -> Json | None:
     result, ending = record.result(), record.ending()
     if not (result and ending):
         return None
+    sentence = record.describe_result()
     if result.reason is Reason.BLOCKED:
         ending = ending._replace(detail=f"by blocking: {ending.detail}")
-    return ending._asdict() | {"winner": result.winner}
+        sentence = " ".join(ending)
+    return ending._asdict() | {"winner": result.winner, "sentence": sentence}
 
 
 def _position_report(position: Position) -> Json:

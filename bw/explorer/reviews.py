@@ -1,9 +1,10 @@
 """Grades the text that the user has pasted into Review."""
 
-from bw.core.game import Game
+from bw.core.game import Game, Side
 from bw.explorer.library import Library
 from bw.explorer.line_report import record_report
 from bw.explorer.messages import Fields, Json
+from bw.records.credits import credit
 from bw.records.reading import read_games_assuming
 from bw.records.record import GameRecord
 from bw.tables.tablebase import Tablebase
@@ -33,6 +34,7 @@ def review(library: Library, game: Game, tablebase: Tablebase | None, fields: Fi
 
 
 def _label(record: GameRecord) -> str:
-    names = "" if set(record.names) == {"?"} else f"{' against '.join(record.names)}, "
+    players = [credit(record, side) for side in Side]
+    names = "" if set(players) == {"?"} else f"{' against '.join(players)}, "
     ending = record.ending()
     return f"{names}{plies_text(len(record.moves))}, {ending.headline if ending else 'unfinished'}"

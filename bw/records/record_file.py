@@ -3,8 +3,9 @@
 import re
 from pathlib import Path
 
-from bw.core.game import Game
+from bw.core.game import Game, Side
 from bw.core.notation.base import column_width
+from bw.records.credits import credit
 from bw.records.reading import Reading, read_games
 from bw.records.record import GameRecord
 from bw.records.replay import UNCAPPED as UNCAPPED  # `bw play` takes it from here
@@ -32,8 +33,8 @@ def header_text(record: GameRecord) -> str:
         "game": printable(game.name),
         "rules": game.rules.fingerprint,
         "start": record.positions[0],
-        "first": _one_line(record.names[0]),
-        "second": _one_line(record.names[1]),
+        "first": _one_line(credit(record, Side.FIRST)),
+        "second": _one_line(credit(record, Side.SECOND)),
         "ply-cap": record.ply_cap,
     }
     if result:

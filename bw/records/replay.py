@@ -5,6 +5,7 @@ import re
 from bw.core.game import Game, Side
 from bw.core.position import Move, Position
 from bw.core.position_input import read_position
+from bw.records.credits import share_credit
 from bw.records.endings import apply_ending
 from bw.records.entries import Entry, Fields, Kind, at_line
 from bw.records.move_lists import moves_in
@@ -48,6 +49,7 @@ class Replay:
                 (self._count if entry.kind is Kind.NUMBER else self._state_result)(entry)
 
     def finish(self) -> None:
+        share_credit(self.record)
         if "ply-cap" not in self.fields and "format" not in self.fields:
             self.record.ply_cap = PLY_CAP * (len(self.record.moves) // PLY_CAP + 1)
         if remark := apply_ending(self.record, self.fields):

@@ -165,22 +165,25 @@ class Review:
         }
 
     def lines(self) -> list[str]:
-        record = self.record
-        rows = [
-            [
-                grade.ply,
-                record.game.players[grade.side],
-                f"{grade.move} ?" if grade.is_mistake else grade.move,
+        record, name = self.record, self._name
+        rows: dict[int, list[object]] = {
+            grade.ply: [
+                f"{name(grade.move)} ?" if grade.is_mistake else name(grade.move),
                 grade.before,
                 grade.after,
-                "" if grade.move in grade.best_moves else some(grade.best_moves),
+                "" if grade.move in grade.best_moves else some([*map(name, grade.best_moves)]),
             ]
             for grade in self.grades
+        }
+        rows |= {ply: [name(record.moves[ply - 1]), "unknown", "unknown"] for ply in self.ungraded}
+        body = [
+            [ply, record.game.players[record.positions[ply - 1].chooser], *rows[ply]]
+            for ply in sorted(rows)
         ]
         return [
             f"{record.game.name}, from {record.positions[0]}",
             "",
-            *table([["ply", "side", "played", "before", "after", "better"], *rows]),
+            *table([["ply", "side", "played", "before", "after", "better"], *body]),
             "",
             f"Result: {record.describe_result()}.",
             self.headline,

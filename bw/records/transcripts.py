@@ -25,7 +25,7 @@ _SANMILL_FEN = re.compile(r"[O@*X]{8}/[O@*X]{8}/[O@*X]{8}")
 _REVIEW_HEADING = re.compile(r"(.+), ?from (.+)")
 _REVIEW_COLUMNS = re.compile(r"\W*ply\W+side\W+played\b")
 _REVIEW_ROW = re.compile(
-    r"([0-9]+)[ ,]+([A-Za-z]+)[ ,]+(\w[^?]{0,20}?)[ ,?]+(?:draw|(?:win|loss) in [0-9]+)\b.*"
+    r"([0-9]+)[ ,]+([A-Za-z]+)[ ,]+(\w[^?]{0,20}?)[ ,?]+(?:draw|unknown|(?:win|loss) in [0-9]+)\b.*"
 )
 
 

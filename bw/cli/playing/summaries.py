@@ -52,9 +52,11 @@ def history_lines(record: GameRecord, name: Namer) -> list[str]:
     if not record.moves:
         return ["No move has been made."]
     plies = [f"{ply:3}. {name(move)}" for ply, move in enumerate(record.moves, 1)]
-    turn = record.positions[0].turn
-    heading = [f"     {record.game.players[side]}" for side in (turn, turn.opponent)]
-    return table([heading, *(plies[start : start + 2] for start in range(0, len(plies), 2))])
+    start = record.positions[0]
+    heading = [f"     {record.game.players[side]}" for side in (start.turn, start.turn.opponent)]
+    lines = table([heading, *(plies[n : n + 2] for n in range(0, len(plies), 2))])
+    # Without it, a copy of the list would be read from the wrong position.
+    return lines if start == Position.start(record.game) else [f"start: {start}", *lines]
 
 
 def level_lines(current: str) -> list[str]:

@@ -128,15 +128,17 @@ def test_a_loaded_game_keeps_its_sides_and_level_unless_told(tmp_path):
 
 
 def test_saving_loses_no_other_file(tmp_path):
+    play("teeko", "--log", "other", cwd=tmp_path)
+    other = (tmp_path / "other").read_text()
     for name in ("log", "log.1.bak", "notes"):
-        (tmp_path / name).write_text(f"my {name}")
+        (tmp_path / name).write_text(f"{other}# my {name}")
     play("teeko", "--log", "log", typed=["7", "save notes", "save notes"], cwd=tmp_path)
     play("--load", "log", "--log", "log", cwd=tmp_path)
     backups = {path.name: path.read_text() for path in tmp_path.glob("*.bak")}
     assert backups == {
-        "log.1.bak": "my log.1.bak",
-        "log.2.bak": "my log",
-        "notes.1.bak": "my notes",
+        "log.1.bak": f"{other}# my log.1.bak",
+        "log.2.bak": f"{other}# my log",
+        "notes.1.bak": f"{other}# my notes",
     }
     assert len(read_record(tmp_path / "log").moves) == 2
 

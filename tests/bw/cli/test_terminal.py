@@ -13,7 +13,8 @@ from bw.cli.playing import terminal
 from bw.cli.playing.drawing import drawn_board
 from bw.cli.playing.rules_text import goal, how_to_move
 from bw.cli.playing.summaries import value_lines
-from bw.records.record_file import read_record
+from bw.records.record_file import parse_record, read_record
+from bw.tables.outlook import Outlook
 
 LOST = ["teeko", "--from", "R 3 8 13 24 2 4 5 10", "--as", "red"]
 
@@ -40,8 +41,8 @@ def test_a_real_terminal_has_a_goal_discs_and_line_editing():
         game.expect_exact("To win, get 4 in a line or a 2x2 square.")
         for prompt, keys, shown in [
             ("Black", "7", " 6  (●)  8"),
-            ("Red", "\x1b[A\x011", "Red plays 0 17"),  # the last line, with a 1 put before it
-            ("Black", "hist\t", "2. 0 17"),
+            ("Red", "\x1b[A\x011", "Red drops on 17"),  # the last line, with a 1 put before it
+            ("Black", "hist\t", "2. 17"),
         ]:
             game.expect_exact(f"{prompt} to place: ")
             game.sendline(keys)
@@ -52,9 +53,9 @@ def test_the_end_shows_the_deciding_move_and_takes_commands(screen):
     shown = screen(
         ["teeko", "--as", "both"], "1", "13", "5", "7", "resign", "7", "review", "undo", "board"
     )
-    assert "Black's 0 5 turned a draw into a loss in 8.\nBetter: 0 2, 0 6, 0 7.\n" in shown
+    assert "Black's drop on 5 turned a draw into a loss in 8.\nBetter: 2, 6, 7.\n" in shown
     assert "the game is over. Type undo, review, save FILE, rematch or quit." in shown
-    assert "0 5 ?" in shown
+    assert " 5 ?" in shown
     assert "B 1 5 0 0 7 13 0 0\n" in shown  # only the resignation was taken back
 
 
@@ -77,8 +78,33 @@ def test_redo_brings_back_the_same_replies_until_a_new_move(screen, tmp_path):
 def test_the_coach_offers_a_mistake_back(screen, tmp_path, answer, plies):
     shown = screen(["teeko", "--as", "both", "--coach", "--log", "g"], "1", "13", "5", answer)
     assert shown.count("Coach:") == 1
-    assert "0 5 turns a draw into a loss in 8.\nRed wins by 0 7, " in shown
+    assert "The drop on 5 turns a draw into a loss in 8.\nRed wins by 7, " in shown
     assert len(read_record(tmp_path / "g").moves) == plies
+
+
+def test_the_coach_remarks_on_a_win_passed_over(screen):
+    shown = screen(["teeko", "--from", "B 7 8 12 0 1 2 25 0", "--coach", "--as", "both"], "14")
+    assert "Coach: The drop on 14 still wins, in 7 plies, but a drop on 13 would have won" in shown
+    assert "Take it back?" not in shown
+
+
+@pytest.mark.parametrize(
+    ("sides", "words"), [("black", {"You win."}), ("red", {"You lose."}), ("both", set())]
+)
+def test_the_end_says_whether_you_won(screen, sides, words):
+    shown = screen(["teeko", "--from", "B 7 8 12 0 1 2 3 0", "--as", sides], "13")
+    assert set(shown.splitlines()) & {"You win.", "You lose."} == words
+
+
+def test_eval_heeds_the_cap(screen):
+    shown = screen([*LOST, "--ply-cap", "1"], "eval")
+    assert "R 3 8 13 24 2 4 5 10: draw for Red" in shown
+
+
+def test_the_history_of_a_game_from_a_position_reads_back(screen):
+    shown = screen(["teeko", "--from", "B 1 0 0 0 13 0 0 0", "--as", "both"], "7", "8", "history")
+    copied = shown[shown.index("start: ") : shown.rindex("Black to place")]
+    assert str(parse_record(copied, bw.load_game("teeko")).position) == "B 1 7 0 0 8 13 0 0"
 
 
 def test_with_no_table_it_says_how_to_get_one(screen, tmp_path):
@@ -93,13 +119,17 @@ def test_with_no_table_it_says_how_to_get_one(screen, tmp_path):
 def test_eval_groups_equal_moves_and_fits_the_screen(teeko, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
     position = bw.Position.parse("teeko", "B 7 8 12 0 1 2 3 0")
-    assert value_lines(teeko, position, 22)[1].split() == ["win", "in", "1", "0", "13"]
+
+    def lines(position, most):
+        return value_lines(position, Outlook(teeko, [position]).moves(), str, most)
+
+    assert lines(position, 22)[1].split() == ["win", "in", "1", "0", "13"]
     for each in (position, *teeko.sample(30, seed=1)):
-        whole = value_lines(teeko, each, 22)
+        whole = lines(each, 22)
         assert all(str(move) in "".join(whole[1:]) for move in each.legal_moves())
         assert len(whole) <= 22
         assert max(map(len, whole)) <= 80
-    assert "more moves" in value_lines(teeko, position, 3)[2]
+    assert "more moves" in lines(position, 3)[2]
 
 
 def test_the_board_marks_the_last_move_and_the_winning_shape(monkeypatch):

@@ -102,7 +102,7 @@ def test_the_best_line_is_the_mainline(server, teeko):
 @pytest.mark.parametrize("level", LEVELS)
 def test_every_level_takes_a_win_in_one(server, level):
     reply = server.ask("teeko", "computer-move", start="B 7 8 12 0 1 2 3 0", moves=[], level=level)
-    assert reply.json() == {"move": "13"}
+    assert reply.json() == {"move": "13", "maker": f"computer ({level})"}
 
 
 @pytest.mark.parametrize(

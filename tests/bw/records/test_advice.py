@@ -6,6 +6,7 @@ from game_oracle import record_of
 import bw
 from bw.records.coach import coach
 from bw.records.hints import hint
+from bw.records.record_file import parse_record
 from bw.records.review import Review
 from bw.tables import outlook
 
@@ -96,6 +97,7 @@ def test_what_cannot_be_worked_out_is_not_guessed(teeko, monkeypatch):
     assert review.fields()["ungraded_plies"] == [6, 7]
     assert review.headline.startswith("Not graded: plies 6, 7, where")
     assert not coach(record, teeko)
+    assert parse_record("\n".join(review.lines())).moves == record.moves
 
 
 def test_without_a_table_a_hint_is_steady_and_the_coach_is_silent():

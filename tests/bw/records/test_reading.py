@@ -263,7 +263,7 @@ def page_list(record):
     [
         format_record,
         lambda record: "\n".join(map(str, record.positions)),
-        lambda record: "\n".join(history_lines(record)),
+        lambda record: "\n".join(history_lines(record, record.game.notation.as_said)),
         lambda record: "\n".join(["Moves played", *page_list(record)]),
         lambda record: " ".join(page_list(record)),
     ],

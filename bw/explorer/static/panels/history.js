@@ -6,9 +6,10 @@ import { html, mount, refill } from "../dom.js";
  * `marksMistakes` says whether the table's opinion of the moves may be shown just now, and
  * `pliesPlayed` how much of the line really was played.
  */
-export function addHistory(panel, stage, marksMistakes = () => true, pliesPlayed = () => Infinity) {
+export function addHistory(panel, game, stage, options = {}) {
+  const { marksMistakes = () => true, pliesPlayed = () => Infinity } = options;
   const { line } = stage;
-  const { root, list } = mount(panel, "history");
+  const { root, start, list } = mount(panel, "history");
   root.hidden = true;
 
   function item({ played }, index) {
@@ -32,6 +33,9 @@ export function addHistory(panel, stage, marksMistakes = () => true, pliesPlayed
     const items = line.steps.slice(1, pliesPlayed() + 1).map(item);
     const index = Math.max(Math.min(line.ply, items.length) - 1, 0);
     root.hidden = !items.length;
+    // Without it, a copy of the list would be read from the wrong position.
+    start.textContent = `Start: ${line.steps[0]?.position}`;
+    start.hidden = line.steps[0]?.position === game.start;
     refill(list, items, index);
     if (items.length) list.scrollTop = items[index].offsetTop - list.clientHeight / 2;
   });

@@ -25,7 +25,7 @@ export async function explore({ game, stage, panel, server, position }) {
 
   const parts = mount(panel, "explore");
   const showMoves = addMoveList(panel, game, stage);
-  addHistory(panel, stage);
+  addHistory(panel, game, stage);
   const setAside = addShelf(panel, game, "line", bringBack);
   const answer = (turn) => startAt(parts.position.value, turn);
   const askTurn = addTurnQuestion(parts.question, game, answer);

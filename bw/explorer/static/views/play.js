@@ -10,7 +10,6 @@ import { addHistory } from "../panels/history.js";
 import { addMoveList } from "../panels/move-list.js";
 import { bindSettings } from "../panels/settings.js";
 import { addShelf } from "../panels/shelf.js";
-import { capitalised } from "../words.js";
 import { hasValues } from "./build.js";
 
 // An instant reply would hide the move before it.
@@ -37,7 +36,8 @@ export async function play({ game, stage, panel, server, position, table }) {
   const showAnalysis = addAnalysis(panel, game, stage);
   const showMoves = addMoveList(panel, game, stage);
   const showsValues = () => parts.values.checked || Boolean(report.result);
-  addHistory(panel, stage, showsValues, () => match.moves.length);
+  const pliesPlayed = () => match.moves.length;
+  addHistory(panel, game, stage, { marksMistakes: showsValues, pliesPlayed });
   const setAside = addShelf(panel, game, "game", replaceMatch);
 
   const latest = () => report.steps.at(-1);
@@ -89,10 +89,9 @@ export async function play({ game, stage, panel, server, position, table }) {
   }
 
   function resultWords() {
-    const { winner } = latest().ending;
+    const { winner, sentence } = latest().ending;
     if (winner === null) return {};
-    const headline = winner === match.human ? "You win" : "You lose";
-    return { headline, note: capitalised(report.result) };
+    return { headline: winner === match.human ? "You win" : "You lose", note: sentence };
   }
 
   /** Puts these changes and any chosen settings in force, once the server has taken them. */

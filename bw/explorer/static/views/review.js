@@ -16,7 +16,7 @@ export async function review({ game, stage, panel, server }) {
   Object.assign(choice.style, { width: "100%", minWidth: "0" }); // or long names widen the page
   panel.append(chooser);
   const showAnalysis = addAnalysis(panel, game, stage);
-  addHistory(panel, stage);
+  addHistory(panel, game, stage);
   // The text follows the user from game to game, and is graded unasked only in its own.
   const memory = memoryOf(null, "review");
   const kept = memory.recall();

@@ -144,3 +144,11 @@ def test_only_finished_work_is_pushed_off_the_shelf(explorer):
     explorer.page.get_by_text("9 older").click()
     explorer.press("1 ply: 1")
     explorer.expect_moves("0 1")
+
+
+def test_a_drawn_best_line_says_why_it_ends(explorer):
+    explorer.open(game="pong-hau-ki")
+    explorer.press("Play best line")
+    expect(explorer.status).to_contain_text("plies ago, and best play can go round for ever")
+    explorer.page.reload()
+    expect(explorer.status).to_contain_text("best play can go round for ever")

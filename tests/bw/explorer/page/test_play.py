@@ -1,3 +1,4 @@
+import json
 import re
 
 from game_oracle import record_of
@@ -22,9 +23,8 @@ def test_finish_a_game_and_see_its_review(explorer, teeko):
     expect(page.locator(".badge")).to_have_count(len(position.legal_moves()))
 
     explorer.click("25")
-    expect(explorer.status).to_contain_text(
-        "Red wins with the shape on 7 8 12 13", use_inner_text=True
-    )
+    expect(explorer.headline).to_have_text("You lose")
+    expect(explorer.status).to_contain_text("Red wins with the shape on 7 8 12 13")
     expect(page.locator(".plot")).to_be_visible()
     record = explorer.saved_record()
     assert (record.names, len(record.moves)) == (("human", "computer (perfect)"), 2)
@@ -75,7 +75,7 @@ def test_a_game_in_progress_can_be_saved_and_is_not_lost(explorer):
     explorer.click("13")
     expect(explorer.history).to_have_count(2)
     moves, record = explorer.history.all_inner_texts(), explorer.saved_record()
-    assert ([*map(str, record.moves)], record.result()) == (moves, None)
+    assert ([str(move)[2:] for move in record.moves], record.result()) == (moves, None)
 
     explorer.follow("Explore")
     explorer.follow("Play from here")
@@ -103,15 +103,109 @@ def test_a_hint_gives_its_reason(explorer, teeko):
     expect(explorer.page.locator(".pointer")).to_have_count(1)
 
 
+def resume(explorer, start, moves, **changes):
+    """Opens Play on a game that the tab has kept, in which the user has the side to move."""
+    record = record_of("teeko", start, moves)
+    human = int(record.position.turn)
+    makers = [
+        "human" if each.turn == human else "computer (easy)" for each in record.positions[:-1]
+    ]
+    match = {"start": start, "moves": [*map(str, record.moves)], "makers": makers, "human": human}
+    match |= {"level": "easy", "coach": True, "resigned": False, "excused": 0, "undone": []}
+    explorer.open(game="teeko")
+    kept = json.dumps({"match": match | changes})
+    explorer.page.evaluate("kept => sessionStorage.setItem('teeko: play', kept)", kept)
+    explorer.follow("Play")
+
+
 def test_the_coach_tells_of_the_computers_mistake(explorer, teeko):
     blunder = teeko.moves(QUIET)[-1].move
+    resume(explorer, QUIET, str(blunder))
+    expect(explorer.feedback).to_contain_text(f"The computer slipped. {blunder} turns a win")
+
+
+def test_changing_sides_leaves_a_move_with_its_maker(explorer, teeko):
     explorer.open(game="teeko", view="play", position=QUIET)
     explorer.page.get_by_label("Coach my mistakes").check()
-    explorer.move(blunder)
+    explorer.move(teeko.moves(QUIET)[-1].move)
     expect(explorer.button("Play on")).to_be_visible()
-    explorer.page.get_by_label("You play").select_option("Red")  # the move is now the computer's
-    expect(explorer.feedback).to_contain_text(f"The computer slipped: {blunder} turns a win")
-    expect(explorer.button("Play on")).to_be_hidden()
+    explorer.page.get_by_label("You play").select_option("Red")
+    expect(explorer.status).to_contain_text("Your turn")
+    expect(explorer.status).not_to_contain_text("slipped")
+    explorer.page.reload()
+    record = explorer.saved_record()
+    assert (record.spells, record.names) == (([("human", 1)], []), ("computer (novice)", "human"))
+
+
+def test_hints_and_values_heed_a_repetition(explorer):
+    resume(explorer, "R 2 13 15 25 4 5 10 21", "4 3, 13 12, 3 4, 12 13, 4 3, 13 12, 3 4")
+    explorer.press("Hint")
+    expect(explorer.feedback).to_contain_text("Try 2 6. It wins")
+    explorer.page.get_by_label("Show values").check()
+    expect(explorer.page.locator(".moves li", has_text="12 13")).to_contain_text("draw")
+    explorer.move("12 13")
+    expect(explorer.headline).to_have_text("Draw")
+    expect(explorer.page.locator(".mistakes li").last).to_contain_text("8. Black: 12 13?")
+
+
+def test_the_coach_remarks_on_a_win_passed_over_and_you_win(explorer):
+    explorer.open(game="teeko", view="play", position="B 7 8 12 0 1 2 25 0")
+    explorer.page.get_by_label("Coach my mistakes").check()
+    explorer.click("14")
+    expect(explorer.history).to_have_count(2)
+    expect(explorer.feedback).to_contain_text("but a drop on 13 would have won at once.")
+    explorer.press("Take back")
+    expect(explorer.history).to_have_count(0)
+    explorer.click("13")
+    expect(explorer.headline).to_have_text("You win")
+
+
+def test_a_win_by_blocking_says_so(explorer):
+    explorer.open(game="pong-hau-ki", view="play", position="B b2 c1 / a1 a3")
+    expect(explorer.status).to_contain_text("White wins by blocking: Black has no legal move")
+
+
+def test_redo_brings_back_the_same_moves_until_a_new_one(explorer):
+    explorer.open(game="teeko", view="play", position=QUIET)
+    expect(explorer.button("Redo")).to_be_disabled()
+    explorer.move("1 2")
+    expect(explorer.history).to_have_count(2)
+    moves = explorer.history.all_inner_texts()
+    explorer.press("Take back")
+    expect(explorer.history).to_have_count(0)
+    explorer.page.reload()
+    explorer.press("Redo")
+    explorer.expect_moves(*moves)
+    expect(explorer.button("Redo")).to_be_disabled()
+    explorer.press("Take back")
+    expect(explorer.button("Redo")).to_be_enabled()
+    explorer.move("1 6")
+    expect(explorer.button("Redo")).to_be_disabled()
+
+
+def test_take_back_keeps_settings_that_were_chosen_after_the_game(explorer):
+    level, coach = map(explorer.page.get_by_label, ("Level", "Coach my mistakes"))
+    explorer.open(game="teeko", view="play", position="B 7 8 12 0 1 2 3 0")
+    explorer.click("13")
+    expect(explorer.headline).to_have_text("You win")
+    level.select_option("hard")
+    coach.check()
+    explorer.press("Take back")
+    expect(explorer.status).to_contain_text("Your turn")
+    expect(level).to_have_value("hard")
+    expect(coach).to_be_checked()
+    assert explorer.saved_record().names == ("human", "computer (hard)")
+
+
+def test_the_list_of_a_game_from_a_position_reads_back(explorer):
+    explorer.open(game="teeko", position="B 1 0 0 0 13 0 0 0")
+    explorer.click("7", "8")
+    explorer.expect_moves("7", "8")
+    card = explorer.page.locator("section:has(.history)")
+    copied = card.evaluate("card => (getSelection().selectAllChildren(card), `${getSelection()}`)")
+    explorer.follow("Review")
+    explorer.review(copied)
+    expect(explorer.page.locator(".board .piece")).to_have_count(4)
 
 
 def test_the_coach_stops_at_a_mistake(explorer, teeko):

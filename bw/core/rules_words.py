@@ -1,6 +1,7 @@
 """A game's rules in words, and its shapes as figures, for the terminal and the page alike."""
 
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from bw.core.game import Game
 from bw.core.games.rules_file import STEPS
@@ -42,6 +43,13 @@ def figures_of(game: Game) -> list[Figure]:
     """The shapes, each once wherever it lies, the smallest first."""
     figures = {_figure_of(game, shape) for shape in game.rules.shapes}
     return sorted(figures, key=lambda cells: (max(max(x, y) for x, y, _ in cells), cells))
+
+
+def is_line(figure: Figure) -> bool:
+    """Whether its cells are all filled, and evenly spaced along a row, column or diagonal."""
+    steps = {(x - last_x, y - last_y) for (last_x, last_y, _), (x, y, _) in pairwise(figure)}
+    is_solid = all(filled for *_, filled in figure)
+    return is_solid and len(steps) == 1 and all(0 in (x, y) or abs(x) == y for x, y in steps)
 
 
 def shapes_go_anywhere(game: Game) -> bool:
@@ -112,6 +120,7 @@ def _capturing(game: Game) -> Iterator[str]:
     word, words = notation.piece_word, notation.pieces_word
     if not rules.captures:
         return
+    yield _mill(game)
     yield f"Whenever you close a mill, or two at once, you take one enemy {word} off the board."
     if rules.takes_from_mills:
         yield "It may be one that stands in a mill."
@@ -122,6 +131,14 @@ def _capturing(game: Game) -> Iterator[str]:
             f"A side that is down to {rules.flying} {words} flies: "
             f"it moves to any empty {notation.square_word}."
         )
+
+
+def _mill(game: Game) -> str:
+    words, figures = game.notation.pieces_word, figures_of(game)
+    below = "shown below" if shapes_go_anywhere(game) else "listed below"
+    if all(is_line(figure) and len(figure) == len(figures[0]) for figure in figures):
+        return f"A mill is {len(figures[0])} of your {words} in a straight line, as {below}."
+    return f"A mill is one of the shapes {below}, made of your own {words}."
 
 
 def _ending(game: Game, ply_cap: int) -> Iterator[str]:

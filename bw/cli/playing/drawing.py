@@ -45,7 +45,18 @@ def drawn_board(position: Position, last_move: Move | None = None) -> str:
         margins = ["" if n % spacing else names[n // spacing] for n in range(len(rows))]
         rows = [heading, *(f"{name:>2} {row}" for name, row in zip(margins, rows, strict=True))]
     rows += hands_lines(position, [disc_of(game, side) for side in SIDES])
-    return _encodable("\n".join(rows))
+    return _encodable("\n".join([*rows, *_flying_lines(position)]))
+
+
+def _flying_lines(position: Position) -> list[str]:
+    """Each is a comment, so that the board can still be pasted as a position."""
+    game = position.game
+    return [
+        f"# {disc_of(game, side)} {game.players[side]} is flying"
+        for side in SIDES
+        if position.pieces(side).bit_count() <= game.rules.flying
+        and not (position.hands[side] or position.result())
+    ]
 
 
 def _draw_line(canvas: list[list[str]], start: Point, end: Point) -> None:

@@ -1,7 +1,7 @@
 """A game's rules for a terminal: two lines to start with, and the whole with its shapes drawn."""
 
 from collections.abc import Iterator
-from itertools import accumulate, pairwise, zip_longest
+from itertools import accumulate, zip_longest
 
 from bw.cli.output import line_width, wrapped
 from bw.core.game import Game
@@ -9,6 +9,7 @@ from bw.core.position import Position
 from bw.core.rules_words import (
     Figure,
     figures_of,
+    is_line,
     rule_sentences,
     shapes_go_anywhere,
     way_of_moving,
@@ -26,9 +27,8 @@ def goal(game: Game) -> str:
     if shapes and game.style == "points" and not rules.captures and "rules" not in shapes:
         shapes += " (rules shows which)"
     if rules.captures:
-        return (
-            f"Each {shapes} takes a {game.notation.piece_word}. To win, leave only two, or no move."
-        )
+        mill = f"A mill is {shapes}, and takes a {game.notation.piece_word}."
+        return f"{mill} To win, leave only two, or no move."
     ways = [f"get {shapes}"] if shapes else []
     if rules.flips or not ways:  # elsewhere it is too rare for a first screen
         ways.append("leave your opponent no move")
@@ -85,17 +85,11 @@ def _sentences(game: Game, ply_cap: int) -> Iterator[str]:
 
 
 def _figures(game: Game) -> list[Figure]:
-    return sorted(figures_of(game), key=lambda figure: not _is_line(figure))
-
-
-def _is_line(figure: Figure) -> bool:
-    steps = {(x - last_x, y - last_y) for (last_x, last_y, _), (x, y, _) in pairwise(figure)}
-    is_solid = all(filled for *_, filled in figure)
-    return is_solid and len(steps) == 1 and all(0 in (x, y) or abs(x) == y for x, y in steps)
+    return sorted(figures_of(game), key=lambda figure: not is_line(figure))
 
 
 def _name_of(figure: Figure) -> str | None:
-    if _is_line(figure):
+    if is_line(figure):
         return f"{len(figure)} in a line"
     side = figure[-1][0]
     if figure == tuple((x, y, True) for y in (0, side) for x in (0, side)):

@@ -6,6 +6,7 @@ from bw.core.rules_words import rule_sentences
 
 PLAIN = "width = 4\nheight = 4\npieces = 3\n"
 LINES = PLAIN + "lines = 3\n"
+CAPTURES = "width = 4\nheight = 4\npieces = 4\ncaptures = true\n"
 MORRIS = 'base = "six-mens-morris"\n'
 TIC_TAC_TOE = 'base = "tic-tac-toe"\n'
 
@@ -38,6 +39,9 @@ CASES = [
     (TIC_TAC_TOE + 'lines = "none"', "Nobody can win", "You win"),
     (MORRIS + "captures = true", "only 2 men", "flies"),
     (MORRIS, "The mills are: a1 a3 a5, a1 c1 e1,", "making"),
+    (MORRIS, "A mill is 3 of your men in a straight line, as listed below", "shapes"),
+    (CAPTURES + "lines = 4", "A mill is 4 of your men in a straight", "listed"),
+    (CAPTURES + "lines = 3\nsquares = 2", "A mill is one of the shapes shown", "straight"),
     (MORRIS + "flying = true", "down to 3 men flies", "stands in a mill"),
     (MORRIS + "take-from-mills = true", "may be one that stands in a mill", "unless"),
 ]

@@ -1,35 +1,56 @@
 """Draws puzzles from a table. The same seed gives the same puzzle.
 
 They come from the movement phase, and from placement only where that has none of the kind.
+
+Most of the boards in a Morris table are crowded, and a short win on a crowded board is nearly
+always a blockade. So Morris puzzles are first sought where the loser has few men left.
 """
 
 from collections.abc import Iterator
 from random import Random
 
-from bw.core.position import Position
+from bw.core.position import Position, Reason
 from bw.explorer.errors import NotFoundError
+from bw.tables.filters import Filters
 from bw.tables.tablebase import Tablebase
 from bw.text.reports import plies_text
+from tablegen.rules import FEWEST_MEN, Rules
 from tablegen.values import Outcome
 
 # Each sample reads a block of the table, so take few, and look around each of them.
 SAMPLES = 12
 WALK_PLIES = 40
+# Where men fly, any of them can usually block, so one round of samples may meet no only move.
+SAVE_ROUNDS = 5
 # A wrong move is instructive if its refutation is short enough to follow.
 CLEAR_PLIES = 10
+# Blocking is part of Morris too, so one puzzle in this many is drawn from the whole table.
+UNSTEERED_ONE_IN = 8
 
 
 def find_win(tablebase: Tablebase, plies: int, seed: int) -> Position:
-    """A win in exactly `plies`, with few right answers, even forces and many wrong answers."""
+    """A win in exactly `plies` for the side that picks the move.
+
+    It has few right answers, even forces and many wrong answers.
+    """
 
     def ease(position: Position) -> tuple[int, int, int]:
         values = [value for _, value in tablebase.moves(position)]
         lead = position.mover.bit_count() - position.other.bit_count()
         return values.count(values[0]), abs(lead), -len(values)
 
-    for found in _samples(tablebase, Outcome.WIN, plies, seed):
-        if found and plies > 0:
-            return min(found, key=ease)
+    def sample(filters: Filters) -> list[Position]:
+        found = tablebase.sample(SAMPLES, seed=seed, **filters | {"plies": plies})
+        return sorted(found, key=ease) if plies > 0 else []
+
+    if _wants_mills(tablebase.game.rules, seed):
+        few = _men_lost_within(plies)
+        for position in sample({"outcome": Outcome.WIN, "in_hand": 0, "other_pieces": few}):
+            if _ends_by_a_mill(tablebase, position):
+                return position
+    for filters in _where_the_chooser_wins(tablebase):
+        if found := sample(filters):
+            return found[0]
     raise NotFoundError(f"this game has no win in {plies_text(plies)}{_extent(tablebase)}")
 
 
@@ -38,7 +59,7 @@ def find_only_save(tablebase: Tablebase, seed: int) -> Position:
     random = Random(seed)
     slowest_loss: dict[Position, int] = {}
     has_draws = False
-    for found in _samples(tablebase, Outcome.DRAW, None, seed):
+    for found in _draws(tablebase, seed):
         has_draws |= bool(found)
         for position in found:
             for _ in range(WALK_PLIES):
@@ -62,9 +83,38 @@ def _extent(tablebase: Tablebase) -> str:
     return " once all the pieces are down" if tablebase.movement_only else ""
 
 
-def _samples(
-    tablebase: Tablebase, outcome: Outcome, plies: int | None, seed: int
-) -> Iterator[list[Position]]:
-    yield tablebase.sample(SAMPLES, outcome=outcome, plies=plies, phase="movement", seed=seed)
-    if not tablebase.movement_only:
-        yield tablebase.sample(SAMPLES, outcome=outcome, plies=plies, phase="placement", seed=seed)
+def _wants_mills(rules: Rules, seed: int) -> bool:
+    return rules.captures and Random(seed).randrange(UNSTEERED_ONE_IN) > 0
+
+
+def _men_lost_within(plies: int) -> range:
+    """How many men a side may have, if its opponent is to take enough of them in these plies."""
+    return range(FEWEST_MEN, FEWEST_MEN + (plies + 1) // 2)
+
+
+def _ends_by_a_mill(tablebase: Tablebase, position: Position) -> bool:
+    for move in tablebase.mainline(position):
+        position = position.play(move)
+    result = position.result()
+    return result is not None and result.reason is Reason.TOO_FEW
+
+
+def _where_the_chooser_wins(tablebase: Tablebase) -> Iterator[Filters]:
+    """The table's values are for the side to move, even where its opponent picks the drop."""
+    rules = tablebase.game.rules
+    yield {"outcome": Outcome.WIN, "phase": "movement"}
+    if tablebase.movement_only:
+        return
+    if not rules.opponent_picks:
+        yield {"outcome": Outcome.WIN, "phase": "placement"}
+        return
+    for in_hand in range(1, rules.most_in_hand + 1):
+        outcome = Outcome.LOSS if rules.opponent_chooses(in_hand) else Outcome.WIN
+        yield {"outcome": outcome, "in_hand": in_hand}
+
+
+def _draws(tablebase: Tablebase, seed: int) -> Iterator[list[Position]]:
+    for each in range(seed, seed + SAVE_ROUNDS):
+        yield tablebase.sample(SAMPLES, outcome=Outcome.DRAW, phase="movement", seed=each)
+        if not tablebase.movement_only:
+            yield tablebase.sample(SAMPLES, outcome=Outcome.DRAW, phase="placement", seed=each)

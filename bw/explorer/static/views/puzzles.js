@@ -155,20 +155,26 @@ function headlineOf({ steps, current }) {
 
 function feedbackOn(state, { steps, ply, lastPly }, revealedAt) {
   if (state === "revealed") {
-    const answers = steps[revealedAt].moves.filter(({ best }) => best).map(({ text }) => text);
+    const answers = steps[revealedAt].moves.filter(({ best }) => best).map(moveWords);
     const feedback = `The answer is ${answers.join(" or ")}. Step forward to see why.`;
     return ply === revealedAt ? { feedback } : {};
   }
-  const { played, plies } = steps.at(-1);
+  const { played, plies, ending, shape } = steps.at(-1);
   if (!played || ply < lastPly) return {};
   if (state === "failed") {
     const fault = played.outcome === "win" ? "Too slow" : "Not that one";
-    return { feedback: `✗ ${fault}: ${played.text} is a ${valueText(played)}.`, tone: "wrong" };
+    const feedback = `✗ ${fault}: ${moveWords(played)} is a ${valueText(played)}.`;
+    return { feedback, tone: "wrong" };
   }
-  const feedback = {
-    waiting: "✓ Right.",
-    open: `✓ Right. Now win in ${pliesText(plies)}.`,
-    solved: played.outcome === "draw" ? `✓ Solved: ${played.text} holds the draw.` : "✓ Solved.",
-  };
-  return { feedback: feedback[state], tone: "right" };
+  const right = (words) => ({ feedback: `✓ ${words}.`, tone: "right" });
+  if (state === "waiting") return right("Right");
+  if (state === "open") return right(`Right. Now win in ${pliesText(plies)}`);
+  if (played.outcome === "draw") return right(`Solved: ${moveWords(played)} holds the draw`);
+  // The detail is either "with the shape on 1 2 3 4" or a clause, "Black has no legal move".
+  return right(`Solved${shape.length ? "" : ":"} ${ending.detail}`);
+}
+
+/** A drop's text is a bare square, which in a sentence could be taken for a number. */
+function moveWords({ text, origin, captured }) {
+  return origin === null && captured === null ? `a drop on ${text}` : text;
 }

@@ -13,6 +13,7 @@ from bw.records.record import PLY_CAP
 from bw.tables.locations import table_path
 from tablegen.errors import TableError
 from tablegen.footprint import estimate, format_duration
+from tablegen.rules import FEWEST_MEN
 from tablegen.storage.locking import unfinished_path
 
 
@@ -31,6 +32,7 @@ def game_report(library: Library, game: Game) -> Json:
         "lines": game.lines,
         "flips": rules.flips,
         "captures": rules.captures,
+        "fliesWith": list(range(FEWEST_MEN, rules.flying + 1)),  # numbers of men
         # Where the board cannot tell them, the two hands for each total.
         "hands": hands if rules.captures and not rules.start else [],
         "start": str(Position.start(game)),

@@ -1,8 +1,9 @@
 // What every view has: the board, the words above and below it, and stepping through a line.
 
 import { Board } from "./board/board.js";
+import { forcesOf } from "./board/forces.js";
 import { pieceIcon } from "./board/pieces.js";
-import { enable, html, mount, onPress } from "./dom.js";
+import { enable, fitHeight, html, mount, onPress } from "./dom.js";
 import { Line } from "./line.js";
 import { inTurn } from "./turns.js";
 import { wordsFor } from "./words.js";
@@ -18,7 +19,10 @@ export class Stage {
   constructor(parent, game, signal) {
     this.#game = game;
     this.#parts = mount(parent, "stage");
-    this.#parts.stepper.hidden = true;
+    const { headline, verdict, feedback, hands, stepper } = this.#parts;
+    feedback.before(html("div", { class: "heading" }, headline, verdict));
+    stepper.hidden = true;
+    hands.hidden = !game.captures; // even with nothing to show it keeps its room
     const showRemoval = (isChoosing) => (this.#parts.removal.hidden = !isChoosing);
     this.board = new Board(this.#parts.board, game, showRemoval);
     onPress(this.#parts.cancel, () => this.board.select(null));
@@ -26,6 +30,8 @@ export class Stage {
       onPress(this.#parts[name], () => this.line.seek(this.#destinations()[name]));
     }
     addEventListener("keydown", (event) => this.#onKey(event), { signal });
+    const refit = () => parent.querySelectorAll("textarea.fitted").forEach(fitHeight);
+    addEventListener("resize", refit, { signal });
   }
 
   /**
@@ -43,24 +49,16 @@ export class Stage {
     }
   }
 
-  /** Where men are captured: each side's men in hand or, once all are down, on the board. */
-  showHands({ hands, cells }) {
-    if (!this.#game.captures) return;
-    const rows = this.#game.players.map((name, side) => {
-      const onBoard = cells.filter((cell) => cell === side).length;
-      const words = hands[1] ? `${hands[side]} in hand` : `${name}: ${onBoard} left`;
-      const icons = Array.from({ length: hands[side] }, () => pieceIcon(side));
-      return html("p", { role: "group", "aria-label": name }, ...icons, html("span", {}, words));
-    });
-    this.#parts.hands.replaceChildren(...rows);
-    this.#parts.hands.hidden = false;
+  showHands(step) {
+    if (this.#game.captures) this.#parts.hands.replaceChildren(...forcesOf(this.#game, step));
   }
 
   /** An empty board, under these words. */
   clear(words) {
     this.say(words);
     this.board.showCells(this.#game.squares.map(() => null));
-    this.#parts.stepper.hidden = this.#parts.hands.hidden = true;
+    this.#parts.stepper.hidden = true;
+    this.#parts.hands.replaceChildren();
   }
 
   say({ headline, note = "", side = null, story = "", feedback = "", tone }) {
@@ -70,7 +68,7 @@ export class Stage {
     this.tell(feedback, tone);
   }
 
-  /** A word to the user, in place of the note. Its `tone` is "right", "wrong" or none. */
+  /** Words to the user, below the board. Its `tone` is "right", "wrong" or none. */
   tell(feedback, tone = "") {
     this.#parts.feedback.textContent = feedback;
     this.#parts.feedback.className = `feedback ${tone}`;
@@ -79,6 +77,7 @@ export class Stage {
   /** Plays the rest of the line, unless the conversation is interrupted. */
   async playForward(server, millisecondsAPly) {
     const { line } = this;
+    this.reveal();
     while (line.ply < line.lastPly) {
       await server.pause(millisecondsAPly);
       line.load(line.steps, line.ply + 1);

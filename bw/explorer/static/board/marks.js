@@ -29,7 +29,7 @@ export function choiceMarks({ moves, roams }, geometry, { values, lifted, remova
   if (removals.length) {
     const ring = ({ captured }) =>
       svg("circle", { class: "takeable", r: 41, transform: translation(on(captured)) });
-    const badges = values ? removals.map((move) => badge(move, on(move.captured), large)) : [];
+    const badges = values ? removals.map((move) => tag(move, move.captured, geometry)) : [];
     return { over: [...removals.map(ring), ...badges] };
   }
   const shown = firstOfEach(lifted.length ? lifted : moves, (move) => [move.origin, move.target]);
@@ -45,7 +45,7 @@ export function choiceMarks({ moves, roams }, geometry, { values, lifted, remova
   // Long moves would pile their badges up, so until one is lifted each piece shows its best.
   if (roams) {
     const best = firstOfEach(shown, (move) => move.origin);
-    return { over: best.map((move) => badge(move, on(move.origin), large)) };
+    return { over: best.map((move) => tag(move, move.origin, geometry)) };
   }
   return {
     under: shown.map((move) => stem(move, geometry)),
@@ -71,6 +71,13 @@ function badge(move, place, scale, suffix = "") {
     svg("rect", { ...box, rx: BADGE_HEIGHT / 2 }),
     svg("text", {}, code),
   );
+}
+
+/** A badge for a piece. It goes at the top of the square, so that the piece can still be seen. */
+function tag(move, square, geometry) {
+  const { x, y } = geometry.centre(square);
+  const scale = Math.max(geometry.zoom, 1.15);
+  return badge(move, { x, y: y - (CELL - scale * BADGE_HEIGHT) / 2 }, scale);
 }
 
 /** On the side from which the piece comes, so that several moves to one square do not overlap. */

@@ -1,4 +1,5 @@
 import re
+from math import hypot
 
 from playwright.sync_api import expect
 
@@ -55,6 +56,39 @@ def test_flying_men_show_one_value_each_until_one_is_lifted(phone):
     phone.tap("e1", "b3")
     expect(phone.status).to_contain_text("Black is down to two")
     expect(phone.page.locator(".board .piece")).to_have_count(5)
+
+
+def test_both_sides_show_that_they_fly(explorer):
+    white, black = (explorer.page.get_by_role("group", name=name) for name in ("White", "Black"))
+    for game, position, flying in [
+        ("flyers", "B a1 c1 d4 / a5 b3 d2 e5", [white]),
+        ("flyers", "W a1 c1 d4 / a5 b3 d2", [white, black]),
+        ("flyers", "B a1 c1 d4 / a5 b3 d2 / 0 1", [white]),
+        ("flyers", "B a1 c1 e1 / a5 b3", []),
+        (MORRIS, "W a1 c1 d4 / a5 b3 d2", []),
+    ]:
+        explorer.open(game=game, position=position)
+        expect(explorer.page.locator(".flying")).to_have_count(len(flying))
+        for side in flying:
+            expect(side).to_contain_text("flying")
+
+
+def test_no_badge_hides_the_middle_of_a_man(phone):
+    def expect_men_clear(badges):
+        expect(phone.page.locator(".badge")).to_have_count(badges)
+        boxes = [each.bounding_box() for each in phone.page.locator(".badge").all()]
+        for man in (each.bounding_box() for each in phone.page.locator(".board .piece").all()):
+            x, y = man["x"] + man["width"] / 2, man["y"] + man["height"] / 2
+            for box in boxes:
+                across = max(box["x"] - x, x - box["x"] - box["width"], 0)
+                down = max(box["y"] - y, y - box["y"] - box["height"], 0)
+                assert hypot(across, down) > man["width"] / 4
+
+    phone.open(game="flyers", position="W a1 c1 d4 / a5 b3 d2")
+    expect_men_clear(3)
+    phone.tap("d4", "e1")
+    expect(phone.page.locator(".takeable")).to_have_count(3)
+    expect_men_clear(3)
 
 
 def test_edit_takes_men_from_the_hands(explorer):

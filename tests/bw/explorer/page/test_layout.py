@@ -69,9 +69,9 @@ def test_a_long_hint_can_be_read_and_the_board_does_not_slide_when_it_goes(windo
 
 def test_an_alert_does_not_move_the_board_when_it_goes(window):
     window.open(game="teeko", position="nonsense")
-    expect(window.alert).to_be_in_viewport()
+    expect(window.alert).to_be_in_viewport(ratio=0.99)
     before = board_of(window)
-    window.click("23")
+    window.click("13")
     expect(window.alert).to_be_empty()
     assert board_of(window) == before
 

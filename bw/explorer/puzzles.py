@@ -3,7 +3,7 @@
 They come from the movement phase, and from placement only where that has none of the kind.
 
 Most of the boards in a Morris table are crowded, and a short win on a crowded board is nearly
-always a blockade. So Morris puzzles are first sought where the loser has few men left.
+always a blockade. So Morris puzzles are first sought where both sides have few men.
 """
 
 from collections.abc import Iterator
@@ -44,8 +44,7 @@ def find_win(tablebase: Tablebase, plies: int, seed: int) -> Position:
         return sorted(found, key=ease) if plies > 0 else []
 
     if _wants_mills(tablebase.game.rules, seed):
-        few = _men_lost_within(plies)
-        for position in sample({"outcome": Outcome.WIN, "in_hand": 0, "other_pieces": few}):
+        for position in sample({"outcome": Outcome.WIN, **_few_men(plies)}):
             if _ends_by_a_mill(tablebase, position):
                 return position
     for filters in _where_the_chooser_wins(tablebase):
@@ -87,9 +86,10 @@ def _wants_mills(rules: Rules, seed: int) -> bool:
     return rules.captures and Random(seed).randrange(UNSTEERED_ONE_IN) > 0
 
 
-def _men_lost_within(plies: int) -> range:
-    """How many men a side may have, if its opponent is to take enough of them in these plies."""
-    return range(FEWEST_MEN, FEWEST_MEN + (plies + 1) // 2)
+def _few_men(plies: int) -> Filters:
+    """Few enough to lose to a mill on every turn of these plies, and no huge lead."""
+    most = FEWEST_MEN - 1 + (plies + 1) // 2
+    return {"in_hand": 0, "mover_pieces": range(most + 4), "other_pieces": range(most + 1)}
 
 
 def _ends_by_a_mill(tablebase: Tablebase, position: Position) -> bool:
@@ -114,6 +114,9 @@ def _where_the_chooser_wins(tablebase: Tablebase) -> Iterator[Filters]:
 
 
 def _draws(tablebase: Tablebase, seed: int) -> Iterator[list[Position]]:
+    if _wants_mills(tablebase.game.rules, seed):
+        sparse = _few_men(CLEAR_PLIES) | {"outcome": Outcome.DRAW}
+        yield tablebase.sample(SAMPLES, seed=seed, **sparse)
     for each in range(seed, seed + SAVE_ROUNDS):
         yield tablebase.sample(SAMPLES, outcome=Outcome.DRAW, phase="movement", seed=each)
         if not tablebase.movement_only:

@@ -1,4 +1,4 @@
-// What the page says outside any view: an alert above the board, and bars at the window's foot.
+// What the page says outside any view: an alert above the cards, and bars at the window's foot.
 
 import { html } from "./dom.js";
 

@@ -3,7 +3,7 @@
 import { Board } from "./board/board.js";
 import { forcesOf } from "./board/forces.js";
 import { pieceIcon } from "./board/pieces.js";
-import { enable, fitHeight, html, mount, onPress } from "./dom.js";
+import { enable, fitHeight, mount, onPress } from "./dom.js";
 import { Line } from "./line.js";
 import { inTurn } from "./turns.js";
 import { wordsFor } from "./words.js";
@@ -19,8 +19,7 @@ export class Stage {
   constructor(parent, game, signal) {
     this.#game = game;
     this.#parts = mount(parent, "stage");
-    const { headline, verdict, feedback, hands, stepper } = this.#parts;
-    feedback.before(html("div", { class: "heading" }, headline, verdict));
+    const { hands, stepper } = this.#parts;
     stepper.hidden = true;
     hands.hidden = !game.captures; // even with nothing to show it keeps its room
     const showRemoval = (isChoosing) => (this.#parts.removal.hidden = !isChoosing);

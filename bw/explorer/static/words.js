@@ -31,9 +31,9 @@ export function wordsFor(game, step, values) {
   return { headline: step.prompt, note, side: step.chooser, story };
 }
 
-/** A move as a sentence names it. A bare number would read as a count. */
-export function movePhrase({ text }) {
-  return /^\d+$/.test(text) ? `a drop on ${text}` : text;
+/** A drop's text is a bare square, which in a sentence could be taken for a number. */
+export function movePhrase({ text, origin, captured }) {
+  return origin === null && captured === null ? `a drop on ${text}` : text;
 }
 
 export function capitalised(text) {

@@ -84,8 +84,8 @@ export async function play({ game, stage, panel, server, position, table }) {
     }
     const ownPly = lastPlyOf(match.human);
     const remark = match.coach && isUsersMove(ownPly) && report.steps[ownPly].played.remark;
-    if (remark) return { feedback: remark };
-    return showsValues() ? {} : { note: canMove ? "Your turn" : "The computer is thinking…" };
+    const turn = showsValues() ? {} : { note: canMove ? "Your turn" : "The computer is thinking…" };
+    return { ...turn, feedback: remark || "" };
   }
 
   function resultWords() {

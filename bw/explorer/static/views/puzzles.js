@@ -4,7 +4,7 @@ import { addressOf, writeAddress } from "../address.js";
 import { enable, mount, onPress } from "../dom.js";
 import { memoryOf } from "../memory.js";
 import { showAlert } from "../messages.js";
-import { capitalised, pliesText, valueText } from "../words.js";
+import { capitalised, movePhrase, pliesText, valueText } from "../words.js";
 import { hasValues } from "./build.js";
 
 const WIN_LENGTHS = [1, 3, 5, 7, 9, 11, 15];
@@ -155,26 +155,20 @@ function headlineOf({ steps, current }) {
 
 function feedbackOn(state, { steps, ply, lastPly }, revealedAt) {
   if (state === "revealed") {
-    const answers = steps[revealedAt].moves.filter(({ best }) => best).map(moveWords);
+    const answers = steps[revealedAt].moves.filter(({ best }) => best).map(movePhrase);
     const feedback = `The answer is ${answers.join(" or ")}. Step forward to see why.`;
     return ply === revealedAt ? { feedback } : {};
   }
-  const { played, plies, ending, shape } = steps.at(-1);
+  const { played, plies, ending } = steps.at(-1);
   if (!played || ply < lastPly) return {};
   if (state === "failed") {
     const fault = played.outcome === "win" ? "Too slow" : "Not that one";
-    const feedback = `✗ ${fault}: ${moveWords(played)} is a ${valueText(played)}.`;
+    const feedback = `✗ ${fault}: ${movePhrase(played)} is a ${valueText(played)}.`;
     return { feedback, tone: "wrong" };
   }
   const right = (words) => ({ feedback: `✓ ${words}.`, tone: "right" });
   if (state === "waiting") return right("Right");
   if (state === "open") return right(`Right. Now win in ${pliesText(plies)}`);
-  if (played.outcome === "draw") return right(`Solved: ${moveWords(played)} holds the draw`);
-  // The detail is either "with the shape on 1 2 3 4" or a clause, "Black has no legal move".
-  return right(`Solved${shape.length ? "" : ":"} ${ending.detail}`);
-}
-
-/** A drop's text is a bare square, which in a sentence could be taken for a number. */
-function moveWords({ text, origin, captured }) {
-  return origin === null && captured === null ? `a drop on ${text}` : text;
+  if (played.outcome === "draw") return right(`Solved: ${movePhrase(played)} holds the draw`);
+  return right(`Solved. ${ending.sentence}`);
 }

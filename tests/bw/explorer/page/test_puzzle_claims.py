@@ -82,8 +82,9 @@ def check_the_way_to_the_win(explorer, tablebase, position, random):
         play(explorer, position, move)
         position = position.play(move)
     assert position.result().winner == solver
-    how = re.escape(GameRecord(position).ending().detail)
-    expect(explorer.feedback).to_have_text(re.compile(rf"^✓ Solved:? {how}\.$"))
+    headline, detail = GameRecord(position).ending()
+    link = {"shape": "", "blocked": " by blocking:", "too few": ":"}[position.result().reason]
+    expect(explorer.feedback).to_have_text(f"✓ Solved. {headline}{link} {detail}.")
 
 
 def test_every_claim_is_true(explorer, tablebase):

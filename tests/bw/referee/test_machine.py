@@ -118,7 +118,8 @@ def test_a_full_disk_does_not_stop_a_match(tmp_path):
 
 
 def test_nor_does_it_spoil_the_course_log(tmp_path):
-    (tmp_path / "teeko.log").write_text("earlier")
+    earlier = "B 0 0 0 0 0 0 0 0\n"
+    (tmp_path / "teeko.log").write_text(earlier)
     done = subprocess.run(
         [sys.executable, ROOT / "scripts" / "teeko-engine.py", "easy", "random"],
         cwd=tmp_path,
@@ -127,7 +128,7 @@ def test_nor_does_it_spoil_the_course_log(tmp_path):
         text=True,
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0)),
     )
-    assert (done.returncode, (tmp_path / "teeko.log").read_text()) == (1, "earlier")
+    assert (done.returncode, (tmp_path / "teeko.log").read_text()) == (1, earlier)
     assert "Result: " in done.stdout
     assert "cannot write teeko.log" in done.stderr
 

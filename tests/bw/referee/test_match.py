@@ -33,8 +33,11 @@ def test_the_report_agrees_with_the_saved_games(teeko, tmp_path):
         counts["draws" if winner is None else "wins" if winner == side else "losses"] += 1
         for ply in range(2 + side, len(record.moves), 2):
             ranked = teeko.moves(record.positions[ply])
-            outcomes = {move: value.outcome for move, value in ranked}
-            best, played = ranked[0].value.outcome, outcomes[record.moves[ply]]
+            outcomes = {
+                move: value.outcome if ply + (value.plies or 0) <= 20 else Outcome.DRAW
+                for move, value in ranked
+            }
+            best, played = outcomes[ranked[0].move], outcomes[record.moves[ply]]
             counts["moves"] += 1
             if len(set(outcomes.values())) > 1:
                 counts["decisions"] += 1

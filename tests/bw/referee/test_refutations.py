@@ -27,7 +27,9 @@ def test_a_refutation_is_best_play_after_the_mistake(game, report_of):
             move = before.parse_move(each["move"])
             after = before.play(move)
             best = [] if after.result() else [str(one) for one in tablebase.mainline(after)]
-            if grade_alone(tablebase, before, move).after.outcome is Outcome.DRAW:
+            # A match's own grade heeds its ply cap.
+            by_table = grade_alone(tablebase, before, move).after.outcome
+            if (each["after"]["outcome"] if "after" in each else by_table) == Outcome.DRAW:
                 assert line == best[: 1 + (after.chooser == before.chooser)]
             else:
                 assert line == best[:REFUTATION_PLIES]

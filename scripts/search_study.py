@@ -2,7 +2,7 @@
 
 import click
 
-from studies import games, trees
+from studies import games, ladder, trees
 
 STUDIES = {
     study.__name__: study
@@ -13,6 +13,8 @@ STUDIES = {
         games.strength,
         games.traps,
         games.samples,
+        ladder.levels,
+        ladder.perfect,
     )
 }
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from bw.core.game import Game
 from bw.core.position import Move, Position, seen_by
-from bw.players.levels import ALL_LEVELS, Level, level_named
-from bw.players.novice import single_minded_move
+from bw.players.levels import ALL_LEVELS, MOST_NODES, Skill, level_named, skill_of
+from bw.players.novice import ALERTNESS, single_minded_move
 from bw.players.preferences import least_repeated, playable_moves
 from bw.players.search import Searcher, SearchOptions
 from bw.players.traps import TrapSetter
@@ -79,12 +79,9 @@ class Agent:
     ) -> "Agent":
         """Every front end's computer player. Only a level that `uses_table` looks at one."""
         chosen = level_named(level)
-        if not chosen.uses_table:
-            search = search or SearchOptions()
-            tablebase, search = None, search._replace(depth=search.depth or chosen.depth)
-        if chosen.care < 1:
-            return _CarelessAgent(chosen, game, search, seconds, seed)
-        return cls(game, tablebase, search=search, seconds=seconds, seed=seed)
+        if chosen.uses_table:
+            return cls(game, tablebase, search=search, seconds=seconds, seed=seed)
+        return _ShortSightedAgent(skill_of(chosen, game), game, search, seconds, seed)
 
     def choose(self, position: Position, earlier: Sequence[Position] = ()) -> Choice:
         """A move for `position.chooser`. `earlier` is the game's positions before this one."""
@@ -120,24 +117,36 @@ class Agent:
         return moves
 
 
-class _CarelessAgent(Agent):
-    """Searches only some of its moves."""
+class _ShortSightedAgent(Agent):
+    """Plays with a level's `Skill`. A depth in `search` is used for every move that it searches."""
 
     def __init__(
         self,
-        level: Level,
+        skill: Skill,
         game: Game,
         search: SearchOptions | None,
         seconds: float,
         seed: int | None,
     ) -> None:
         super().__init__(game, search=search, seconds=seconds, seed=seed)
-        self._level = level
+        self._skill = skill
 
     def choose(self, position: Position, earlier: Sequence[Position] = ()) -> Choice:
-        if self._random.random() < self._level.care:
-            return super().choose(position, earlier)
         started = time.monotonic()
         moves = self._shuffled_moves(position)
-        move = single_minded_move(position, moves, earlier, self._level.alertness, self._random)
-        return Choice(move, "plan", None, time.monotonic() - started)
+        depth = int(self._skill.sight + self._random.random())
+        if depth == 0:
+            move = single_minded_move(position, moves, earlier, ALERTNESS, self._random)
+            return Choice(move, "plan", None, time.monotonic() - started)
+        if self._searcher.options.depth:
+            return super().choose(position, earlier)
+
+        seconds, nodes = self._thinking_time, min(self._node_limit, MOST_NODES)
+        found = self._searcher.search(position, moves, earlier, seconds, nodes, depth)
+        if self._skill.contempt and position.play(found.move) in earlier:
+            moves = least_repeated(position, moves, earlier)
+            seconds -= time.monotonic() - started
+            fresh = self._searcher.search(position, moves, earlier, seconds, nodes, depth)
+            if fresh.score > found.score - self._skill.contempt:
+                found = fresh
+        return Choice(found.move, "search", found.forced, time.monotonic() - started, *found[1:])

@@ -11,6 +11,7 @@ from bw.core.position import Move, Position
 from bw.players.opponents import can_win, is_won_by
 from tablegen.rules import squares_of
 
+ALERTNESS = 0.17  # the chance that it sees a threat
 BLOCKERS_ARE_PLAINER = 0.27  # how much likelier it is to see a piece in its way than a threat
 
 

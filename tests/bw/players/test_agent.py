@@ -84,7 +84,7 @@ def test_only_advanced_teeko_opens_in_the_centre(level):
     assert openings("teeko-advanced") == {"0 13"}
 
 
-@pytest.mark.parametrize(("level", "sight"), [("beginner", 1), ("easy", 2), ("medium", 4)])
+@pytest.mark.parametrize(("level", "sight"), [("novice-3", 1), ("beginner", 2), ("medium", 4)])
 def test_a_weak_level_errs_only_beyond_its_sight(teeko, level, sight):
     agent = Agent.at_level(level, teeko.game, teeko, seed=0)
     values = [
@@ -108,8 +108,9 @@ def test_each_step_overlooks_fewer_threats_and_none_misses_a_win():
     threatened = Position.parse("teeko", "R 7 8 12 0 1 2 0 0")
     won = Position.parse("teeko", "B 7 8 12 0 1 2 3 0")
     oversights = []
-    for level in LEVELS[: LEVELS.index("beginner") + 1]:
+    for level in LEVELS[: LEVELS.index("novice-3") + 1]:
         agent = Agent.at_level(level, won.game, None, seed=0)
         oversights.append(sum(str(agent.choose(threatened).move) != "0 13" for _ in range(200)))
         assert {str(agent.choose(won).move) for _ in range(10)} == {"0 13"}
     assert oversights == sorted(set(oversights), reverse=True)
+    assert oversights[0] > 100 > oversights[1] > 30

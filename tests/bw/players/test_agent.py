@@ -51,7 +51,7 @@ def test_search_plays_where_no_table_does(table, movement_only_tables):
 
 def test_traps_catch_a_searching_opponent(teeko):
     for seed in range(6):
-        opponent = Agent.at_level("medium", teeko.game, None, seed=seed)
+        opponent = Agent(teeko.game, search=SearchOptions(depth=4), seed=seed)
         record = play_out("teeko", Agent(teeko.game, teeko, seed=seed), opponent, Side(seed % 2))
         assert record.result().winner == seed % 2
 

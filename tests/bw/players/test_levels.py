@@ -117,8 +117,10 @@ def test_a_depth_that_the_user_gives_replaces_the_levels():
     assert {agent.choose(start).depth for _ in range(20)} == {2}
 
 
-def test_hard_looks_less_far_where_there_are_very_many_moves():
-    flying = Position.parse("nine-mens-morris", "W a1 d2 e5 / g1 c4 b6")
-    choice = Agent.at_level("hard", flying.game, None, seed=0).choose(flying)
+def test_hard_looks_less_far_where_there_are_very_many_moves(tmp_path):
+    rules = tmp_path / "wide.toml"
+    rules.write_text('base = "black-white"\nwidth = 6\nheight = 6')
+    start = Position.start(rules)
+    choice = Agent.at_level("hard", start.game, None, seed=0).choose(start)
     assert MOST_NODES <= choice.nodes < 1.01 * MOST_NODES
-    assert choice.depth < skill_of(level_named("hard"), flying.game).sight
+    assert choice.depth < skill_of(level_named("hard"), start.game).sight

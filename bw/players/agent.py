@@ -2,25 +2,28 @@
 
 import time
 from collections.abc import Sequence
+from math import inf
 from random import Random
 from typing import NamedTuple
 
 from bw.core.game import Game
-from bw.core.position import Move, Position, seen_by
+from bw.core.position import Move, Position
 from bw.players.levels import ALL_LEVELS, MOST_NODES, Skill, level_named, skill_of
 from bw.players.novice import ALERTNESS, single_minded_move
-from bw.players.preferences import least_repeated, playable_moves
-from bw.players.search import Searcher, SearchOptions
+from bw.players.preferences import draw_claim, least_repeated, playable_moves
+from bw.players.search import Found, Searcher, SearchOptions
 from bw.players.traps import TrapSetter
+from bw.tables.outlook import Outlook, within
 from bw.tables.tablebase import Tablebase
 from tablegen.errors import IllegalMoveError
-from tablegen.values import Outcome, Value
+from tablegen.values import DRAW, Value
 
 TIME_LIMIT = 7.0
 # The rest of the limit is kept for a busy machine, a cold disk and a slow pipe.
 THINKING_SHARE = 0.5
 # Slower than any machine we know, so that the count ends a search, and a seed repeats a game.
 NODES_PER_SECOND = 4_000_000
+POSITIONS_PER_SECOND = 100_000  # the same, for following a repetition through the table
 
 LEVELS = tuple(level.name for level in ALL_LEVELS)
 
@@ -39,7 +42,7 @@ class Choice(NamedTuple):
     def describe(self) -> str:
         if self.source == "plan":
             return f"plan: no search, {self.seconds:.3f} s"
-        verdict = self.value or f"score {self.score:+}"
+        verdict = self.value or (f"score {self.score:+}" if self.source == "search" else "unsure")
         effort = f"depth {self.depth}, {self.nodes:,} nodes, {self.seconds:.3f} s"
         return f"{self.source}: {verdict}, {effort}"
 
@@ -83,31 +86,46 @@ class Agent:
             return cls(game, tablebase, search=search, seconds=seconds, seed=seed)
         return _ShortSightedAgent(skill_of(chosen, game), game, search, seconds, seed)
 
-    def choose(self, position: Position, earlier: Sequence[Position] = ()) -> Choice:
+    def choose(
+        self, position: Position, earlier: Sequence[Position] = (), ply_cap: float = inf
+    ) -> Choice:
         """A move for `position.chooser`. `earlier` is the game's positions before this one."""
         started = time.monotonic()
-        moves = self._shuffled_moves(position)
-
-        tablebase = self._tablebase
-        if tablebase and self._traps and not (position.is_placing and tablebase.movement_only):
-            values = dict(tablebase.moves(position))
-            best = tablebase.probe(position)
-            moves = [move for move in moves if values[move] == best]
-            if best.outcome is Outcome.DRAW:
-                moves = least_repeated(position, moves, earlier)
-                move, depth, nodes = self._traps.pick(
-                    position, moves, earlier, started + self._thinking_time
-                )
-            else:
-                move, depth, nodes = moves[0], 0, 0
-            value = seen_by(position.chooser, position, best)
-            return Choice(move, "table", value, time.monotonic() - started, 0, depth, nodes)
-
+        moves, tablebase = self._shuffled_moves(position), self._tablebase
+        if tablebase and not (position.is_placing and tablebase.movement_only):
+            return self._by_table(tablebase, moves, [*earlier, position], ply_cap)
         found = self._searcher.search(
             position, moves, earlier, self._thinking_time, self._node_limit
         )
-        seconds = time.monotonic() - started
-        return Choice(found.move, "search", found.forced, seconds, *found[1:])
+        # The search scores any return as a draw, though only a third occurrence is one.
+        if found.score == 0 and self._searcher.options.evaluation == "heuristic":
+            found = found._replace(move=draw_claim(position, moves, earlier) or found.move)
+        return _searched(found, started, ply_cap - len(earlier))
+
+    def _by_table(
+        self, tablebase: Tablebase, moves: list[Move], game: list[Position], ply_cap: float
+    ) -> Choice:
+        started, (*earlier, position) = time.monotonic(), game
+        # Neither a repetition nor the cap can change a draw, so then the past need not be read.
+        past = [position] if tablebase.probe(position) == DRAW else game
+        effort = int(self._thinking_time * POSITIONS_PER_SECOND)
+        best, *others = Outlook(tablebase, past, ply_cap, effort).moves()
+        equals = [each for each in (best, *others) if each.value == best.value]
+        likeliest = [each.move for each in equals if each.by_table == best.by_table]
+        moves = [move for move in moves if move in likeliest] or likeliest
+        move, depth, nodes = moves[0], 0, 0
+        if best.by_table == DRAW and self._traps:
+            moves = least_repeated(position, moves, earlier)
+            deadline = started + self._thinking_time
+            move, depth, nodes = self._traps.pick(position, moves, earlier, deadline)
+        elif best.value == DRAW:
+            drawing = [each.move for each in equals]
+            if best.by_table > DRAW:  # the opponent may yet go wrong
+                move = least_repeated(position, drawing, earlier)[0]
+            else:
+                move = draw_claim(position, drawing, earlier) or move
+        value = best.value if best.is_exact else None
+        return Choice(move, "table", value, time.monotonic() - started, 0, depth, nodes)
 
     def _shuffled_moves(self, position: Position) -> list[Move]:
         moves = playable_moves(position)
@@ -131,7 +149,9 @@ class _ShortSightedAgent(Agent):
         super().__init__(game, search=search, seconds=seconds, seed=seed)
         self._skill = skill
 
-    def choose(self, position: Position, earlier: Sequence[Position] = ()) -> Choice:
+    def choose(
+        self, position: Position, earlier: Sequence[Position] = (), ply_cap: float = inf
+    ) -> Choice:
         started = time.monotonic()
         moves = self._shuffled_moves(position)
         depth = int(self._skill.sight + self._random.random())
@@ -139,7 +159,7 @@ class _ShortSightedAgent(Agent):
             move = single_minded_move(position, moves, earlier, ALERTNESS, self._random)
             return Choice(move, "plan", None, time.monotonic() - started)
         if self._searcher.options.depth:
-            return super().choose(position, earlier)
+            return super().choose(position, earlier, ply_cap)
 
         seconds, nodes = self._thinking_time, min(self._node_limit, MOST_NODES)
         found = self._searcher.search(position, moves, earlier, seconds, nodes, depth)
@@ -149,4 +169,9 @@ class _ShortSightedAgent(Agent):
             fresh = self._searcher.search(position, moves, earlier, seconds, nodes, depth)
             if fresh.score > found.score - self._skill.contempt:
                 found = fresh
-        return Choice(found.move, "search", found.forced, time.monotonic() - started, *found[1:])
+        return _searched(found, started, ply_cap - len(earlier))
+
+
+def _searched(found: Found, started: float, plies_left: float) -> Choice:
+    value = within(found.forced, plies_left) if found.forced else None
+    return Choice(found.move, "search", value, time.monotonic() - started, *found[1:])

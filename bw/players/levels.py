@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from bw.core.game import Game
 from bw.core.games.settings import named_files
-from bw.players.search.weights import _most_like
+from bw.players.search.weights import most_like
 from bw.text.quoting import quoted
 from tablegen.errors import InputError
 
@@ -62,5 +62,5 @@ def level_named(name: str) -> Level:
 @cache
 def skill_of(level: Level, game: Game) -> Skill:
     """A game that borrows another's weights borrows its levels too."""
-    path = named_files()[_most_like(game)].with_suffix(".levels.json")
+    path = named_files()[most_like(game)].with_suffix(".levels.json")
     return Skill(**json.loads(path.read_text())[level.name])

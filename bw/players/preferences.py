@@ -14,6 +14,12 @@ def playable_moves(position: Position) -> list[Move]:
     return [move for move in moves if not avoided >> move.target & 1] or moves
 
 
+def draw_claim(position: Position, moves: list[Move], earlier: Sequence[Position]) -> Move | None:
+    """The first that draws the game at once by repetition."""
+    occurrences = Counter(earlier)
+    return next((m for m in moves if occurrences[position.play(m)] >= REPETITIONS - 1), None)
+
+
 def least_repeated(
     position: Position, moves: list[Move], earlier: Sequence[Position]
 ) -> list[Move]:

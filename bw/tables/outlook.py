@@ -41,19 +41,25 @@ def are_exact(prospects: Iterable[Prospect]) -> bool:
 class Outlook:
     """Whatever plays, advises or grades a game by the table asks this. It is for one thread.
 
-    `positions` are the game's so far, from its start.
+    `positions` are the game's so far, from its start. Repetitions are followed through no more of
+    the table's positions than `effort`, or `MOST_POSITIONS`.
     """
 
     position: Position
 
     def __init__(
-        self, tablebase: Tablebase, positions: Iterable[Position], ply_cap: float = inf
+        self,
+        tablebase: Tablebase,
+        positions: Iterable[Position],
+        ply_cap: float = inf,
+        effort: float = inf,
     ) -> None:
         self.tablebase = tablebase
         self.ply_cap = ply_cap
         self.plies_played = -1
         self._occurrences: Counter[Position] = Counter()
         self._men = 0
+        self._room = int(min(effort, MOST_POSITIONS))
         self._forget_repetitions()
         for position in positions:
             self.advance(position)
@@ -101,7 +107,7 @@ class Outlook:
 
     def _forget_repetitions(self) -> None:
         table = self.tablebase.table
-        self._amended = AmendedTable(table.prober, table.encoding.scores, MOST_POSITIONS)
+        self._amended = AmendedTable(table.prober, table.encoding.scores, self._room)
 
     def _amend(
         self, position: Position, ranked: list[RankedMove], plies_left: float

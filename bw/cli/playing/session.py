@@ -243,7 +243,7 @@ class Session:
         record, computer = self._record, self._sitting.computer
         seconds = min(computer.seconds, ADVICE_SECONDS)
         adviser = Agent(self._game, self._sitting.tablebase, seconds=seconds, seed=computer.seed)
-        choice = adviser.choose(record.position, record.positions[:-1])
+        choice = adviser.choose(record.position, record.positions[:-1], record.ply_cap)
         chooser = self._game.players[record.position.chooser]
         say(f"{record.position}: for {chooser}, {choice.describe()}")
 

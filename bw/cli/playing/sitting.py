@@ -59,7 +59,8 @@ class Sitting:
             self._name_players()
 
     def computers_choice(self) -> Choice:
-        return self._agent.choose(self.record.position, self.record.positions[:-1])
+        record = self.record
+        return self._agent.choose(record.position, record.positions[:-1], record.ply_cap)
 
     def push(self, move: Move, note: str = "") -> None:
         self.record.push(move, note)

@@ -31,7 +31,7 @@ def weights_file(name: str) -> Path:
     return named_files()[name].with_suffix(".weights.json")
 
 
-def _most_like(game: Game) -> str:
+def most_like(game: Game) -> str:
     """A game with no weights of its own borrows those of one that wins pieces in the same way."""
     fitted = [name for name in sorted(named_files()) if weights_file(name).exists()]
     if game.table_name in fitted:
@@ -49,7 +49,7 @@ def _most_like(game: Game) -> str:
 
 @cache
 def evaluator_for(game: Game) -> Evaluator:
-    fitted = json.loads(weights_file(_most_like(game)).read_text())
+    fitted = json.loads(weights_file(most_like(game)).read_text())
     weights = (
         [fitted[phase][side][feature] for side in SIDES for feature in FEATURES] for phase in PHASES
     )

@@ -1,6 +1,7 @@
 from random import Random
 
 import pytest
+from game_oracle import DRAW, SMALL_GAMES, move_values, record_of, table_of, wandering_game
 
 import bw
 from bw import Position, Side
@@ -8,7 +9,7 @@ from bw.players.agent import LEVELS, Agent
 from bw.players.opponents import semi_random_move
 from bw.players.search import SearchOptions
 from bw.records.record import GameRecord
-from bw.records.review import grade_game
+from bw.records.review import Review
 
 
 def play_out(game, agent, opponent, side):
@@ -32,7 +33,7 @@ def test_the_default_agent_always_makes_a_best_move(game):
     for seed in range(10):
         side = Side(seed % 2)
         record = play_out(game, Agent(tablebase.game, tablebase, seed=seed), Random(seed), side)
-        own = [grade for grade in grade_game(tablebase, record) if grade.side == side]
+        own = [grade for grade in Review(tablebase, record).grades if grade.side == side]
         assert own
         assert all(grade.move in grade.best_moves for grade in own)
 
@@ -114,3 +115,34 @@ def test_each_step_overlooks_fewer_threats_and_none_misses_a_win():
         assert {str(agent.choose(won).move) for _ in range(10)} == {"0 13"}
     assert oversights == sorted(set(oversights), reverse=True)
     assert oversights[0] > 100 > oversights[1] > 30
+
+
+@pytest.mark.parametrize("game", SMALL_GAMES)
+def test_the_perfect_player_is_perfect_whatever_has_gone_before(game, tmp_path):
+    tablebase, random = table_of(game, tmp_path), Random(1)
+    agent = Agent(tablebase.game, tablebase, seed=1, seconds=1)
+    for _ in range(4):
+        record = wandering_game(tablebase, random)
+        for ply, position in enumerate(record.positions[:-1]):
+            values = move_values(tablebase, record.positions[: ply + 1], record.ply_cap)
+            if tablebase.probe(position) != DRAW:
+                choice = agent.choose(position, record.positions[:ply], record.ply_cap)
+                assert values[choice.move] == choice.value == max(values.values())
+
+
+@pytest.mark.parametrize("has_table", [True, False])
+def test_it_avoids_a_repetition_when_winning_and_claims_one_when_lost(teeko, has_table):
+    won = record_of("teeko", "R 2 13 15 25 4 5 10 21", "4 3, 13 12, 3 4, 12 13, 4 3, 13 12, 3 4")
+    lost = record_of("teeko", "B 3 8 13 24 2 4 5 9", "24 25, 9 10, 25 24, 10 9, 24 25, 9 10, 25 24")
+    for seed in range(4):
+        agent = Agent(teeko.game, teeko if has_table else None, seed=seed, seconds=0.2)
+        assert str(agent.choose(won.position, won.positions[:-1]).move) != "12 13"
+        assert str(agent.choose(lost.position, lost.positions[:-1]).move) == "10 9"
+
+
+def test_it_opens_where_it_was_asked_not_to_if_nothing_else_wins(tmp_path):
+    rules = tmp_path / "shy.toml"
+    rules.write_text('base = "three-mens-morris"\navoid-openings = "b2"')
+    bw.build_table(rules, tmp_path)
+    tablebase = bw.open_tablebase(rules, tmp_path)
+    assert str(Agent(tablebase.game, tablebase).choose(bw.Position.start(rules)).move) == "b2"

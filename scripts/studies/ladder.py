@@ -15,7 +15,7 @@ from studies import Rows
 TUNED_GAMES = ("black-white", "teeko", "six-mens-morris", "nine-mens-morris")
 SEED = 4  # tune on other seeds, or these figures will flatter the tuning
 MATCH = 200
-SHORTER_MATCHES = {"hard": 60, "perfect": 20}  # a game of these can take many seconds
+SHORTER_MATCHES = {"hard": 60, "perfect": 40}  # a game of these can take many seconds
 HEADING = "game", "level", "against", "games", "wins, draws, losses", "score", "95% interval"
 *STEPS, TOP_STEP = pairwise(LEVELS)
 

@@ -41,10 +41,10 @@ def game_steps(
     tablebase: Tablebase | None, record: GameRecord, since: int, moves: Sequence[Move]
 ) -> list[Json]:
     """The steps of moves that follow a game's first `since` plies, heeding its history and cap."""
-    outlook = Outlook(tablebase, record.positions[:since], record.ply_cap) if tablebase else None
+    outlook = record.outlook(tablebase, since) if tablebase else None
 
     def reach(position: Position) -> Outlook | None:
-        if outlook:
+        if outlook and position is not outlook.position:
             outlook.advance(position)
         return outlook
 

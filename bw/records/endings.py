@@ -86,6 +86,7 @@ def _end_as_described(record: GameRecord, words: str) -> bool:
     record.withdraw_forfeit()
     cap, record.ply_cap = record.ply_cap, len(record.moves)
     if matches():
+        record.has_had_cap = True
         return True
     record.ply_cap = cap
     return False

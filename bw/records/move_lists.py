@@ -21,13 +21,13 @@ MOVE_NUMBER = re.compile(r"(?<![^\s,])([0-9]{1,9}(?:[):]|\.(?!0+\b))[.):]*(?:[ ,
 _RESULT = re.compile(r"(?<![^\s,])(1-0|0-1|1[/\u2044]2-1[/\u2044]2|\*)(?![^\s,])")
 _ROW_NUMBER = re.compile(r"([0-9]{1,9})(?:\.0+)?[, ]+(.+)")
 _NUMBER_HEADINGS = ("ply", "no", "no.", "nr", "number", "index")
+_COUNT_HEADINGS = {"move", "turn", "row", "step", "round"}  # only over a column that counts
 _MOST_CELLS_IN_A_MOVE = 6
 
 
 def sorted_out(game: Game, entries: list[Entry]) -> Iterator[Entry]:
     """The entries, with each text taken apart into numbers, moves, positions and results."""
-    rows = [each.text for each in entries if each.kind is Kind.TEXT]
-    has_row_numbers = any(map(_heads_row_numbers, entries)) or _are_counted(rows)
+    has_row_numbers = any(map(_heads_row_numbers, entries)) or _has_counting_column(game, entries)
     for entry in entries:
         if entry.kind is not Kind.TEXT:
             yield entry
@@ -76,16 +76,29 @@ def _heads_row_numbers(entry: Entry) -> bool:
     return len(headings) > 1 and headings[0] in _NUMBER_HEADINGS
 
 
-def _are_counted(texts: list[str]) -> bool:
-    """Whether the first column counts the lines of each game, although no heading says so."""
-    lines = [text for text in texts if not _RESULT.fullmatch(text)]
-    rows = [row for line in lines if (row := _ROW_NUMBER.fullmatch(line))]
-    # In "1, 6" over "2, 7", each number may as well be a square.
-    if len(rows) < max(len(lines), 2) or rows[0][2].isdigit():
+def _has_counting_column(game: Game, entries: list[Entry]) -> bool:
+    """Whether the first column counts the lines of each game, although no heading is sure to."""
+    lines = [e for e in entries if e.kind is Kind.TEXT and not _RESULT.fullmatch(e.text)]
+    rows = [row for line in lines if (row := _ROW_NUMBER.fullmatch(line.text))]
+    if len(rows) < max(len(lines), 2):
         return False
     numbers = [int(row[1]) for row in rows]
     first = numbers[0]
-    return first <= 1 and all(b == a + 1 or b == first < a for a, b in pairwise(numbers))
+    if first > 1 or not all(b == a + 1 or b == first < a for a, b in pairwise(numbers)):
+        return False
+    if not rows[0][2].isdigit():
+        return True
+    # In "1, 6" over "2, 7", each number may as well be a square.
+    headings = {e.text.lower().partition(",")[0] for e in entries if e.kind is Kind.TITLE}
+    if headings & _COUNT_HEADINGS:
+        return True
+    if game.style == "numbers" and not headings & {"from", *map(str.lower, game.players)}:
+        with at_line(lines[0].line):
+            raise InputError(
+                "the first column may number the moves or be squares: "
+                f"head it 'ply' or '{game.players[0]}'"
+            )
+    return False
 
 
 def moves_in(record: GameRecord, text: str, spaces_part_drops: bool) -> Iterator[str]:

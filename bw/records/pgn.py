@@ -66,7 +66,7 @@ class MoveText:
             yield from self._text(number, text)
             text = ""
             if sign[0] in ("#", ";"):
-                if not self._variations and line[: sign.start()].strip(" \t,;"):
+                if not self._variations and line[: sign.start()].strip(' \t,;"'):
                     yield Entry(number, Kind.NOTE, line[done:].strip())
                 return
             yield from self._heed(number, sign)
@@ -102,9 +102,15 @@ class MoveText:
 def _start_of_prose(line: str) -> int:
     """Where the cells that hold words begin. A `;` before those only stands between two cells."""
     cells = line.partition("#")[0].split(";")
-    while len(cells) > 1 and (not cells[-1].strip() or _WORD_OF_PROSE.search(cells[-1])):
+    while len(cells) > 1 and _is_prose(cells[-1], follows_space=not cells[-2][-1:].strip()):
         cells.pop()
     return len(";".join(cells))
+
+
+def _is_prose(cell: str, follows_space: bool) -> bool:
+    """Every move has a digit. "7 good" may be one, so it must be read or refused, not skipped."""
+    may_be_move = re.match(r"\s*\S*[0-9]" if follows_space else r".*[0-9]", cell)
+    return not cell.strip() or bool(_WORD_OF_PROSE.search(cell) and not may_be_move)
 
 
 def is_harmless(tag: Entry) -> bool:

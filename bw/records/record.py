@@ -1,6 +1,7 @@
 """A game being played, with the draws that a position alone cannot show."""
 
 from collections import Counter
+from math import inf
 from typing import NamedTuple
 
 from bw.core.game import Side
@@ -53,6 +54,7 @@ class GameRecord:
         self.game = start.game
         self.names = names
         self.ply_cap = ply_cap
+        self.has_had_cap = True  # False for a list of moves, which gets a cap only to play on
         self.positions = [start]
         self.moves: list[Move] = []
         self.notes: list[str] = []
@@ -79,7 +81,7 @@ class GameRecord:
     def outlook(self, tablebase: Tablebase, plies: int | None = None) -> Outlook:
         """As things stand, or stood after so many plies."""
         positions = self.positions if plies is None else self.positions[: plies + 1]
-        return Outlook(tablebase, positions, self.ply_cap)
+        return Outlook(tablebase, positions, self.ply_cap if self.has_had_cap else inf)
 
     def push(self, move: Move, note: str = "", maker: str = "") -> None:
         if self.result():

@@ -52,6 +52,7 @@ class Replay:
         share_credit(self.record)
         if "ply-cap" not in self.fields and "format" not in self.fields:
             self.record.ply_cap = PLY_CAP * (len(self.record.moves) // PLY_CAP + 1)
+            self.record.has_had_cap = False
         if remark := apply_ending(self.record, self.fields):
             self.remarks.append(remark)
             self._note(remark)  # so that it is still there if the game is saved

@@ -128,7 +128,7 @@ class Series:
         if last.first_number == 0 or self._is_pgn:
             return False
         if not is_apart:  # "1. a1 1. c1" may number both plies of a pair
-            raise _unclear()
+            raise _unclear("number each ply, or only the first of each pair")
         return True
 
     def _is_another_list(self, place: int) -> bool:
@@ -147,7 +147,7 @@ class Series:
                 trial.take(entry)
         except InputError:
             return False
-        raise _unclear()
+        raise _unclear("leave out the blank line")
 
     def _is_another_start(self, place: int, is_apart: bool) -> bool:
         last = self.replays[-1]
@@ -193,8 +193,8 @@ class Series:
         return False
 
 
-def _unclear() -> InputError:
+def _unclear(remedy: str) -> InputError:
     return InputError(
         "it is not clear whether another game begins here: number each game's moves 1, 2, 3 and "
-        "so on, or if it is one game, leave out the blank line"
+        f"so on, or if it is one game, {remedy}"
     )

@@ -77,7 +77,7 @@ def command(
     saver = Saver(log)
     if load:
         saver.adopt(load, record)
-    record.ply_cap = ply_cap or record.ply_cap
+    record.ply_cap, record.has_had_cap = ply_cap or record.ply_cap, True
 
     sitting = Sitting(record, _human_sides(record, human), computer, tables)
     if coach:

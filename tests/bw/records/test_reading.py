@@ -312,3 +312,36 @@ def test_several_games_are_several_reviews(tmp_path):
     assert [len(json.loads(line)["moves"]) for line in lines] == [4, 2]
     loaded = run_bw("play", "--load", "both", cwd=tmp_path)
     assert (loaded.returncode, "both holds 2 games" in loaded.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("game", "text"),
+    [(TEEKO, "13;7 good\n8;9"), (TEEKO, "13;7;drop 8"), (SIX, "a1;a5;c1;c5;e1 takes a5")],
+)
+def test_a_cell_that_may_hold_a_move_is_no_comment(game, text):
+    with pytest.raises(bw.InputError, match="line 1: "):
+        read_games(text, game)
+
+
+@pytest.mark.parametrize(
+    ("heading", "moves"),
+    [("Move,Square", "13 7 8"), ("Turn;Move", "13 7 8"), ("Black,Red", "1 13 2 7 3 8")],
+)
+def test_a_heading_tells_a_column_of_numbers_from_one_of_squares(heading, moves):
+    rows = "1,13\n2,7\n3,8\n"
+    ((record, _),) = read_games(f"{heading}\n{rows}", TEEKO)
+    assert " ".join(map(TEEKO.notation.as_said, record.moves)) == moves
+    with pytest.raises(bw.InputError, match="line 1: the first column may number the moves"):
+        read_games(rows, TEEKO)
+
+
+def test_the_board_under_a_record_is_no_note_even_in_quotes():
+    ((record, _),) = read_games('1. a1 # fine\n"# W,.,B",,\n"# unfinished",,', THREE)
+    assert record.notes == ["fine"]
+
+
+def test_a_list_is_not_graded_by_a_cap_that_it_never_had(teeko):
+    (position,) = teeko.sample(1, outcome="win", plies=5, seed=1)
+    ((record, _),) = read_games(f"{position}\n{teeko.best_move(position)}", TEEKO)
+    record.ply_cap = 2  # as 500 is to a list of 499 plies
+    assert str(Review(teeko, record).grades[0].before) == "win in 5"

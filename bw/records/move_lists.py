@@ -19,15 +19,16 @@ from tablegen.errors import InputError
 # As in "1.", "1)", "1:", "1..." and "1. ...", but not in 1.0, which is a spreadsheet's 1.
 MOVE_NUMBER = re.compile(r"(?<![^\s,])([0-9]{1,9}(?:[):]|\.(?!0+\b))[.):]*(?:[ ,]?\.{2,})?)")
 _RESULT = re.compile(r"(?<![^\s,])(1-0|0-1|1[/\u2044]2-1[/\u2044]2|\*)(?![^\s,])")
-_ROW_NUMBER = re.compile(r"([0-9]{1,9})(?:\.0+)?[, ]+(.+)")
+_ROW_NUMBER = re.compile(r"([0-9]{1,9})(?:\.0+)?(?:[, ]+|$)(.*)")
 _NUMBER_HEADINGS = ("ply", "no", "no.", "nr", "number", "index")
-_COUNT_HEADINGS = {"move", "turn", "row", "step", "round"}  # only over a column that counts
+_LOOSER_HEADINGS = ("move", "turn", "row", "step", "round")  # these may head the moves themselves
+_TWO_NUMBERS = re.compile(r"[0-9.]+,[0-9.]+")
 _MOST_CELLS_IN_A_MOVE = 6
 
 
 def sorted_out(game: Game, entries: list[Entry]) -> Iterator[Entry]:
     """The entries, with each text taken apart into numbers, moves, positions and results."""
-    has_row_numbers = any(map(_heads_row_numbers, entries)) or _has_counting_column(game, entries)
+    has_row_numbers = _heads_row_numbers(entries) or _has_counting_column(game, entries)
     for entry in entries:
         if entry.kind is not Kind.TEXT:
             yield entry
@@ -67,13 +68,19 @@ def _is_position(game: Game, text: str) -> bool:
     return not requests_in(game, text.partition(",")[0])
 
 
-def _heads_row_numbers(entry: Entry) -> bool:
+def _heads_row_numbers(entries: list[Entry]) -> bool:
     """Where squares are numbers too, a column that counts the moves must not pass for some."""
-    headings = entry.text.lower().split(",") if entry.kind is Kind.TITLE else []
-    if any(heading in _NUMBER_HEADINGS for heading in headings[1:]):
-        with at_line(entry.line):
-            raise InputError("the column that numbers the moves must be the first")
-    return len(headings) > 1 and headings[0] in _NUMBER_HEADINGS
+    has_two_numbers = any(e.kind is Kind.TEXT and _TWO_NUMBERS.fullmatch(e.text) for e in entries)
+    counting = (*_NUMBER_HEADINGS, *(_LOOSER_HEADINGS if has_two_numbers else ()))
+    for title in (entry for entry in entries if entry.kind is Kind.TITLE):
+        first, *others = title.text.lower().split(",")
+        misplaced = _NUMBER_HEADINGS if first in counting else counting
+        if any(heading in misplaced for heading in others):
+            with at_line(title.line):
+                raise InputError("the column that numbers the moves must be the first")
+        if others and first in counting:
+            return True
+    return False
 
 
 def _has_counting_column(game: Game, entries: list[Entry]) -> bool:
@@ -86,12 +93,12 @@ def _has_counting_column(game: Game, entries: list[Entry]) -> bool:
     first = numbers[0]
     if first > 1 or not all(b == a + 1 or b == first < a for a, b in pairwise(numbers)):
         return False
-    if not rows[0][2].isdigit():
+    if any(row[2] and not row[2].isdigit() for row in rows):
         return True
+    if not any(row[2] for row in rows):
+        return False
     # In "1, 6" over "2, 7", each number may as well be a square.
     headings = {e.text.lower().partition(",")[0] for e in entries if e.kind is Kind.TITLE}
-    if headings & _COUNT_HEADINGS:
-        return True
     if game.style == "numbers" and not headings & {"from", *map(str.lower, game.players)}:
         with at_line(lines[0].line):
             raise InputError(

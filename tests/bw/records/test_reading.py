@@ -335,6 +335,14 @@ def test_a_heading_tells_a_column_of_numbers_from_one_of_squares(heading, moves)
         read_games(rows, TEEKO)
 
 
+@pytest.mark.parametrize(
+    "rows", ["1,\n2,7\n3,8", "1,13\n2,\n3,8", "1,13\n2,#N/A\n3,8", "nan,13\n2,7"]
+)
+def test_a_row_that_has_lost_its_move_is_refused(rows):
+    with pytest.raises(bw.InputError, match=r"begin at '2\.'|is missing"):
+        read_games(f"Move,Square\n{rows}", TEEKO)
+
+
 def test_the_board_under_a_record_is_no_note_even_in_quotes():
     ((record, _),) = read_games('1. a1 # fine\n"# W,.,B",,\n"# unfinished",,', THREE)
     assert record.notes == ["fine"]

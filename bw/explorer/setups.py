@@ -32,13 +32,18 @@ def _pasted(game: Game, text: str, turn: Side | None) -> Position | None:
 
 
 def _only_position(reader: PositionReader, text: str) -> Position:
-    found = [item for _, item in (*reader.feed(text.splitlines()), *reader.finish())]
+    lines = text.splitlines()
+    if all(line.startswith("# ") for line in lines):  # as the board under a game record is
+        lines = [line.removeprefix("# ") for line in lines]
+    found = [item for _, item in (*reader.feed(lines), *reader.finish())]
     for item in found:
         # To ask whose turn it is would not help with anything else that is wrong.
         if isinstance(item, InputError) and not isinstance(item, UnknownTurnError):
             raise item
     if len(found) != 1:
-        raise InputError(f"paste one position, not {len(found)}")
+        raise InputError(
+            f"paste one position, not {len(found)}" if found else "there is no position"
+        )
     if isinstance(found[0], InputError):
         raise found[0]
     return found[0]

@@ -99,5 +99,8 @@ def _how_lost(after: Position, grade: GradedMove, line: list[Move], name: Namer)
     if not line:
         return f"It gives {opponent} the game at once."
     more = "" if reduce(Position.play, line, after).result() else " and so on"
-    moves = move_phrase(name, line[0], "a") if len(line) == 1 else ", ".join(map(name, line))
-    return f"{opponent} wins by {moves}{more}."
+    # Bare squares come first, and must not run into the moves that follow them.
+    bare = [name(move) for move in line if name(move) != str(move)]
+    drops = f"{'a drop' if len(bare) == 1 else 'drops'} on {', '.join(bare)}"
+    parts = drops if bare else "", ", ".join(map(str, line[len(bare) :]))
+    return f"{opponent} wins by {', then '.join(filter(None, parts))}{more}."

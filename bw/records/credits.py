@@ -3,6 +3,7 @@
 import re
 
 from bw.core.game import Side
+from bw.core.position import Reason
 from bw.records.record import GameRecord, Spell
 
 _HANDOVER = re.compile(r", then (.+?) from ply ([0-9]{1,10})(?=, then |$)")
@@ -11,7 +12,9 @@ _HANDOVER = re.compile(r", then (.+?) from ply ([0-9]{1,10})(?=, then |$)")
 def credit(record: GameRecord, side: Side) -> str:
     """As in "human", or "human, then computer (easy) from ply 7"."""
     spells = record.spells[side]
-    if not spells or spells[-1].player != record.names[side]:
+    result = record.result()
+    has_a_part = not result or result.reason is Reason.RESIGNATION
+    if not spells or (has_a_part and spells[-1].player != record.names[side]):
         spells = [*spells, Spell(record.names[side], len(record.moves) + 1)]
     return spells[0].player + "".join(f", then {who} from ply {ply}" for who, ply in spells[1:])
 

@@ -78,7 +78,7 @@ def test_redo_brings_back_the_same_replies_until_a_new_move(screen, tmp_path):
 def test_the_coach_offers_a_mistake_back(screen, tmp_path, answer, plies):
     shown = screen(["teeko", "--as", "both", "--coach", "--log", "g"], "1", "13", "5", answer)
     assert shown.count("Coach:") == 1
-    assert "The drop on 5 turns a draw into a loss in 8.\nRed wins by 7, " in shown
+    assert "The drop on 5 turns a draw into a loss in 8.\nRed wins by drops on 7, " in shown
     assert len(read_record(tmp_path / "g").moves) == plies
 
 

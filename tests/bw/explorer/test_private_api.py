@@ -209,3 +209,10 @@ def test_a_build_may_start_to_wait_while_it_is_reported(tmp_path, monkeypatch):
     monkeypatch.setattr("bw.explorer.game_report.estimate", estimate_as_it_waits)
     report = table_report(Library(tables=tmp_path), bw.load_game("teeko-6x6"), build)
     assert report["state"] == "building"
+
+
+def test_the_board_under_a_record_can_be_pasted(server):
+    record = server.ask("teeko", "match", start=START, moves=["7", "13"]).json()["record"]
+    board = "\n".join(record.splitlines()[-6:-1])
+    (step,) = server.ask("teeko", "setup", text=board).json()["steps"]
+    assert step["position"] == "B 7 0 0 0 13 0 0 0"

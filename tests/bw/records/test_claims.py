@@ -214,10 +214,10 @@ def _(scene, player):
     return (player, scene.value) == (scene.opponent, Value(Outcome.LOSS, 1))
 
 
-@claim(r"(\w+) wins by (?:a drop on )?(.*?)( and so on)?\.")
+@claim(r"(\w+) wins by (?:a drop on |drops on )?(.*?)( and so on)?\.")
 def _(scene, player, line, goes_on):
     positions = [scene.after]
-    for text in line.split(", "):
+    for text in re.split(", (?:then )?", line):
         values, move = scene.values_after(*positions), positions[-1].parse_move(text)
         assert values[move] == max(values.values())
         positions.append(positions[-1].play(move))

@@ -34,6 +34,8 @@ export function addAnalysis(panel, game, stage) {
     parts.plot.toggleAttribute("hidden", !hasValues);
     if (hasValues) drawPlot(parts.plot, game, stage, report.deciding);
     parts.explore.href = addressOf({ game: game.name, position: line.current.position });
+    const past = line.steps.slice(0, line.ply + 1).map(({ position }) => position);
+    parts.alone.hidden = new Set(past).size === past.length;
     if (!isNew) return;
     parts.summary.textContent = `${capitalised(report.result ?? "unfinished")}. ${report.summary}`;
     refill(parts.mistakes, line.steps.flatMap(mistakeItem));

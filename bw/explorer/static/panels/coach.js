@@ -2,7 +2,7 @@
 
 import { enable, mount, onPress } from "../dom.js";
 
-/** Returns a function that shows a verdict, or hides the card if given none. */
+/** `showCoach` shows a verdict, or hides the card if given none. */
 export function addCoach(panel, { takeBack, refute, playOn }) {
   const parts = mount(panel, "coach");
   parts.root.hidden = true;
@@ -10,10 +10,12 @@ export function addCoach(panel, { takeBack, refute, playOn }) {
   onPress(parts.refute, refute);
   onPress(parts.playOn, playOn);
 
-  return (verdict) => {
+  function showCoach(verdict) {
     parts.root.hidden = !verdict;
     if (!verdict) return;
     parts.punishment.textContent = verdict.punishment;
     enable(parts.refute, verdict.refutation.length > 1);
-  };
+  }
+
+  return { showCoach, revealCoach: () => parts.root.scrollIntoView({ block: "nearest" }) };
 }

@@ -29,7 +29,7 @@ export async function play({ game, stage, panel, server, position, table }) {
   let { match, report, next = null } = await firstMatch(game, server, kept, position);
   let hint = null;
 
-  const showCoach = addCoach(panel, { takeBack, refute, playOn });
+  const { showCoach, revealCoach } = addCoach(panel, { takeBack, refute, playOn });
   const parts = mount(panel, "play");
   const showSettings = bindSettings(parts, game, table, choose);
   parts.options.hidden = !hasValues(table);
@@ -40,6 +40,7 @@ export async function play({ game, stage, panel, server, position, table }) {
   addHistory(panel, game, stage, { marksMistakes: showsValues, pliesPlayed });
   const setAside = addShelf(panel, game, "game", replaceMatch);
 
+  const reveal = () => stage.reveal();
   const latest = () => report.steps.at(-1);
   const isComputersTurn = () => !report.result && latest().chooser !== match.human;
   const lastPlyOf = (side) => report.steps.findLastIndex(({ played }) => played?.side === side);
@@ -91,7 +92,10 @@ export async function play({ game, stage, panel, server, position, table }) {
   function resultWords() {
     const { winner, sentence } = latest().ending;
     if (winner === null) return {};
-    return { headline: winner === match.human ? "You win" : "You lose", note: sentence };
+    // Redo can bring back the end of a game that the user played on the other side.
+    const played = [0, 1].filter((side) => isUsersMove(lastPlyOf(side)));
+    const side = played.length === 1 && !match.resigned ? played[0] : match.human;
+    return { headline: winner === side ? "You win" : "You lose", note: sentence };
   }
 
   /** Puts these changes and any chosen settings in force, once the server has taken them. */
@@ -105,14 +109,16 @@ export async function play({ game, stage, panel, server, position, table }) {
   }
 
   function remember() {
-    memory.keep({ match, next, finished: Boolean(report.result) });
+    memory.keep({ match, next, finished: Boolean(report.result), values: parts.values.checked });
   }
 
   function begin() {
     remember();
     line.load(report.steps);
-    if (openVerdict()) stage.reveal();
-    else if (isComputersTurn()) reply();
+    if (openVerdict()) {
+      stage.reveal();
+      revealCoach();
+    } else if (isComputersTurn()) reply();
   }
 
   async function reply() {
@@ -120,7 +126,9 @@ export async function play({ game, stage, panel, server, position, table }) {
       server.ask("computer-move", match),
       server.pause(LEAST_THINKING_MILLISECONDS),
     ]);
-    await update(extendedBy([move], [maker]));
+    // After a change of side, this move would replace those that were taken back, unasked.
+    const replaced = match.undone.length > 0 && withAllRedone(match);
+    await update(extendedBy([move], [maker]), () => setAside(replaced || null));
   }
 
   function replaceMatch(changes) {
@@ -182,12 +190,16 @@ export async function play({ game, stage, panel, server, position, table }) {
     return report.result ? show() : update({});
   }
 
-  parts.values.onchange = () => line.load(line.steps, line.ply);
-  onPress(parts.restart, () => replaceMatch({ ...UNPLAYED, start: game.start }));
+  parts.values.checked = Boolean(kept?.values) && match === kept.match;
+  parts.values.onchange = () => {
+    remember();
+    line.load(line.steps, line.ply);
+  };
+  onPress(parts.restart, () => replaceMatch({ ...UNPLAYED, start: game.start }).then(reveal));
   onPress(parts.hint, giveHint);
   onPress(parts.undo, takeBack);
   onPress(parts.redo, redo);
-  onPress(parts.resign, () => update({ resigned: true }));
+  onPress(parts.resign, () => update({ resigned: true }).then(reveal));
   onPress(parts.save, () => download(`${game.name}.txt`, report.record));
   line.onChange(show);
   line.addEventListener("seek", () => openVerdict() && server.interrupt());
@@ -196,6 +208,12 @@ export async function play({ game, stage, panel, server, position, table }) {
   begin();
   if (next && !report.result) await update({}); // the page was left before the server took them
   writeAddress({ game: game.name, view: "play" }); // so that a reload does not start again
+}
+
+function withAllRedone(match) {
+  const parts = [match, ...match.undone.toReversed()];
+  const [moves, makers] = ["moves", "makers"].map((key) => parts.flatMap((part) => part[key]));
+  return { ...match, moves, makers, undone: [] };
 }
 
 /** The match from before, unless the address gives a position to start from. */

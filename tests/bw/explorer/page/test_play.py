@@ -30,6 +30,7 @@ def test_finish_a_game_and_see_its_review(explorer, teeko):
     assert (record.names, len(record.moves)) == (("human", "computer (perfect)"), 2)
 
     page.reload()
+    page.get_by_label("Show values").uncheck()
     explorer.press("Take back")
     expect(explorer.status).to_contain_text("Your turn")
     expect(page.locator(".board .piece")).to_have_count(6)
@@ -235,3 +236,48 @@ def test_the_coach_stops_at_a_mistake(explorer, teeko):
     explorer.press("Play on")
     expect(explorer.history).to_have_count(2)
     expect(coach).to_be_hidden()
+
+
+def test_a_redone_ending_stays_with_those_who_played_it(explorer):
+    explorer.open(game="teeko", view="play", position="R 2 13 15 25 4 5 10 21")
+    explorer.page.get_by_label("Level").select_option("perfect")
+    explorer.move("21 22")
+    expect(explorer.history).to_have_count(2)
+    explorer.move("22 23")
+    expect(explorer.headline).to_have_text("You lose")
+    explorer.page.get_by_label("You play").select_option("Black")
+    explorer.press("Take back")
+    expect(explorer.history).to_have_count(3)
+    explorer.press("Redo")
+    expect(explorer.headline).to_have_text("You lose")
+    assert explorer.saved_record().names == ("computer (perfect)", "human")
+
+
+def test_moves_that_the_computer_replaces_are_set_aside(explorer):
+    explorer.open(game="teeko", view="play", position=QUIET)
+    explorer.move("1 2")
+    expect(explorer.history).to_have_count(2)
+    moves = explorer.history.all_inner_texts()
+    explorer.press("Take back")
+    explorer.page.get_by_label("You play").select_option("Red")
+    expect(explorer.notice).to_contain_text("Your game of 2 plies is set aside")
+    expect(explorer.page.locator(".shelf li")).to_have_text([f"2 plies: {', '.join(moves)}"])
+
+
+def test_show_values_outlasts_a_reload(explorer):
+    explorer.open(game="teeko", view="play")
+    explorer.page.get_by_label("Show values").check()
+    explorer.page.reload()
+    expect(explorer.page.locator(".badge")).to_have_count(25)
+
+
+def test_a_phone_shows_the_coachs_choices_and_then_the_result(phone):
+    phone.open(game="teeko", view="play", position="B 25 0 0 0 11 0 0 0")
+    phone.page.get_by_label("Coach my mistakes").check()
+    phone.square("9").scroll_into_view_if_needed()
+    phone.tap("9")
+    expect(phone.button("Play on")).to_be_in_viewport(ratio=1)
+    phone.button("New game").scroll_into_view_if_needed()
+    phone.press("Resign")
+    expect(phone.headline).to_have_text("You lose")
+    expect(phone.headline).to_be_in_viewport()

@@ -25,7 +25,7 @@ export async function play({ game, stage, panel, server, position, table }) {
   const { line } = stage;
   const memory = memoryOf(game, "play");
   const kept = memory.recall();
-  // `next` is the settings that have been chosen but are not yet in force, as when the game is over.
+  // `next` is the settings that are chosen but not yet in force, as when the game is over.
   let { match, report, next = null } = await firstMatch(game, server, kept, position);
   let hint = null;
 

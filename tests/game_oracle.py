@@ -46,9 +46,15 @@ def one_ply_earlier(value):
     return value if value == DRAW else Value(value.outcome, value.plies + 1)
 
 
+def can_solve_again(rules):
+    """A larger game would take all of the machine's memory in plain Python."""
+    return len(plain_solver.cells(rules)) <= 9
+
+
 @cache
 def parents_in(rules):
     """Of each unfinished position with everything placed, and the number of its moves."""
+    assert can_solve_again(rules)
     parents, counts, finished = defaultdict(list), {}, []
     for state, (outcome, plies) in plain_solver.solve(rules).items():
         for node in () if state[2] else ((state, 0), (state, 1)):
@@ -82,7 +88,11 @@ def move_values(tablebase, positions, ply_cap):
     """For the side that chooses. It solves the game again if a decided position has repeated."""
     position, plies_left = positions[-1], ply_cap - len(positions) + 1
     repeated = [each for each, count in Counter(positions).items() if count > 1]
-    drawn = frozenset((each.state, each.turn) for each in repeated if tablebase.probe(each) != DRAW)
+    decided = [each for each in repeated if tablebase.probe(each) != DRAW]
+    if not can_solve_again(position.game.rules):
+        # No win that comes before the cap passes a position whose own comes after it.
+        decided = [each for each in decided if tablebase.probe(each).plies <= plies_left]
+    drawn = frozenset((each.state, each.turn) for each in decided)
     values = {}
     for move, value in tablebase.moves(position):
         if drawn:

@@ -11,6 +11,7 @@ import pytest
 from game_oracle import (
     DRAW,
     SMALL_GAMES,
+    can_solve_again,
     game_so_far,
     move_values,
     record_of,
@@ -218,7 +219,12 @@ def _(scene, player):
 def _(scene, player, line, goes_on):
     positions = [scene.after]
     for text in re.split(", (?:then )?", line):
-        values, move = scene.values_after(*positions), positions[-1].parse_move(text)
+        move = positions[-1].parse_move(text)
+        if can_solve_again(scene.position.game.rules):
+            values = scene.values_after(*positions)
+        else:
+            # The line may pass an earlier position, but a winner who hurries never returns to it.
+            values = move_values(scene.tablebase, positions[-1:], scene.record.ply_cap)
         assert values[move] == max(values.values())
         positions.append(positions[-1].play(move))
     is_whole = len(positions) == scene.value.plies

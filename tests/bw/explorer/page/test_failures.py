@@ -25,7 +25,6 @@ def test_a_game_waits_for_the_server_and_goes_on(explorer):
     explorer.network("down")
     level.select_option("hard")
     expect(explorer.failure).to_contain_text("does not answer")
-    expect(level).to_have_value("novice")
     retry(explorer)
     expect(level).to_have_value("hard")
 
@@ -35,6 +34,19 @@ def test_a_game_waits_for_the_server_and_goes_on(explorer):
         expect(explorer.failure).to_contain_text("does not answer")
         retry(explorer)
         expect(explorer.history).to_have_count(2)
+
+
+def test_a_level_chosen_while_the_server_is_down_plays_the_next_move(explorer):
+    explorer.open(game="teeko", view="play")
+    expect(explorer.status).to_contain_text("Your turn")
+    explorer.network("down")
+    explorer.page.get_by_label("Level").select_option("easy")
+    expect(explorer.failure).to_contain_text("does not answer")
+    expect(explorer.page.get_by_label("Level")).to_have_value("easy")
+    explorer.network("up")
+    explorer.click("13")
+    expect(explorer.history).to_have_count(2)
+    assert explorer.saved_record().names == ("human", "computer (easy)")
 
 
 def test_another_action_takes_the_place_of_a_failed_one(explorer):

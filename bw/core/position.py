@@ -11,7 +11,7 @@ from bw.core.legality import MoveFault, explain_hands, explain_invalid_position
 from bw.core.move import Move, is_ply, move_of
 from tablegen.errors import IllegalMoveError, InputError, InvalidPositionError, whole_number
 from tablegen.rules import FEWEST_MEN, State, squares_of
-from tablegen.values import Value
+from tablegen.values import Outcome, Value
 
 if TYPE_CHECKING:
     from bw.core.svg import Svg
@@ -259,3 +259,8 @@ def position_text(game: Game, turn: int, state: State) -> str:
 def seen_by(side: Side, position: Position, value: Value) -> Value:
     """A value for the position's side to move, turned into the value for `side`."""
     return value if side == position.turn else -value
+
+
+def winner_by(value: Value, side: Side) -> Side | None:
+    """Who wins with best play, given the value for `side`."""
+    return {Outcome.WIN: side, Outcome.LOSS: side.opponent}.get(value.outcome)

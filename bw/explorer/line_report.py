@@ -8,7 +8,7 @@ A step whose values are not all known is not `solved`, and it and its moves have
 from collections.abc import Callable, Sequence
 
 from bw.core.game import SIDES, Game, Side
-from bw.core.position import Move, Position, Reason
+from bw.core.position import Move, Position, Reason, winner_by
 from bw.explorer.messages import Json
 from bw.records.coach import remark
 from bw.records.record import GameRecord
@@ -20,7 +20,7 @@ from bw.tables.tablebase import Tablebase
 from bw.text.reports import plies_text
 from tablegen.errors import InputError
 from tablegen.rules import squares_of
-from tablegen.values import DRAW, Outcome
+from tablegen.values import DRAW
 
 MAX_PLIES = 2000
 
@@ -156,7 +156,7 @@ def _values_report(
     position: Position, outlook: Outlook | None, prospects: list[Prospect] | None
 ) -> Json:
     """Who wins with best play, how soon, and each move's value."""
-    game, chooser = position.game, position.chooser
+    game = position.game
     if result := position.result():
         return _finished(result.winner)
     if not prospects:
@@ -169,7 +169,7 @@ def _values_report(
     is_spoiled = best.value == DRAW != best.by_table
     return {
         "solved": True,
-        "winner": {Outcome.WIN: chooser, Outcome.LOSS: chooser.opponent}.get(best.value.outcome),
+        "winner": winner_by(best.value, position.chooser),
         "plies": best.value.plies,
         "moves": [
             move_fields(game, each.move)

@@ -10,7 +10,7 @@ from bw.core.position import Move, Position
 from bw.records.naming import Namer, move_phrase
 from bw.records.record import GameRecord
 from bw.records.review import GradedMove, grade_move
-from bw.tables.outlook import Outlook, within
+from bw.tables.outlook import Outlook, obstacle_to
 from bw.tables.tablebase import Tablebase
 from bw.text.reports import plies_text
 from tablegen.values import DRAW, Outcome, Value
@@ -85,9 +85,7 @@ def _how_drawn(record: GameRecord, before: Outlook, reply: list[Move], name: Nam
     sentences = []
     by_table = next(each.by_table for each in before.moves() if each.move == record.moves[-1])
     if by_table != DRAW:
-        is_late = within(by_table, before.plies_left) == DRAW
-        obstacle = "comes after the ply cap" if is_late else "runs into a repetition"
-        sentences.append(f"The table's {by_table} {obstacle}.")
+        sentences.append(f"The table's {by_table} {obstacle_to(by_table, before.plies_left)}.")
     if reply:
         replier = record.game.players[record.position.chooser]
         sentences.append(f"{replier} holds the draw with {move_phrase(name, reply[0], 'a')}.")

@@ -13,7 +13,7 @@ from bw.players.preferences import playable_moves
 from bw.players.search import Searcher, SearchOptions
 from bw.records.naming import Namer, move_phrase
 from bw.records.record import GameRecord
-from bw.tables.outlook import TOO_MANY_LINES, Outlook, Prospect, are_exact, within
+from bw.tables.outlook import TOO_MANY_LINES, Outlook, Prospect, are_exact, obstacle_to, within
 from bw.tables.tablebase import Tablebase
 from bw.text.reports import counted, plies_text
 from tablegen.errors import IllegalMoveError, InvalidPositionError
@@ -94,9 +94,7 @@ def _drawn_hint(
     move = max(drawing, key=appeal).move
     sentences = [_how_many_hold(prospects)]
     if (quickest := max(each.by_table for each in prospects)).outcome is Outcome.WIN:
-        obstacle = "comes after the ply cap"
-        if within(quickest, outlook.plies_left) != DRAW:
-            obstacle = "runs into a repetition"
+        obstacle = obstacle_to(quickest, outlook.plies_left)
         sentences.insert(0, f"No move wins: the table's {quickest} {obstacle}.")
     elif prospects[-1].value != DRAW:
         sentences.insert(0, _threat(outlook, name))

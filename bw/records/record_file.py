@@ -8,10 +8,10 @@ from bw.core.notation.base import column_width
 from bw.records.credits import credit
 from bw.records.reading import Reading, read_games
 from bw.records.record import GameRecord
-from bw.records.replay import UNCAPPED as UNCAPPED  # `bw play` takes it from here
 from bw.records.transcripts import FORMAT_VERSION
 from bw.text.quoting import printable
-from bw.text.reading import decode, read_text, split_lines, without_empty_cells
+from bw.text.reading import read_text, split_lines, without_empty_cells
+from bw.text.replacing import start_of
 from bw.text.writing import is_stream, write_whole
 from tablegen.errors import Error, InputError
 
@@ -71,8 +71,7 @@ def check_replaceable(path: Path) -> None:
     if is_stream(path):
         return
     try:
-        with path.open("rb") as file:
-            start = decode(file.read(_BYTES_THAT_SHOW_THE_KIND))
+        start = start_of(path, _BYTES_THAT_SHOW_THE_KIND)
     except PermissionError as error:
         raise Error(f"cannot write {path}: {error.strerror}") from None
     except (OSError, ValueError):
@@ -80,14 +79,6 @@ def check_replaceable(path: Path) -> None:
     lines = (without_empty_cells(line.partition("#")[0]) for line in split_lines(start))
     if start.strip() and not _OUR_HEADER.match("\n".join(filter(None, lines))):
         raise InputError(f"{path} is not a game record, so it is left as it is: name another file")
-
-
-def parse_record(text: str, game: Game | None = None) -> GameRecord:
-    return only_game(read_games(text, game), "the text").record
-
-
-def read_record(path: Path, game: Game | None = None) -> GameRecord:
-    return only_game(read_records(path, game), path).record
 
 
 def read_records(path: Path, game: Game | None) -> list[Reading]:
@@ -99,9 +90,9 @@ def read_records(path: Path, game: Game | None) -> list[Reading]:
         raise type(error)(f"{path}: {error}") from None
 
 
-def only_game(readings: list[Reading], source: Path | str) -> Reading:
+def only_game(readings: list[Reading], path: Path) -> Reading:
     if len(readings) > 1:
         raise InputError(
-            f"{source} holds {len(readings)} games: put the one you want in a file of its own"
+            f"{path} holds {len(readings)} games: put the one you want in a file of its own"
         )
     return readings[0]

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from bw.core.game import Side
-from bw.core.position import Move, Position, Reason
+from bw.core.position import Move, Position, Reason, winner_by
 from bw.records.naming import Namer, move_phrase
 from bw.records.record import GameRecord
 from bw.tables.outlook import TOO_MANY_LINES, Outlook, Prospect
@@ -143,8 +143,8 @@ class Review:
             prospects = self._outlook.exact_moves()
         if not prospects:
             return ""
-        value, chooser = prospects[0].value, position.chooser
-        leader = {Outcome.WIN: chooser, Outcome.LOSS: chooser.opponent}.get(value.outcome)
+        value = prospects[0].value
+        leader = winner_by(value, position.chooser)
         if leader == result.winner:
             return ""
         state = "the position was a draw"

@@ -34,6 +34,12 @@ def within(value: Value, plies_left: float) -> Value:
     return DRAW if (value.plies or 0) > plies_left else value
 
 
+def obstacle_to(by_table: Value, plies_left: float) -> str:
+    """Why a win or a loss in the table is a draw in this game, in words that follow it."""
+    is_late = within(by_table, plies_left) == DRAW
+    return "comes after the ply cap" if is_late else "runs into a repetition"
+
+
 def are_exact(prospects: Iterable[Prospect]) -> bool:
     return all(each.is_exact for each in prospects)
 

@@ -40,10 +40,10 @@ def refuse_emptying(path: Path, empty: bytes, cause: str) -> None:
         raise InputError(f"{cause}, so {path} is kept as it was")
 
 
-def start_of(path: Path) -> str:
+def start_of(path: Path, size: int = START_SIZE) -> str:
     """As text, whatever encoding an editor or a shell has saved it in."""
     with path.open("rb") as file:
-        return decode(file.read(START_SIZE))
+        return decode(file.read(size))
 
 
 def _has_content(path: Path) -> bool:

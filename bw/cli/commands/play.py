@@ -19,7 +19,7 @@ from bw.core.position import Position
 from bw.core.position_input import read_position
 from bw.players.agent import LEVELS
 from bw.records.record import HUMAN, PLY_CAP, GameRecord
-from bw.records.record_file import UNCAPPED
+from bw.records.replay import UNCAPPED
 from tablegen.errors import InputError
 
 FILE = click.Path(dir_okay=False, path_type=Path)

@@ -7,11 +7,11 @@ from contextlib import suppress
 
 import click
 import pytest
+from one_record import read_record
 from support import BW, run_bw
 
 import bw
 from bw.cli import run
-from bw.records.record_file import read_record
 
 EXAMPLE = "W .1.../11.../1.10./11.../.00.."
 WIN_IN_1 = "B 7 8 12 0 1 2 3 0"

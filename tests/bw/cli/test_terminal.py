@@ -5,6 +5,7 @@ import os
 import pexpect
 import pytest
 from click.testing import CliRunner
+from one_record import parse_record, read_record
 from support import BW
 
 import bw
@@ -13,7 +14,6 @@ from bw.cli.playing import terminal
 from bw.cli.playing.drawing import drawn_board
 from bw.cli.playing.rules_text import goal, how_to_move
 from bw.cli.playing.summaries import value_lines
-from bw.records.record_file import parse_record, read_record
 from bw.tables.outlook import Outlook
 
 LOST = ["teeko", "--from", "R 3 8 13 24 2 4 5 10", "--as", "red"]

@@ -2,11 +2,11 @@
 
 import pytest
 from game_oracle import record_of
+from one_record import parse_record
 
 import bw
 from bw.records.coach import coach
 from bw.records.hints import hint
-from bw.records.record_file import parse_record
 from bw.records.review import Review
 from bw.tables import outlook
 

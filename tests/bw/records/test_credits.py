@@ -1,8 +1,9 @@
+from one_record import parse_record
 from support import run_bw
 
 import bw
 from bw.records.record import GameRecord
-from bw.records.record_file import format_record, parse_record
+from bw.records.record_file import format_record
 
 
 def players_in(text):

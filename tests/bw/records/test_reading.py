@@ -4,6 +4,7 @@ import json
 from random import Random
 
 import pytest
+from one_record import parse_record
 from support import ROOT, run_bw
 
 import bw
@@ -12,7 +13,7 @@ from bw.cli.playing.summaries import history_lines
 from bw.players.opponents import random_move
 from bw.records.reading import read_games, read_games_assuming
 from bw.records.record import GameRecord
-from bw.records.record_file import format_record, parse_record
+from bw.records.record_file import format_record
 from bw.records.review import Review
 from bw.text.reading import MAX_LINE
 

@@ -1,6 +1,7 @@
 from random import Random
 
 import pytest
+from one_record import parse_record, read_record
 from support import ROOT
 
 from bw import (
@@ -16,12 +17,7 @@ from bw import (
 )
 from bw.players.opponents import random_move
 from bw.records.record import GameRecord
-from bw.records.record_file import (
-    format_record,
-    parse_record,
-    read_record,
-    write_record,
-)
+from bw.records.record_file import format_record, write_record
 
 FIXTURES = ROOT / "tests" / "fixtures"
 STORED = (FIXTURES / "record-format-1.txt").read_text()

@@ -2,11 +2,11 @@ import json
 
 import pytest
 from game_oracle import grade_alone
+from one_record import parse_record
 from support import ROOT, reference, run_bw
 
 import bw
 from bw import Outcome, Position, Side, Value
-from bw.records.record_file import parse_record
 from bw.records.review import Review
 
 STORED = ROOT / "tests" / "fixtures" / "record-format-1.txt"

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 import pytest
+from one_record import read_record
 
 import bw
 from bw import Position, Reason, Side
-from bw.records.record_file import read_record
 from bw.referee.builtin import RandomPlayer
 from bw.referee.course.speech import legal_move, state_of, state_to_paste
 from bw.referee.exam import ask, mark, set_questions

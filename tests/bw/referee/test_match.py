@@ -2,10 +2,10 @@ import json
 from collections import Counter
 
 import pytest
+from one_record import read_record
 from support import ROOT, run_bw
 
 from bw import InputError, Outcome
-from bw.records.record_file import read_record
 from bw.referee.lineup import BUILT_IN, find_player
 from bw.referee.match import Match
 from bw.referee.player import Clock

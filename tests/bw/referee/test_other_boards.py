@@ -4,10 +4,10 @@ import csv
 from random import Random
 
 import pytest
+from one_record import read_record
 
 import bw
 from bw.players.novice import single_minded_move
-from bw.records.record_file import read_record
 from bw.referee import exam
 
 SMALL = ["tic-tac-toe", "three-mens-morris", "achi", "picaria", "nine-holes", "shisima"]

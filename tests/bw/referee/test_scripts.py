@@ -3,10 +3,10 @@ import subprocess
 import sys
 
 import pytest
+from one_record import read_record
 from support import ROOT
 
 from bw import Position, Reason
-from bw.records.record_file import read_record
 
 SCRIPTS = ROOT / "scripts"
 PLAYERS = [SCRIPTS / "random-player.py", SCRIPTS / "semi-random-player.py"]

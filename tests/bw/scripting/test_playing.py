@@ -2,10 +2,10 @@ import json
 
 import numpy as np
 import pytest
+from one_record import parse_record
 from support import run_bw
 
 import bw
-from bw.records.record_file import parse_record
 
 MOVING = "R 3 8 13 24 2 4 5 10"
 

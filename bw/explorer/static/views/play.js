@@ -172,7 +172,6 @@ export async function play({ game, stage, panel, server, position, table }) {
   function refute() {
     server.interrupt();
     line.load([...report.steps, ...openVerdict().refutation.slice(1)], match.moves.length);
-    stage.reveal();
     stage.playForward(server, MILLISECONDS_A_PLY);
   }
 

@@ -13,7 +13,7 @@ export async function review({ game, stage, panel, server }) {
   const parts = mount(panel, "review");
   const choice = html("select");
   const chooser = html("label", { class: "card", hidden: "" }, "Which game", choice);
-  Object.assign(choice.style, { width: "100%", minWidth: "0" }); // or long names widen the page
+  choice.style.width = "100%"; // or long names widen the page
   panel.append(chooser);
   const showAnalysis = addAnalysis(panel, game, stage);
   addHistory(panel, game, stage);

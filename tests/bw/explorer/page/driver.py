@@ -5,9 +5,8 @@ import re
 import time
 from urllib.parse import parse_qs, urlencode, urlsplit
 
+from one_record import read_record
 from playwright.sync_api import expect
-
-from bw.records.record_file import read_record
 
 START = "B 0 0 0 0 0 0 0 0"
 JUMP = "W 10../1.0./.1.0/1..0"

@@ -38,7 +38,7 @@ def extension(source: Path) -> Extension:
     return Extension(
         ".".join(source.with_suffix("").parts),
         [str(source)],
-        include_dirs=["tablegen", str(source.parent)],
+        include_dirs=["tablegen/board", str(source.parent)],
         depends=[str(header) for header in Path("tablegen").rglob("*.h")],
         define_macros=[("PLAIN_C", "1")] if source.stem == "_ply_plain" else [],
         extra_compile_args=FLAGS + MODULE_FLAGS.get(source.stem, []),

@@ -5,11 +5,9 @@ The names below are the public interface; everything in the submodules may chang
 
 from importlib import import_module
 
-from bw import released_pickles
-
 TYPE_CHECKING = False  # importing `typing` would delay the command's answer to Ctrl-C
 if TYPE_CHECKING:
-    from bw.core.batch import Batch
+    from bw.batches.batch import Batch
     from bw.core.game import Game, Side
     from bw.core.games import game_names, load_game
     from bw.core.position import Move, Position, Reason, Result
@@ -19,7 +17,6 @@ if TYPE_CHECKING:
     from bw.tables.arrays import MoveValues, Values
     from bw.tables.locations import build_table
     from bw.tables.tablebase import RankedMove, Tablebase, open_tablebase
-    from tablegen._probe import NO_OUTCOME
     from tablegen.errors import (
         BuildError,
         DamagedTableError,
@@ -34,9 +31,8 @@ if TYPE_CHECKING:
         TableError,
         TooLargeError,
     )
+    from tablegen.query._probe import NO_OUTCOME
     from tablegen.values import Outcome, Value
-
-released_pickles.install()
 
 __all__ = [
     "NO_OUTCOME",
@@ -85,14 +81,14 @@ _HOMES = {
     "bw.core.position": "Move Position Reason Result",
     "bw.tables.locations": "build_table",
     "bw.tables.tablebase": "RankedMove Tablebase open_tablebase",
-    "tablegen._probe": "NO_OUTCOME",
+    "tablegen.query._probe": "NO_OUTCOME",
     "tablegen.errors": (
         "BuildError DamagedTableError Error IllegalMoveError IncompatibleTableError InputError "
         "InvalidPositionError MissingTableError NotCoveredError RulesError TableError "
         "TooLargeError"
     ),
     "tablegen.values": "Outcome Value",
-    "bw.core.batch": "Batch",
+    "bw.batches.batch": "Batch",
     "bw.scripting.grading": "Grades exam grade match",
     "bw.scripting.learning": "pettingzoo_env",
     "bw.scripting.playing": "Computer Playthrough",

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import bw
-from bw.players.search.weights import (
+from bw.engine.search.weights import (
     FEATURES,
     PHASES,
     POINTS_PER_LOG_ODDS,
@@ -21,7 +21,7 @@ from bw.players.search.weights import (
     weights_file,
 )
 from bw.tables.filters import Phase
-from tablegen.symmetry import symmetries_of
+from tablegen.board.symmetry import symmetries_of
 
 GAMES = ("black-white", "teeko", "six-mens-morris", "nine-mens-morris")
 POSITIONS = 2_000_000  # half for fitting and half for judging

@@ -22,17 +22,6 @@ def test_fingerprints_are_as_released():
     assert {name: bw.load_game(name).rules.fingerprint for name in released} == released
 
 
-def test_released_pickles_load(tables, monkeypatch):
-    monkeypatch.chdir(tables)  # the pickled tablebase has a path within it
-    found = pickle.loads(bytes.fromhex((FIXTURES / "released-pickle.hex").read_text()))
-    game, position, move, result, ranked, tablebase, values, error = found
-    assert (game, position) == (bw.load_game("teeko"), Position.parse(game, "B 7 8 12 0 1 2 3 0"))
-    assert (position.hands, position.play(move).result()) == ((1, 1), result)
-    assert tablebase.moves(position)[0] == ranked == (move, Value(Outcome.WIN, 1))
-    assert (type(values), values.plies.tolist()) == (bw.Values, [1])
-    assert isinstance(error, bw.IllegalMoveError)
-
-
 def test_seeds_draw_the_released_samples(teeko):
     drawn = [str(each) for each in teeko.sample(2, seed=np.int64(3))]
     assert drawn == ["B 3 19 23 24 2 7 13 18", "R 7 10 21 23 3 6 13 17"]

@@ -8,7 +8,7 @@ import click
 from bw.core.game import Side
 from bw.core.position import Move, Position
 from bw.core.position_input import hands_lines
-from tablegen.rules import Point
+from tablegen.board.rules import Point
 
 _COLOURS = ("bright_cyan", "bright_red")
 

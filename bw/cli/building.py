@@ -12,7 +12,7 @@ from bw.tables.locations import build_command, ensure_table
 from bw.tables.tablebase import Tablebase, open_tablebase
 from bw.text.quoting import printable
 from tablegen.errors import BuildError, MissingTableError
-from tablegen.footprint import estimate
+from tablegen.solver.footprint import estimate
 
 
 class DeclinedBuildError(BuildError):

@@ -10,9 +10,9 @@ from bw.cli.building import open_or_build
 from bw.cli.options import Command, Seconds
 from bw.cli.output import complain
 from bw.core.game import Game
-from bw.players.agent import LEVELS, TIME_LIMIT, Agent
-from bw.players.levels import level_named
-from bw.players.search import ALGORITHMS, EVALUATIONS, MAX_DEPTH, SearchOptions
+from bw.engine.agent import LEVELS, TIME_LIMIT, Agent
+from bw.engine.levels import level_named
+from bw.engine.search import ALGORITHMS, EVALUATIONS, MAX_DEPTH, SearchOptions
 from bw.records.record import computer_name
 from bw.tables.tablebase import Tablebase, open_tablebase
 from tablegen.errors import BuildError, TableError

@@ -11,7 +11,7 @@ import click
 from bw.cli.building import DeclinedBuildError, open_or_build
 from bw.cli.options import Command, Seconds
 from bw.core.game import Game
-from bw.players.agent import TIME_LIMIT
+from bw.engine.agent import TIME_LIMIT
 from bw.records.record import PLY_CAP
 from bw.referee.lineup import BUILT_IN, find_player
 from bw.referee.match import OPENING_PLIES, PlayedGame

@@ -9,8 +9,8 @@ from functools import lru_cache
 from itertools import permutations
 from typing import NamedTuple
 
-from tablegen.moves import move_table
-from tablegen.rules import Rules
+from tablegen.board.moves import move_table
+from tablegen.board.rules import Rules
 
 
 class Action(NamedTuple):

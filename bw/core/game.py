@@ -7,18 +7,25 @@ from typing import Any, NamedTuple
 
 from bw.core.actions import Action, action_numbers
 from bw.core.move import Move, move_of
-from bw.core.notation import NOTATIONS, Notation
-from tablegen._board import Board
+from bw.notation import NOTATIONS, Notation
+from tablegen.board._board import Board
+from tablegen.board.moves import move_table
+from tablegen.board.rules import Point, Rules, squares_of
 from tablegen.errors import IllegalMoveError, InputError
-from tablegen.moves import move_table
-from tablegen.rules import Point, Rules, squares_of
 
 
 class Side(IntEnum):
-    """The player who moves first (White in Black & White, Black in Teeko), and the other."""
+    """The player who moves first (White in Black & White, Black in Teeko), and the other.
+
+    A side indexes a pair, such as `game.players`.
+    """
 
     FIRST = 0
     SECOND = 1
+
+    def __bool__(self) -> bool:
+        """Both are true, so that `if result.winner:` is false only for a draw."""
+        return True
 
     @property
     def opponent(self) -> "Side":
@@ -91,7 +98,9 @@ class Game:
         """The move's place in `actions`."""
         if not isinstance(move, Move):
             raise IllegalMoveError(f"expected a Move, not {move!r}; parse_move reads one from text")
-        number = action_numbers(self.rules).get(Action(*move[:3], move.captured))
+        number = action_numbers(self.rules).get(
+            Action(move.origin, move.target, move.jumped, move.captured)
+        )
         if number is None:
             raise IllegalMoveError(f"{move} is not a move of {self.name}")
         return number

@@ -1,10 +1,10 @@
 """Says what is wrong with a position or a move, in a player's words."""
 
 from bw.core.game import Game, Side
-from bw.core.notation.base import MoveRequest
-from bw.core.notation.grid import DIRECTION_NAMES
-from tablegen.moves import move_table
-from tablegen.rules import FEWEST_MEN, State, squares_of
+from bw.notation.base import MoveRequest
+from bw.notation.grid import DIRECTION_NAMES
+from tablegen.board.moves import move_table
+from tablegen.board.rules import FEWEST_MEN, State, squares_of
 
 
 def explain_invalid_position(game: Game, turn: Side, state: State) -> str | None:
@@ -19,7 +19,7 @@ def explain_invalid_position(game: Game, turn: Side, state: State) -> str | None
     if rules.captures:
         return _explain_men(game, turn, state)
 
-    first, second = (other, mover) if turn else (mover, other)
+    first, second = (other, mover) if turn == Side.SECOND else (mover, other)
     lead, on_board = first.bit_count() - second.bit_count(), occupied.bit_count()
     if on_board > rules.full:
         return f"{_counts(game, first, second)}, but the game has only {rules.full} in all"
@@ -43,7 +43,11 @@ def explain_hands(game: Game, turn: Side, hands: tuple[int, int]) -> str | None:
     """What is wrong with the first and second players' hands, if anything."""
     first, second = game.players
     if any(hands) and hands[1] - hands[0] != turn:
-        shares = f"{second} has one more in hand than {first}" if turn else "the hands are equal"
+        shares = (
+            f"{second} has one more in hand than {first}"
+            if turn == Side.SECOND
+            else "the hands are equal"
+        )
         return f"with {game.players[turn]} to place {shares}, not {hands[0]} and {hands[1]}"
     return None
 

@@ -9,12 +9,12 @@ from bw.core.game import SIDES, Game, Side
 from bw.core.games import GameLike, load_game
 from bw.core.legality import MoveFault, explain_hands, explain_invalid_position
 from bw.core.move import Move, is_ply, move_of
+from tablegen.board.rules import FEWEST_MEN, State, squares_of
 from tablegen.errors import IllegalMoveError, InputError, InvalidPositionError, whole_number
-from tablegen.rules import FEWEST_MEN, State, squares_of
 from tablegen.values import Outcome, Value
 
 if TYPE_CHECKING:
-    from bw.core.svg import Svg
+    from bw.render.svg import Svg
 
 __all__ = ["REPETITIONS", "Move", "Position", "Reason", "Result", "position_text", "seen_by"]
 
@@ -76,10 +76,6 @@ class Position:
     def __reduce__(self) -> tuple[Any, ...]:
         return Position, (self.game, self.turn, *self.state)
 
-    def __setstate__(self, fields: list[Any]) -> None:
-        """The first release pickled a list of its four fields."""
-        Position.__init__(self, *fields)
-
     @classmethod
     def start(cls, game: GameLike) -> Self:
         game = load_game(game)
@@ -123,7 +119,7 @@ class Position:
             in_hand = sum(hands)
         else:
             in_hand = game.rules.in_hand_beside(first | second)
-        mover, other = (second, first) if turn else (first, second)
+        mover, other = (second, first) if turn == Side.SECOND else (first, second)
         return cls(game, SIDES[turn], mover, other, in_hand)
 
     @staticmethod
@@ -149,7 +145,7 @@ class Position:
 
     def svg(self, values: Iterable[tuple[Move, Value]] = ()) -> "Svg":
         """A drawing, as text that a notebook shows. `values` are as from `Tablebase.moves`."""
-        from bw.core.drawing import draw_position
+        from bw.render.drawing import draw_position
 
         return draw_position(self, values)
 
@@ -169,7 +165,7 @@ class Position:
     def hands(self) -> tuple[int, int]:
         """The pieces that the first and second players have yet to place."""
         mine, theirs = self.game.rules.hands(self.in_hand)
-        return (theirs, mine) if self.turn else (mine, theirs)
+        return (theirs, mine) if self.turn == Side.SECOND else (mine, theirs)
 
     @property
     def is_placing(self) -> bool:
@@ -248,7 +244,7 @@ def _as_side(side: Side) -> Side:
 
 def position_text(game: Game, turn: int, state: State) -> str:
     mover, other, in_hand = state
-    first, second = (other, mover) if turn else (mover, other)
+    first, second = (other, mover) if turn == Side.SECOND else (mover, other)
     text = game.notation.format_position(turn, first, second)
     if in_hand and game.rules.captures:
         second_hand, first_hand = game.rules.hands(in_hand)  # the second's is never the smaller

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from bw.core.game import Game
 from bw.core.games.rules_file import STEPS
-from tablegen.rules import FEWEST_MEN, Shape, squares_of
+from tablegen.board.rules import FEWEST_MEN, Shape, squares_of
 
 # Each cell's column and row, and whether it must be filled rather than empty.
 Figure = tuple[tuple[int, int, bool], ...]

@@ -5,15 +5,15 @@ import time
 from bw.core.game import Game
 from bw.core.position import Position
 from bw.core.rules_words import cells_of, figures_of, rule_sentences, shapes_go_anywhere
+from bw.engine.levels import ALL_LEVELS
 from bw.explorer.builds import Build
 from bw.explorer.library import Library
 from bw.explorer.messages import Json
-from bw.players.levels import ALL_LEVELS
 from bw.records.record import PLY_CAP
 from bw.tables.locations import table_path
+from tablegen.board.rules import FEWEST_MEN
 from tablegen.errors import TableError
-from tablegen.footprint import estimate, format_duration
-from tablegen.rules import FEWEST_MEN
+from tablegen.solver.footprint import estimate, format_duration
 from tablegen.storage.locking import unfinished_path
 
 

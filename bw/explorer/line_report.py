@@ -18,8 +18,8 @@ from bw.tables.outlook import TOO_MANY_LINES, Outlook, Prospect
 from bw.tables.reports import describe_turn, value_fields
 from bw.tables.tablebase import Tablebase
 from bw.text.reports import plies_text
+from tablegen.board.rules import squares_of
 from tablegen.errors import InputError
-from tablegen.rules import squares_of
 from tablegen.values import DRAW
 
 MAX_PLIES = 2000
@@ -145,7 +145,7 @@ def _roams(position: Position) -> bool:
 
 
 def move_fields(game: Game, move: Move) -> Json:
-    return move._asdict() | {"text": game.notation.as_said(move), "captured": move.captured}
+    return move._asdict() | {"text": game.notation.as_said(move)}
 
 
 def _finished(winner: Side | None) -> Json:

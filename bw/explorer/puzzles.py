@@ -14,7 +14,7 @@ from bw.explorer.errors import NotFoundError
 from bw.tables.filters import Filters
 from bw.tables.tablebase import Tablebase
 from bw.text.reports import plies_text
-from tablegen.rules import FEWEST_MEN, Rules
+from tablegen.board.rules import FEWEST_MEN, Rules
 from tablegen.values import Outcome
 
 # Each sample reads a block of the table, so take few, and look around each of them.

@@ -5,14 +5,14 @@ The server remembers no game in progress: the page sends the start and the moves
 
 from collections.abc import Callable
 
-from bw.core.game import Game
+from bw.core.game import Game, Side
 from bw.core.position import Position, Reason
+from bw.engine.agent import Agent
+from bw.engine.levels import level_named
 from bw.explorer.line_report import MAX_PLIES, game_steps, line_report, move_fields, record_report
 from bw.explorer.messages import Fields, Json
 from bw.explorer.puzzles import find_only_save, find_win
 from bw.explorer.setups import setup
-from bw.players.agent import Agent
-from bw.players.levels import level_named
 from bw.records import hints
 from bw.records.coach import Verdict, coach
 from bw.records.record import HUMAN, GameRecord, computer_name
@@ -93,7 +93,8 @@ def _replay(game: Game, tablebase: Tablebase | None, fields: Fields) -> GameReco
         raise InputError("'makers' must be as many as 'moves'")
     if "human" in fields:
         computer = _player_name(fields.get("level", str), tablebase)
-        record.names = (computer, HUMAN) if fields.side("human") else (HUMAN, computer)
+        is_first = fields.side("human") == Side.FIRST
+        record.names = (HUMAN, computer) if is_first else (computer, HUMAN)
     for text, maker in zip(moves, makers, strict=True):
         record.push(record.position.parse_move(text), maker=str(maker))
     if "resigned" in fields and fields.get("resigned", bool):

@@ -8,9 +8,9 @@ from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from bw.core.position import Move, Position
-from bw.players.opponents import is_won_by
-from bw.players.preferences import playable_moves
-from bw.players.search import Searcher, SearchOptions
+from bw.engine.opponents import is_won_by
+from bw.engine.preferences import playable_moves
+from bw.engine.search import Searcher, SearchOptions
 from bw.records.naming import Namer, move_phrase
 from bw.records.record import GameRecord
 from bw.tables.outlook import TOO_MANY_LINES, Outlook, Prospect, are_exact, obstacle_to, within
@@ -130,7 +130,9 @@ def _threat(outlook: Outlook, name: Namer) -> str:
     if position.is_placing:
         return ""
     with suppress(InvalidPositionError):
-        passed = Position(position.game, position.turn.opponent, position.other, position.mover, 0)
+        passed = Position.from_masks(
+            position.game, position.other, position.mover, position.turn.opponent
+        )
         for threat in outlook.moves(passed)[:1]:
             is_win = threat.value.outcome is Outcome.WIN
             if is_win and threat.is_exact and threat.value == threat.by_table:

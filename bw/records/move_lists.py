@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from bw.core.game import Game
-from bw.core.notation.base import MoveRequest
 from bw.core.position import Position
 from bw.core.position_input import starts_with_word
+from bw.notation.base import MoveRequest
 from bw.records.entries import Entry, Kind, at_line
 from bw.records.record import GameRecord
 from bw.text.reading import content_of

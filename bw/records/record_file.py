@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from bw.core.game import Game, Side
-from bw.core.notation.base import column_width
+from bw.notation.base import column_width
 from bw.records.credits import credit
 from bw.records.reading import Reading, read_games
 from bw.records.record import GameRecord

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from random import Random
 
 from bw.core.position import Move, Position
-from bw.players.agent import Agent
+from bw.engine.agent import Agent
 from bw.referee.player import Chooser, Player, Seat
 
 

@@ -16,8 +16,8 @@ from bw.referee.scorecard import ForfeitCount
 from bw.referee.shapes import IMMEDIATE, deciding_shape, phase_of
 from bw.tables.outlook import Outlook
 from bw.tables.tablebase import Tablebase
-from tablegen.footprint import estimate
-from tablegen.rules import FEWEST_MEN
+from tablegen.board.rules import FEWEST_MEN
+from tablegen.solver.footprint import estimate
 from tablegen.values import Outcome, Value
 
 # How many positions to look through for each one wanted. In Black & White, about one win in 200

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from bw.core.game import Game
-from bw.players.agent import Agent
-from bw.players.levels import ALL_LEVELS
-from bw.players.opponents import random_move, semi_random_move
-from bw.players.search import ALGORITHMS, EVALUATIONS, MAX_DEPTH, SearchOptions
+from bw.engine.agent import Agent
+from bw.engine.levels import ALL_LEVELS
+from bw.engine.opponents import random_move, semi_random_move
+from bw.engine.search import ALGORITHMS, EVALUATIONS, MAX_DEPTH, SearchOptions
 from bw.referee.builtin import AgentPlayer, RandomPlayer
 from bw.referee.course.player import CoursePlayer, suits_course_class
 from bw.referee.course.source import is_course_file

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from bw.core.game import Game, Side
 from bw.core.position import Move, Position
-from bw.players.opponents import can_win
+from bw.engine.opponents import can_win
 from bw.records.record import PLY_CAP, GameRecord
 from bw.records.record_file import format_record
 from bw.records.review import GradedMove, grade_move

@@ -3,8 +3,8 @@
 from functools import lru_cache
 
 from bw.core.position import Move, Position
-from tablegen.moves import move_table
-from tablegen.rules import Rules
+from tablegen.board.moves import move_table
+from tablegen.board.rules import Rules
 
 DROP = "drop"
 

@@ -12,7 +12,7 @@ from typing import ClassVar, NamedTuple
 
 from bw.core.game import Game, Side
 from bw.core.position import Move, Position, Reason
-from bw.players.agent import TIME_LIMIT
+from bw.engine.agent import TIME_LIMIT
 from bw.text.quoting import printable
 from tablegen.errors import InputError
 

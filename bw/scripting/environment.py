@@ -7,7 +7,7 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
-from bw.core.batch import Batch
+from bw.batches.batch import Batch
 from bw.core.games import GameLike, load_game
 from bw.core.position import Position, Reason
 from bw.scripting.playing import Playthrough

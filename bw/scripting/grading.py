@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from bw.core.array_input import read_actions
-from bw.core.batch import Batch, states_of
+from bw.batches.array_input import read_actions
+from bw.batches.batch import Batch, states_of
 from bw.core.position import Move, Position, Reason
 from bw.records.record import PLY_CAP
 from bw.referee.builtin import AgentPlayer

@@ -6,8 +6,8 @@ from numbers import Real
 from bw.core.game import Game
 from bw.core.games import GameLike, load_game
 from bw.core.position import Move, Position, Result
-from bw.players.agent import TIME_LIMIT, Agent
-from bw.players.levels import level_named
+from bw.engine.agent import TIME_LIMIT, Agent
+from bw.engine.levels import level_named
 from bw.records.record import PLY_CAP, GameRecord
 from bw.records.record_file import format_record
 from bw.tables.tablebase import Tablebase

@@ -1,6 +1,6 @@
 from array import array
 
-from tablegen._probe import Prober
+from tablegen.query._probe import Prober
 
 class AmendedTable:
     def __init__(self, prober: Prober, scores: array[int], room: int) -> None: ...

@@ -9,11 +9,11 @@ positions bear on millions, so the work has a limit, and each answer says whethe
 cimport cython
 from libc.stdint cimport int16_t, uint64_t
 
-from tablegen._bits cimport bit, count_bits, lowest_bit
-from tablegen._board cimport (
+from tablegen.board._bits cimport bit, count_bits, lowest_bit
+from tablegen.board._board cimport (
     MAX_MOVES, MAX_SQUARES, Board, Leap, Move, generate_moves, is_well_formed,
 )
-from tablegen._probe cimport Prober, code_of
+from tablegen.query._probe cimport Prober, code_of
 
 from heapq import heappop, heappush
 

@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from bw.core.array_input import Columns, read_columns, with_hands
-from bw.core.array_rules import LISTED_MOVES, MoveList, States, list_moves
-from bw.core.batch import Batch, position_at, raise_for_row, states_of
+from bw.batches.array_input import Columns, read_columns, with_hands
+from bw.batches.array_rules import LISTED_MOVES, MoveList, States, list_moves
+from bw.batches.batch import Batch, position_at, raise_for_row, states_of
 from bw.core.game import Game
-from tablegen import _batch
-from tablegen._probe import NO_OUTCOME
 from tablegen.errors import InputError
-from tablegen.parallel import Workers
-from tablegen.table import Table
+from tablegen.machine.parallel import Workers
+from tablegen.query import _batch
+from tablegen.query._probe import NO_OUTCOME
+from tablegen.query.table import Table
 
 if TYPE_CHECKING:
     from bw.tables.tablebase import Tablebase

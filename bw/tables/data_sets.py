@@ -10,8 +10,8 @@ from zipfile import BadZipFile, ZipFile
 import numpy as np
 from numpy.typing import NDArray
 
-from bw.core.array_rules import States
-from bw.core.batch import Batch
+from bw.batches.array_rules import States
+from bw.batches.batch import Batch
 from bw.core.game import Game
 from bw.core.position import position_text
 from bw.tables.arrays import valued_moves
@@ -19,7 +19,7 @@ from bw.tables.filters import OUTCOMES
 from bw.tables.tablebase import Tablebase
 from bw.text.reading import without_empty_cells
 from bw.text.replacing import FileKind, start_of
-from tablegen.footprint import Footprint
+from tablegen.solver.footprint import Footprint
 
 CSV_ROWS = 1 << 14  # at a time
 COLUMNS = ("position", "mover", "other", "in_hand", "outcome", "plies")

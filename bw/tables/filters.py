@@ -7,8 +7,8 @@ from typing import Any, Literal, TypedDict, get_args
 import numpy as np
 from numpy.typing import NDArray
 
+from tablegen.board.rules import Rules
 from tablegen.errors import InputError
-from tablegen.rules import Rules
 from tablegen.values import WIN_SCORE, Outcome
 
 Phase = Literal["placement", "movement"]

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from math import log10
 
-from bw.core.svg import INK, OUTCOME_COLOURS, PAPER, Svg, element, picture, text, title
-from tablegen.census import CensusRow
+from bw.render.svg import INK, OUTCOME_COLOURS, PAPER, Svg, element, picture, text, title
+from tablegen.query.census import CensusRow
 from tablegen.values import DRAW, Outcome, Value
 
 WIDTH, HEIGHT = 720, 400

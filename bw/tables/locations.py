@@ -56,7 +56,9 @@ def ensure_table(
     report: Reporter = silent,
 ) -> bool:
     """Return whether the table had to be built."""
-    from tablegen.builder import build  # probing alone should not pay for the solver and LMDB
+    from tablegen.solver.builder import (
+        build,
+    )  # probing alone should not pay for the solver and LMDB
 
     return build(
         game.rules,

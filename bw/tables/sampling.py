@@ -10,16 +10,16 @@ import numpy as np
 from numpy.random import Generator, default_rng
 from numpy.typing import NDArray
 
-from bw.core.array_rules import MoveList, States, list_moves, opponent_picks, reflect
-from bw.core.batch import Batch
+from bw.batches.array_rules import MoveList, States, list_moves, opponent_picks, reflect
+from bw.batches.batch import Batch
 from bw.core.position import Position
 from bw.tables.arrays import look_up, valued_moves
 from bw.tables.filters import Filter
 from bw.tables.selecting import accepted, select
-from tablegen.census import Selection
 from tablegen.errors import InputError, whole_number
-from tablegen.sectors import Sector
-from tablegen.table import Table
+from tablegen.index.sectors import Sector
+from tablegen.query.census import Selection
+from tablegen.query.table import Table
 
 if TYPE_CHECKING:
     from bw.tables.tablebase import Tablebase

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from bw.core.array_rules import States, count_pieces
-from bw.core.batch import Batch
+from bw.batches.array_rules import States, count_pieces
+from bw.batches.batch import Batch
 from bw.tables.arrays import Values
 from bw.tables.filters import SIGNS, Filter
-from tablegen.census import Selection
-from tablegen.sectors import Sector
-from tablegen.table import Table
+from tablegen.index.sectors import Sector
+from tablegen.query.census import Selection
+from tablegen.query.table import Table
 
 if TYPE_CHECKING:
     from bw.tables.tablebase import Tablebase

@@ -6,7 +6,7 @@ from bw.core.position import Position
 from bw.tables.filters import Phase, phase_of
 from bw.tables.reports import value_fields
 from bw.tables.tablebase import Tablebase
-from tablegen.census import CensusRow
+from tablegen.query.census import CensusRow
 from tablegen.values import Outcome
 
 

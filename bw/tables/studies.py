@@ -10,23 +10,23 @@ from typing import Any, get_args
 
 import numpy as np
 
-from bw.core.array_rules import Masks, States, list_moves, reflect
-from bw.core.batch import Batch, position_at
+from bw.batches.array_rules import Masks, States, list_moves, reflect
+from bw.batches.batch import Batch, position_at
 from bw.core.game import Game
 from bw.core.position import Position
 from bw.tables.arrays import PACKED_BATCH, look_up, probe_states, valued_moves
 from bw.tables.filters import OUTCOMES, SIGNS, Phase, phase_of
 from bw.tables.tablebase import SCAN_SIZE, Tablebase
-from tablegen import _scan
-from tablegen._index import Index
-from tablegen._probe import NO_OUTCOME
-from tablegen.counting import count_classes
+from tablegen.board.symmetry import Symmetry, image_of, symmetries_of
 from tablegen.errors import TooLargeError
-from tablegen.footprint import Footprint, format_duration, format_size, memory_limit
+from tablegen.index._index import Index
+from tablegen.index.counting import count_classes
+from tablegen.index.sectors import classes_per_block, sectors_of
+from tablegen.machine.memory import allocate
 from tablegen.progress import Progress, Reporter, silent
-from tablegen.sectors import classes_per_block, sectors_of
-from tablegen.solver.memory import allocate
-from tablegen.symmetry import Symmetry, image_of, symmetries_of
+from tablegen.query import _scan
+from tablegen.query._probe import NO_OUTCOME
+from tablegen.solver.footprint import Footprint, format_duration, format_size, memory_limit
 from tablegen.values import Outcome
 
 # Seconds for each entry of a table, on one core.

@@ -13,15 +13,15 @@ from bw.core.move import move_of
 from bw.core.position import Move, Position
 from bw.tables.locations import Directory, advice_for, build_command, table_path
 from tablegen.errors import InvalidPositionError, NotCoveredError, TableError, whole_number
-from tablegen.table import Table
+from tablegen.query.table import Table
 from tablegen.values import LAST_DISTANCE_CODE, Value, score
 
 if TYPE_CHECKING:  # numpy takes longer to import than a whole `bw probe`
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
 
-    from bw.core.batch import Batch
-    from bw.core.svg import Svg
+    from bw.batches.batch import Batch
+    from bw.render.svg import Svg
     from bw.tables.arrays import MoveValues, Values
     from bw.tables.filters import Filter, Filters
     from bw.tables.sampling import Play
@@ -80,6 +80,15 @@ class Tablebase:
     def close(self) -> None:
         """The file is unmapped as soon as no other thread is still reading it."""
         self._open_table = None
+
+    def covers(self, position: Position) -> bool:
+        """Whether the table has this position, and so all that can follow it. It is not public."""
+        return not (position.is_placing and self.movement_only)
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it covers every position of the game. It is not public."""
+        return not self.movement_only
 
     def probe(self, position: Position | str) -> Value:
         """The value for the side to move, with the plies to the end unless it is a draw.

@@ -5,7 +5,7 @@ from random import Random
 from bw.core.position import position_text
 from bw.tables.tablebase import Tablebase
 from tablegen.progress import Reporter, silent
-from tablegen.verify import (
+from tablegen.query.verify import (
     check_checksums,
     find_wrong_entry,
     find_wrong_sample,

@@ -26,7 +26,7 @@ positions = table.sample(100_000, seed=1)
 work = lambda: list(map(table.probe, positions))""",
     "search to depth 8": """
 positions = table.sample(30, outcome="draw", phase="movement", seed=1)
-search = importlib.import_module("bw.players.search" if hasattr(table, "table") else "bw.search")
+search = importlib.import_module("bw.engine.search" if hasattr(table, "table") else "bw.search")
 searcher = search.Searcher(table.game, search.SearchOptions(depth=8))
 work = lambda: list(map(searcher.search, positions))""",
 }

@@ -9,11 +9,11 @@ from contextlib import ExitStack
 import bw
 from benchmarks.cost import BW, Cost, cost_of, evict, median_of
 from benchmarks.figure import Figure
-from bw.players.search import Searcher, SearchOptions
+from bw.engine.search import Searcher, SearchOptions
 from bw.referee.lineup import find_player
 from bw.referee.match import Match
 from bw.referee.player import Clock
-from tablegen.parallel import available_cores
+from tablegen.machine.parallel import available_cores
 
 GAMES = ("black-white", "teeko")
 RUNS = 11

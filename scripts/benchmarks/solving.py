@@ -8,9 +8,9 @@ from unittest.mock import patch
 
 import bw
 from benchmarks.figure import Figure
-from tablegen.builder import solve
+from tablegen.machine._cpu import usable_kernels
 from tablegen.progress import Progress
-from tablegen.solver._cpu import usable_kernels
+from tablegen.solver.builder import solve
 
 RUNS = {"teeko": 11, "black-white": 3}
 

@@ -7,9 +7,9 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import bw
-from bw.players.agent import TIME_LIMIT, Agent
-from bw.players.opponents import semi_random_move
-from bw.players.search import SearchOptions
+from bw.engine.agent import TIME_LIMIT, Agent
+from bw.engine.opponents import semi_random_move
+from bw.engine.search import SearchOptions
 from bw.records.record import GameRecord
 from bw.records.record_file import write_record
 from bw.referee.builtin import AgentPlayer, RandomPlayer
@@ -19,7 +19,7 @@ from bw.referee.player import Clock, Player
 from bw.referee.schedule import running
 from bw.referee.scorecard import Scorecard
 from studies import SEED, Rows, tablebases
-from tablegen.parallel import available_cores
+from tablegen.machine.parallel import available_cores
 
 SHORT_MATCH, LONG_MATCH = 200, 1000
 DEPTH = 4

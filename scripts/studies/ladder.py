@@ -5,7 +5,7 @@ from functools import partial
 from itertools import pairwise
 
 import bw
-from bw.players.agent import LEVELS, Agent
+from bw.engine.agent import LEVELS, Agent
 from bw.referee.builtin import AgentPlayer
 from bw.referee.match import Match
 from bw.referee.player import Clock

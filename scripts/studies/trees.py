@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import bw
-from bw.players.search import Searcher, SearchOptions
+from bw.engine.search import Searcher, SearchOptions
 from studies import SEED, Rows, tablebases
 
 PRUNING_POSITIONS, PRUNING_DEPTH = 10, 6

@@ -6,8 +6,8 @@ from typing import NamedTuple, Self
 
 from xxhash import xxh3_64_digest
 
-from tablegen.rules import Rules, UnknownRule
-from tablegen.symmetry import Symmetry
+from tablegen.board.rules import Rules, UnknownRule
+from tablegen.board.symmetry import Symmetry
 
 PLAIN, PACKED = 1, 2  # the formats
 CHUNK_BITS = {PLAIN: 18, PACKED: 15}

@@ -14,10 +14,10 @@ from zstandard import (
     get_frame_parameters,
 )
 
-from tablegen._index import Index
-from tablegen._scan import tally
-from tablegen.parallel import Workers
-from tablegen.sectors import classes_per_block
+from tablegen.index._index import Index
+from tablegen.index.sectors import classes_per_block
+from tablegen.machine.parallel import Workers
+from tablegen.query._scan import tally
 from tablegen.storage.header import (
     CHECKSUM_SIZE,
     CHUNK_BITS,

@@ -6,14 +6,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from tablegen._index import Index
+from tablegen.board.rules import Rules
 from tablegen.errors import (
     DamagedTableError,
     IncompatibleTableError,
     MissingTableError,
     TableError,
 )
-from tablegen.rules import Rules
+from tablegen.index._index import Index
 from tablegen.storage import header
 from tablegen.storage.header import PACKED, Bytes, Header, checksum, checksum_at
 from tablegen.storage.lmdb_pages import BrokenFile, LmdbFile

@@ -11,10 +11,10 @@ from functools import partial
 from pathlib import Path
 from typing import Self
 
-from tablegen._index import Index
-from tablegen.parallel import Background, Workers
+from tablegen.board.rules import Rules
+from tablegen.index._index import Index
+from tablegen.machine.parallel import Background, Workers
 from tablegen.progress import Progress, Reporter
-from tablegen.rules import Rules
 from tablegen.storage.header import PACKED, PLAN_KEY, Bytes, checksum
 from tablegen.storage.lmdb_audit import audit
 from tablegen.storage.lmdb_pages import BrokenFile, LmdbFile

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import lmdb
 
-from tablegen._index import Index
+from tablegen.board.rules import Rules
 from tablegen.errors import BuildError, InputError
-from tablegen.footprint import plain_size_bound
-from tablegen.parallel import Background
+from tablegen.index._index import Index
+from tablegen.machine.parallel import Background
 from tablegen.progress import Progress, Reporter
-from tablegen.rules import Rules
+from tablegen.solver.footprint import plain_size_bound
 from tablegen.storage import header
 from tablegen.storage.header import CHUNK_BITS, PLAIN, Bytes, Header, checksum
 from tablegen.storage.lmdb_pages import BrokenFile, LmdbFile, looks_like_lmdb

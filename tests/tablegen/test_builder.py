@@ -9,7 +9,7 @@ from random_rules import write_rules
 from support import BW, run_bw
 
 import bw
-from tablegen import footprint
+from tablegen.solver import footprint
 from tablegen.storage.writer import commit, writing
 
 START = "B 0 0 0 0 0 0 0 0"

@@ -6,11 +6,11 @@ import pytest
 from random_rules import random_board_game, random_game, random_morris, write_rules
 
 import bw
-from tablegen._index import Index
-from tablegen.counting import count_classes, count_edges
-from tablegen.footprint import estimate
-from tablegen.moves import move_table
-from tablegen.symmetry import image_of, symmetries_of
+from tablegen.board.moves import move_table
+from tablegen.board.symmetry import image_of, symmetries_of
+from tablegen.index._index import Index
+from tablegen.index.counting import count_classes, count_edges
+from tablegen.solver.footprint import estimate
 
 # Its symmetries each move only a few squares.
 LOPSIDED = {"pieces": 3, "steps": "anywhere", "lines": "a1 b1 c1"}

@@ -6,9 +6,9 @@ import pytest
 from random_rules import random_game
 
 import bw
-from tablegen._index import Index
-from tablegen.rules import squares_of
-from tablegen.symmetry import symmetries_of
+from tablegen.board.rules import squares_of
+from tablegen.board.symmetry import symmetries_of
+from tablegen.index._index import Index
 
 
 def image(mask, symmetry):

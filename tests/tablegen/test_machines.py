@@ -10,8 +10,9 @@ from pathlib import Path
 import pytest
 
 import bw
-from tablegen import cgroups, footprint
-from tablegen.parallel import available_cores
+from tablegen.machine import cgroups
+from tablegen.machine.parallel import available_cores
+from tablegen.solver import footprint
 
 GAME = "black-white-4x4"
 

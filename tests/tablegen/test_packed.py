@@ -15,8 +15,8 @@ from random_rules import write_rules
 from support import BW, ROOT, run_bw
 
 import bw
-from tablegen import builder
 from tablegen.progress import silent
+from tablegen.solver import builder
 from tablegen.solver.sectored.solver import SectorSolver
 from tablegen.storage.lmdb_pages import LmdbFile
 from tablegen.storage.packing import bundle_key
@@ -66,7 +66,7 @@ def test_compressing_keeps_every_value_and_is_not_undone(tmp_path):
 
 
 def test_a_small_cache_gives_the_same_values_to_many_threads(six, monkeypatch):
-    monkeypatch.setattr("tablegen.table.CACHED_CHUNKS", 4)
+    monkeypatch.setattr("tablegen.query.table.CACHED_CHUNKS", 4)
     small, positions = bw.open_tablebase(SIX), six.sample(600, seed=1)
     arrays = six.sample_masks(5000, seed=2)
     assert not small.table.prober.keeps_all
@@ -190,6 +190,6 @@ def test_too_little_memory_or_disk_is_named(tmp_path, monkeypatch):
     usage = shutil.disk_usage(tmp_path)._replace(free=10**9)
     monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
     for memory, cause in ((10**9, "GB of memory, and"), (10**12, "GB of disk, and")):
-        monkeypatch.setattr("tablegen.footprint.memory_limit", lambda memory=memory: memory)
+        monkeypatch.setattr("tablegen.solver.footprint.memory_limit", lambda memory=memory: memory)
         with pytest.raises(bw.TooLargeError, match=cause):
             bw.build_table(path, tmp_path)

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from tablegen.solver._cpu import usable_kernels
+from tablegen.machine._cpu import usable_kernels
 
 
 def followed_by_hand(child, order, mover, jumped):

@@ -9,7 +9,7 @@ import pytest
 from support import ROOT
 
 import bw
-from tablegen import builder
+from tablegen.solver import builder
 from tablegen.solver.sectored.solver import SectorSolver
 from tablegen.storage import sector_store
 from tablegen.storage.lmdb_audit import audit

@@ -4,12 +4,12 @@ from random_rules import random_board_game, random_game, random_morris, write_ru
 from support import reference
 
 import bw
-from tablegen import builder
+from tablegen.board.symmetry import symmetries_of
+from tablegen.machine._cpu import usable_kernels
 from tablegen.progress import silent
-from tablegen.solver._cpu import usable_kernels
-from tablegen.symmetry import symmetries_of
+from tablegen.query.verify import find_wrong_entry
+from tablegen.solver import builder
 from tablegen.values import Encoding
-from tablegen.verify import find_wrong_entry
 
 SEEDS, MORRIS_SEEDS = range(60), range(20)
 

@@ -10,8 +10,8 @@ import pytest
 from support import ROOT, run_bw
 
 import bw
-from tablegen.builder import solve
 from tablegen.progress import silent
+from tablegen.solver.builder import solve
 from tablegen.storage import header
 from tablegen.storage.lmdb_pages import BrokenFile, LmdbFile
 from tablegen.storage.writer import write_table

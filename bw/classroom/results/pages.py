@@ -12,13 +12,13 @@ from bw.classroom.faults import Fault
 from bw.classroom.marks import all_notes, out_of, points_text, total
 from bw.classroom.measures import Measures
 from bw.classroom.results.register import Row
-from bw.core.drawing import Drawing
 from bw.core.game import Game
 from bw.core.position import Position
-from bw.core.svg import OUTCOME_COLOURS
 from bw.referee.course.speech import state_to_paste
 from bw.referee.player import Habit
 from bw.referee.text import Dialect, Fields, breakdown_rows, describe_sight, task_of, value_from
+from bw.render.drawing import Drawing
+from bw.render.svg import OUTCOME_COLOURS
 from bw.text.replacing import FileKind, start_of
 from bw.text.reports import counted, percent
 

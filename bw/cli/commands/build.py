@@ -31,7 +31,7 @@ def command(
     tables: str | None,
 ) -> None:
     """Solve games and store their tables."""
-    from tablegen.footprint import estimate, format_size
+    from tablegen.solver.footprint import estimate, format_size
 
     for game in [find_game(name, no_centre_opening) for name in games]:
         started = time.monotonic()

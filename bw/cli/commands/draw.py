@@ -8,7 +8,7 @@ from bw.cli.options import game_argument
 from bw.core.game import Game
 from bw.core.position import Position
 from bw.core.position_input import read_position
-from bw.core.svg import is_picture
+from bw.render.svg import is_picture
 from bw.tables.tablebase import open_tablebase
 from bw.text.replacing import FileKind, start_of
 from tablegen.errors import InputError

@@ -10,7 +10,7 @@ from bw.cli.output import complain
 from bw.core.game import Game
 from bw.core.position import Position
 from bw.core.position_input import read_position
-from bw.players.agent import Agent, Choice
+from bw.engine.agent import Agent, Choice
 from bw.tables.reports import describe_turn
 from bw.text.reading import content_of, input_batches, without_empty_cells
 from tablegen.errors import IllegalMoveError, InputError

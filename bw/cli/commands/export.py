@@ -9,9 +9,9 @@ from typing import Any, cast, get_args
 
 import click
 
+from bw.batches.batch import Batch
 from bw.cli.options import game_argument
 from bw.cli.output import tell
-from bw.core.batch import Batch
 from bw.core.game import Game
 from bw.tables import data_sets
 from bw.tables.filters import Filters, Phase

@@ -46,7 +46,7 @@ from bw.text.replacing import refuse_emptying
 from bw.text.reports import counted
 from bw.text.writing import write_whole
 from tablegen.errors import Error, InputError
-from tablegen.parallel import available_cores
+from tablegen.machine.parallel import available_cores
 from tablegen.progress import Progress
 
 AnyPath = click.Path(path_type=Path, readable=False)

@@ -17,7 +17,7 @@ from bw.cli.playing.terminal import TerminalSession
 from bw.core.game import Side
 from bw.core.position import Position
 from bw.core.position_input import read_position
-from bw.players.agent import LEVELS
+from bw.engine.agent import LEVELS
 from bw.records.record import HUMAN, PLY_CAP, GameRecord
 from bw.records.replay import UNCAPPED
 from tablegen.errors import InputError

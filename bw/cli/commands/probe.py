@@ -12,10 +12,10 @@ from bw.cli.board import comma_board
 from bw.cli.options import game_argument, json_option
 from bw.cli.output import complain
 from bw.core.game import Game
-from bw.core.notation.base import column_width
 from bw.core.position import Position
 from bw.core.position_input import PositionReader
 from bw.core.turn_headings import Item
+from bw.notation.base import column_width
 from bw.tables.reports import describe_turn, probe_report
 from bw.tables.tablebase import Tablebase, open_tablebase
 from bw.text.reading import input_batches

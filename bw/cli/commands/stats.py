@@ -14,7 +14,7 @@ from bw.tables.statistics import gather_statistics
 from bw.tables.studies import afford_zugzwangs, count_reachable, count_zugzwangs, list_openings
 from bw.tables.tablebase import open_tablebase
 from bw.text.reports import table
-from tablegen.footprint import format_size
+from tablegen.solver.footprint import format_size
 from tablegen.values import Outcome, Value
 
 HISTOGRAM_ROWS = 20

@@ -10,7 +10,7 @@ import click
 from bw.core.game import SIDES, Game, Side
 from bw.core.position import Move, Position
 from bw.core.position_input import DISCS, disc_of, hands_lines
-from tablegen.rules import Point
+from tablegen.board.rules import Point
 
 # Of the 256 colours. With paper of its own, the board looks the same on dark and light screens.
 _PAPER, _INK, _FAINT = 187, 16, 242

@@ -21,10 +21,10 @@ from bw.cli.playing.saving import Saver
 from bw.cli.playing.sitting import Sitting
 from bw.cli.playing.summaries import history_lines, level_lines
 from bw.core.game import Side
-from bw.core.notation.base import column_width
 from bw.core.position import Move, Position, seen_by
-from bw.players.agent import Agent
-from bw.players.levels import level_named
+from bw.engine.agent import Agent
+from bw.engine.levels import level_named
+from bw.notation.base import column_width
 from bw.records.coach import Verdict, coach
 from bw.records.hints import hint
 from bw.records.naming import Namer, move_phrase

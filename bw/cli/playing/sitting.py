@@ -6,7 +6,7 @@ from bw.cli.building import open_or_build
 from bw.cli.computer import Computer
 from bw.core.game import Side
 from bw.core.position import Move, Reason
-from bw.players.agent import Choice
+from bw.engine.agent import Choice
 from bw.records.record import HUMAN, GameRecord
 from bw.tables.locations import build_command
 from bw.tables.tablebase import Tablebase

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from bw.cli.output import wrapped
 from bw.core.position import Position
-from bw.players.levels import ALL_LEVELS
+from bw.engine.levels import ALL_LEVELS
 from bw.records.naming import Namer
 from bw.records.record import GameRecord
 from bw.tables.outlook import Prospect

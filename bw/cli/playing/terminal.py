@@ -15,7 +15,7 @@ from bw.cli.playing.session import Action, Quit, Session
 from bw.cli.playing.sitting import Sitting
 from bw.cli.playing.summaries import listed, value_lines
 from bw.core.position import Move
-from bw.players.agent import LEVELS
+from bw.engine.agent import LEVELS
 from bw.records.hints import hint
 from bw.records.review import Review
 from bw.tables.outlook import Prospect

@@ -4,9 +4,9 @@ import re
 from typing import Self
 
 from bw.core.games.settings import Settings, require
-from bw.core.notation.points import COLUMNS, point_name
+from bw.notation.points import COLUMNS, point_name
 from bw.text.quoting import quoted
-from tablegen.rules import MAX_SQUARES, Point
+from tablegen.board.rules import MAX_SQUARES, Point
 
 _NAME = re.compile(r"([a-z])([1-9][0-9]?)")
 MAX_ROWS = 36

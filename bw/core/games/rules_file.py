@@ -8,13 +8,12 @@ from typing import Any
 from bw.core.games import shapes
 from bw.core.games.grid import Grid
 from bw.core.games.settings import Settings, require, suggestion
-from bw.core.notation import NOTATIONS
-from bw.core.notation.points import COLUMNS
+from bw.notation import NOTATIONS
+from bw.notation.points import COLUMNS
 from bw.text.quoting import quoted
-from tablegen._board import Board
-from tablegen.errors import InvalidPositionError, RulesError
-from tablegen.moves import ambiguous_way, move_table
-from tablegen.rules import (
+from tablegen.board._board import Board
+from tablegen.board.moves import ambiguous_way, move_table
+from tablegen.board.rules import (
     FEWEST_MEN,
     MAX_PIECES,
     MAX_SECTOR_SQUARES,
@@ -22,6 +21,7 @@ from tablegen.rules import (
     Rules,
     Shape,
 )
+from tablegen.errors import InvalidPositionError, RulesError
 
 _OFFSETS = list(product(range(-2, 3), repeat=2))
 STEPS = {

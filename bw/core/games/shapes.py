@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from bw.core.games.grid import Grid
+from tablegen.board.rules import MAX_SQUARES, Shape
 from tablegen.errors import RulesError
-from tablegen.rules import MAX_SQUARES, Shape
 
 # Each drawn cell (x, y), and whether it must be filled (or else empty).
 Figure = dict[tuple[int, int], bool]

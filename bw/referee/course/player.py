@@ -35,8 +35,8 @@ from bw.referee.player import (
 from bw.referee.programs.process import Process, Reply
 from bw.referee.programs.venue import OWN_RIGHTS, Venue
 from bw.text.quoting import printable
+from tablegen.board.rules import squares_of
 from tablegen.errors import IllegalMoveError
-from tablegen.rules import squares_of
 
 # Unlike running the file, this uses its compiled form, which saves a sixth of a start.
 _RUN_HOST = (

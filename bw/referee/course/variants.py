@@ -8,7 +8,7 @@ from bw.core.games import load_game
 from bw.referee.course.host import SIZE
 from bw.referee.player import Habit, Notes
 from bw.referee.shapes import shape_name
-from tablegen.rules import Shape, squares_of
+from tablegen.board.rules import Shape, squares_of
 
 COURSE_GAMES = ("teeko", "teeko-corners", "teeko-diamond", "teeko-advanced")
 _NO_SHAPE = Shape(sum(1 << square for square in (0, 7, 14, 16)))

@@ -22,18 +22,18 @@ cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memchr, memset
 
-from tablegen._bits cimport (
+from tablegen.board._bits cimport (
     SLICE_BITS, SLICE_VALUES, SPREAD_BITS, bit, count_bits, deposit_bits, lowest_bit, prefetch,
     rank_in, slice_of,
 )
-from tablegen._index cimport FRAMES, colouring_of
+from tablegen.index._index cimport FRAMES, colouring_of
 from tablegen.solver.sectored._rows cimport (
     DRAW_MERIT, MAX_WORDS, MOVER, OTHER, WIN_NOW_MERIT, Carry, Edge, Rows, add_slots, carry_some,
     code_for, edge_of, find_closing, find_holders, plan_carry, set_some,
 )
 
-from tablegen.solver.kernels import chosen_kernel
-from tablegen.solver.memory import allocate
+from tablegen.machine.kernels import chosen_kernel
+from tablegen.machine.memory import allocate
 
 
 cdef extern from "_take_back.h" nogil:

@@ -3,9 +3,9 @@
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from tablegen._bits cimport bit, lowest_bit, rank_in
-from tablegen._board cimport NO_SQUARE, Board, shapes_meeting
-from tablegen._index cimport (
+from tablegen.board._bits cimport bit, lowest_bit, rank_in
+from tablegen.board._board cimport NO_SQUARE, Board, shapes_meeting
+from tablegen.index._index cimport (
     FRAME_BITS, FRAMES, Index, Sector, class_of, colouring_of, least_tagged_image,
 )
 

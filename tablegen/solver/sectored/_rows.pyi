@@ -1,5 +1,5 @@
-from tablegen._board import Board
-from tablegen._index import Index
+from tablegen.board._board import Board
+from tablegen.index._index import Index
 
 class Rows:
     number: int

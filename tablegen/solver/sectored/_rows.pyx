@@ -8,12 +8,12 @@ cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from tablegen._bits cimport (
+from tablegen.board._bits cimport (
     SPREAD_BITS, bit, count_bits, extract_bits, has_quick_pext, lowest_bit, prefetch,
     rank_in, reversed_bytes,
 )
-from tablegen._board cimport MAX_ON_BOARD, MAX_SQUARES, NO_SQUARE, Board
-from tablegen._index cimport Index
+from tablegen.board._board cimport MAX_ON_BOARD, MAX_SQUARES, NO_SQUARE, Board
+from tablegen.index._index cimport Index
 
 from tablegen.values import BOTH_HOLD_CODE, LAST_DISTANCE_CODE, LOSS_NOW_CODE, MOVER_HOLDS_CODE
 

@@ -10,13 +10,13 @@ from functools import partial
 from itertools import count
 from typing import TypeVar
 
-from tablegen._board import Board
-from tablegen.footprint import format_duration, sector_effort
-from tablegen.parallel import Workers
+from tablegen.board._board import Board
+from tablegen.board.rules import Rules
+from tablegen.index.sectors import Sector
+from tablegen.machine.memory import Scratch
+from tablegen.machine.parallel import Workers
 from tablegen.progress import Progress, Reporter
-from tablegen.rules import Rules
-from tablegen.sectors import Sector
-from tablegen.solver.memory import Scratch
+from tablegen.solver.footprint import format_duration, sector_effort
 from tablegen.solver.sectored._retrograde import Frontier, Half
 from tablegen.solver.sectored._rows import Placer, Rows, find_removals, to_merits
 from tablegen.storage.sector_store import SectorStore

@@ -2,9 +2,9 @@
 
 from libc.stdint cimport uint8_t, uint64_t
 
-from tablegen._bits cimport lowest_bit, rank_in
-from tablegen._board cimport Board
-from tablegen._index cimport FRAME_BITS, FRAMES, Index, tagged_image
+from tablegen.board._bits cimport lowest_bit, rank_in
+from tablegen.board._board cimport Board
+from tablegen.index._index cimport FRAME_BITS, FRAMES, Index, tagged_image
 from tablegen.solver.sliced._plan cimport PLACES
 
 

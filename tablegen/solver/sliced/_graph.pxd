@@ -1,7 +1,7 @@
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 
-from tablegen._board cimport Board
-from tablegen._index cimport Index, Layer, Sector
+from tablegen.board._board cimport Board
+from tablegen.index._index cimport Index, Layer, Sector
 from tablegen.solver.sliced._plan cimport Plan
 
 

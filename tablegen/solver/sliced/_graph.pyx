@@ -8,13 +8,13 @@ meets long runs of edges that all branch the same way.
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
-from tablegen._bits cimport bit, count_bits, lowest_bit, rank_in
-from tablegen._board cimport NO_SQUARE, Board, Leap, applies
-from tablegen._index cimport FRAME_BITS, FRAMES, Index, class_of, least_tagged_image
+from tablegen.board._bits cimport bit, count_bits, lowest_bit, rank_in
+from tablegen.board._board cimport NO_SQUARE, Board, Leap, applies
+from tablegen.index._index cimport FRAME_BITS, FRAMES, Index, class_of, least_tagged_image
 from tablegen.solver.sliced._frames cimport Frames, find_frames
 from tablegen.solver.sliced._plan cimport KINDS, NO_RANK, Plan, kind_of, plan_permutation
 
-from tablegen.solver.memory import allocate
+from tablegen.machine.memory import allocate
 
 
 cdef enum:

@@ -4,9 +4,9 @@ cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
 
-from tablegen._bits cimport bit, lowest_bit, prefetch, rank_in
-from tablegen._board cimport MAX_SQUARES, Board
-from tablegen._index cimport (
+from tablegen.board._bits cimport bit, lowest_bit, prefetch, rank_in
+from tablegen.board._board cimport MAX_SQUARES, Board
+from tablegen.index._index cimport (
     FRAME_BITS, FRAMES, Index, Sector, class_of, colouring_of, least_tagged_image,
 )
 from tablegen.solver.sliced._frames cimport Frames, find_frames, shape_fits

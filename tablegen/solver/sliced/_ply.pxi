@@ -12,14 +12,14 @@
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from tablegen._bits cimport SPREAD_BITS, count_bits, deposit_bits, lowest_bit
-from tablegen._board cimport Masks
-from tablegen._index cimport colouring_of
+from tablegen.board._bits cimport SPREAD_BITS, count_bits, deposit_bits, lowest_bit
+from tablegen.board._board cimport Masks
+from tablegen.index._index cimport colouring_of
 from tablegen.solver.sliced._frames cimport shape_fits
 from tablegen.solver.sliced._graph cimport BLOCK, Block, Graph, block_of
 from tablegen.solver.sliced._plan cimport COLOURINGS, plan_permutation
 
-from tablegen.solver.memory import allocate
+from tablegen.machine.memory import allocate
 from tablegen.values import BOTH_HOLD_CODE, LOSS_NOW_CODE, MOVER_HOLDS_CODE
 
 include "_sweep.pxi"

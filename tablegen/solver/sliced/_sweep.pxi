@@ -4,7 +4,7 @@
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t
 from libc.string cimport memset
 
-from tablegen._bits cimport prefetch
+from tablegen.board._bits cimport prefetch
 from tablegen.solver.sliced._graph cimport BLOCK, GROUP, MAX_EDGES, Block
 
 include "_row.pxi"

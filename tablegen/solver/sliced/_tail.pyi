@@ -1,7 +1,7 @@
 from array import array
 
-from tablegen._board import Board
-from tablegen._index import Index
+from tablegen.board._board import Board
+from tablegen.index._index import Index
 
 POSITION_BYTES: int
 

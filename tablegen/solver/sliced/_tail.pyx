@@ -8,14 +8,14 @@ cimport cython
 
 from libc.stdint cimport int16_t, int64_t, uint8_t, uint64_t
 
-from tablegen._bits cimport bit, lowest_bit, prefetch
-from tablegen._board cimport MAX_SQUARES, Board, Leap, Masks, Move, applies, list_movements
-from tablegen._index cimport (
+from tablegen.board._bits cimport bit, lowest_bit, prefetch
+from tablegen.board._board cimport MAX_SQUARES, Board, Leap, Masks, Move, applies, list_movements
+from tablegen.index._index cimport (
     FRAME_BITS, Index, Place, colouring_of, entry_at, image_of, least_tagged_image, place_of,
     prefetch_class,
 )
 
-from tablegen.solver.memory import allocate
+from tablegen.machine.memory import allocate
 
 POSITION_BYTES = sizeof(Masks)
 

@@ -8,10 +8,10 @@ from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from tablegen._board import Board
-from tablegen._index import Index
-from tablegen.parallel import Workers
-from tablegen.solver.kernels import chosen_kernel
+from tablegen.board._board import Board
+from tablegen.index._index import Index
+from tablegen.machine.kernels import chosen_kernel
+from tablegen.machine.parallel import Workers
 from tablegen.solver.sliced._graph import Graph
 from tablegen.solver.sliced._tail import POSITION_BYTES, Tail
 from tablegen.values import Encoding, Outcome

@@ -13,11 +13,11 @@ each, `Lists` takes over and does it for those alone.
 
 from itertools import count
 
-from tablegen._board import Board
-from tablegen._index import Index
-from tablegen.parallel import Workers
+from tablegen.board._board import Board
+from tablegen.board.rules import Rules
+from tablegen.index._index import Index
+from tablegen.machine.parallel import Workers
 from tablegen.progress import Progress, Reporter
-from tablegen.rules import Rules
 from tablegen.solver.sliced.frontiers import Lists, Planes
 from tablegen.values import DRAW_CODE, Outcome, Value, encoding_for
 

@@ -3,11 +3,11 @@
 from array import array
 from functools import cache, partial
 
-from tablegen._board import Board
-from tablegen._index import Index
-from tablegen.parallel import Workers
+from tablegen.board._board import Board
+from tablegen.board.rules import Rules
+from tablegen.index._index import Index
+from tablegen.machine.parallel import Workers
 from tablegen.progress import Progress, Reporter
-from tablegen.rules import Rules
 from tablegen.solver.sliced._placement import LayerSolver
 from tablegen.values import WIN_SCORE, Encoding, encoding_for, score
 

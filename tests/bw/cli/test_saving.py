@@ -7,7 +7,7 @@ from support import run_bw
 
 import bw
 from bw.cli.playing.saving import Saver
-from bw.players.opponents import random_move
+from bw.engine.opponents import random_move
 from bw.records.record import GameRecord
 from bw.records.record_file import format_record
 

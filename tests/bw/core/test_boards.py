@@ -1,5 +1,6 @@
 """Games on other boards, and Morris: their rules files, notation and explanations."""
 
+import json
 import pickle
 from random import Random
 
@@ -37,7 +38,10 @@ def test_positions_moves_and_boards_round_trip(seed, tmp_path):
 def test_a_capture_as_typed(text):
     position = Position.parse(NINE, MILL)
     move = pickle.loads(pickle.dumps(position.parse_move(text)))
-    assert (str(move), len(move), position.game.points[move.captured]) == ("f6-f4xa1", 4, (0, 6))
+    assert (str(move), position.game.points[move.captured]) == ("f6-f4xa1", (0, 6))
+    for copy in (bw.Move(*move), move._replace(), bw.Move(*json.loads(json.dumps(move)))):
+        assert (copy, copy.captured) == (move, move.captured)
+        assert position.play(copy) == position.play(move)
     assert str(position.play(move)) == "B b4 d2 d5 d6 e4 f4 g4 / b6 c3 d3 e3"
 
 

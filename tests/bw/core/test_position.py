@@ -172,3 +172,11 @@ def test_pieces_takes_only_a_side():
     assert [position.pieces(side) for side in bw.Side] == [2, 0]
     with pytest.raises(bw.InputError, match="'Black'"):
         position.pieces("Black")
+
+
+def test_a_winner_is_true_and_a_draw_has_none():
+    first_won = Position.parse("teeko", "R 7 8 12 13 1 2 3 0").result()
+    second_won = Position.parse("teeko", "B 1 2 3 25 7 8 12 13").result()
+    drawn = Position.parse("tic-tac-toe", "B a3 c3 a2 b1 c1 / b3 b2 c2 a1").result()
+    assert [bool(each.winner) for each in (first_won, second_won, drawn)] == [True, True, False]
+    assert ("first", "second")[first_won.winner] == "first"

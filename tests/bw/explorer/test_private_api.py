@@ -8,15 +8,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import bw
+from bw.engine.agent import LEVELS
 from bw.explorer.builds import Build
 from bw.explorer.errors import NotFoundError
 from bw.explorer.game_report import table_report
 from bw.explorer.library import Library
 from bw.explorer.line_report import MAX_PLIES, record_report
 from bw.explorer.puzzles import find_only_save, find_win
-from bw.players.agent import LEVELS
 from bw.records.record import GameRecord
-from tablegen.footprint import estimate
+from tablegen.solver.footprint import estimate
 
 START = "B 0 0 0 0 0 0 0 0"
 QUESTIONS = ("line", "best-line", "match", "hint", "review", "setup", "computer-move", "puzzle")

@@ -10,7 +10,7 @@ from support import ROOT, run_bw
 import bw
 from bw import InputError, Position, Reason, Side, load_game
 from bw.cli.playing.summaries import history_lines
-from bw.players.opponents import random_move
+from bw.engine.opponents import random_move
 from bw.records.reading import read_games, read_games_assuming
 from bw.records.record import GameRecord
 from bw.records.record_file import format_record

@@ -15,7 +15,7 @@ from bw import (
     game_names,
     load_game,
 )
-from bw.players.opponents import random_move
+from bw.engine.opponents import random_move
 from bw.records.record import GameRecord
 from bw.records.record_file import format_record, write_record
 

@@ -14,7 +14,7 @@ from bw.referee.lineup import find_player
 from bw.referee.player import Clock, Forfeit, Habit, Seat
 from bw.referee.shapes import shape_name
 from bw.referee.text import describe_exam
-from tablegen.rules import squares_of
+from tablegen.board.rules import squares_of
 
 COUNTS_OWN_DROPS = {"start": "self.turns += 1", "dropping": "self.turns <= 4"}
 LISTS_OWN_TURNS = {"before": "seen = []", "start": "seen.append(1)", "dropping": "len(seen) <= 4"}

@@ -7,7 +7,7 @@ import pytest
 from one_record import read_record
 
 import bw
-from bw.players.novice import single_minded_move
+from bw.engine.novice import single_minded_move
 from bw.referee import exam
 
 SMALL = ["tic-tac-toe", "three-mens-morris", "achi", "picaria", "nine-holes", "shisima"]

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import bw
-from tablegen.symmetry import image_of, symmetries_of
+from tablegen.board.symmetry import image_of, symmetries_of
 
 SIGNS = {"win": 1, "draw": 0, "loss": -1}
 

@@ -114,7 +114,7 @@ def test_perfect_play_keeps_the_outcome(small):
     outcome = small.probe(bw.Position.start(small.game)).outcome
     for position in small.sample(8, play="perfect", phase="placement", seed=1):
         value = small.probe(position)
-        assert (-value if position.turn else value).outcome == outcome
+        assert (-value if position.turn == bw.Side.SECOND else value).outcome == outcome
 
 
 def test_play_meets_what_it_can_and_then_stops():

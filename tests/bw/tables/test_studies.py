@@ -8,7 +8,7 @@ from support import run_bw
 
 import bw
 from bw.tables.studies import count_reachable, count_zugzwangs, list_openings
-from tablegen.symmetry import image_of, symmetries_of
+from tablegen.board.symmetry import image_of, symmetries_of
 
 
 def test_reachable_positions(small):
@@ -43,7 +43,9 @@ def test_openings(small):
             position = position.play(move)
         reached.append(least(position))
         if value := small.get(position):
-            assert bw.Value(line["outcome"], line["plies"]) == (-value if position.turn else value)
+            assert bw.Value(line["outcome"], line["plies"]) == (
+                -value if position.turn == bw.Side.SECOND else value
+            )
     assert sorted(reached) == sorted(set(map(least, positions)))
 
 

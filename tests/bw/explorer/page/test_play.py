@@ -5,7 +5,7 @@ from game_oracle import record_of
 from playwright.sync_api import expect
 
 import bw
-from bw.players.levels import level_named
+from bw.engine.levels import level_named
 from bw.records.coach import coach as coach_on
 from bw.records.hints import hint
 

@@ -1,0 +1,1 @@
+"""Positions by the array, and the rules for them."""

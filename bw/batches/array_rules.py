@@ -1,0 +1,143 @@
+"""Moves and mirror images for arrays of positions, which are not checked here."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bw.core.actions import Action, action_numbers
+from bw.core.game import Game
+from tablegen.board.rules import Rules
+from tablegen.board.symmetry import Symmetry, symmetries_of
+from tablegen.query import _batch
+
+Masks = NDArray[np.uint64]
+Rows = NDArray[np.int64]
+LISTED_MOVES = 1 << 17  # at a time: with fewer, each step spends longer refilling the cache
+SLICES, SLICE_BITS = 4, 9  # as in `tablegen/board/_bits.pxd`
+
+
+class States(NamedTuple):
+    movers: Masks
+    others: Masks
+    in_hand: NDArray[np.uint8]
+
+    @classmethod
+    def empty(cls, size: int = 0) -> "States":
+        return cls(np.empty(size, np.uint64), np.empty(size, np.uint64), np.empty(size, np.uint8))
+
+    @classmethod
+    def from_rows(cls, rows: NDArray[np.uint64]) -> "States":
+        return cls(rows[:, 0].copy(), rows[:, 1].copy(), rows[:, 2].astype(np.uint8))
+
+    @classmethod
+    def joined(cls, parts: Iterable["States"]) -> "States":
+        return cls(*map(np.concatenate, zip(cls.empty(), *parts, strict=True)))
+
+    @property
+    def size(self) -> int:
+        return len(self.movers)
+
+    def take(self, rows: Any) -> "States":
+        return States(*(np.ascontiguousarray(column[rows]) for column in self))
+
+    def first_twins(self) -> Rows:
+        """For each row, the first that equals it."""
+        order = np.lexsort((self.movers, self.others << np.uint64(8) | self.in_hand))
+        is_new = np.zeros(self.size, np.bool_)
+        is_new[:1] = True
+        for column in self.take(order):
+            is_new[1:] |= column[1:] != column[:-1]
+        twins = np.empty(self.size, np.int64)
+        twins[order] = order[is_new][np.cumsum(is_new) - 1]
+        return twins
+
+    def distinct_rows(self) -> Rows:
+        return np.flatnonzero(self.first_twins() == np.arange(self.size))
+
+
+class MoveList(NamedTuple):
+    """Every legal move of some `rows`, in order of `parents`."""
+
+    rows: range
+    parents: Rows
+    actions: NDArray[np.int16]
+    children: States
+
+
+class Reflection(NamedTuple):
+    least: States
+    symmetry: NDArray[np.uint8]  # the first that gives it
+    images: NDArray[np.uint8]  # how many different ones each position has
+
+
+def count_pieces(masks: Masks) -> NDArray[np.uint8]:
+    counts = np.empty(len(masks), np.uint8)
+    _batch.count_pieces(masks, counts)
+    return counts
+
+
+def list_moves(game: Game, states: States, room: int = LISTED_MOVES) -> Iterator[MoveList]:
+    """In lists of about `room` moves."""
+    numbers, start = _action_table(game.rules), 0
+    room = min(room, states.size * _batch.MOST_MOVES) + _batch.MOST_MOVES
+    while start < states.size:
+        parents, actions = np.empty(room, np.int64), np.empty(room, np.int16)
+        children = States.empty(room)
+        stop, count = _batch.list_moves(
+            game.board, numbers, *states, start, parents, actions, *children
+        )
+        listed = slice(count)
+        yield MoveList(range(start, stop), parents[listed], actions[listed], children.take(listed))
+        start = stop
+
+
+def opponent_picks(rules: Rules, states: States) -> NDArray[np.bool_]:
+    picks = np.array([rules.opponent_chooses(in_hand) for in_hand in range(rules.full + 1)])
+    return picks[states.in_hand]
+
+
+def reflect(rules: Rules, states: States, group: tuple[Symmetry, ...] = ()) -> Reflection:
+    """By all the game's symmetries, unless a `group` of them is given."""
+    least, images = States.joined([states]), _mask_images(group or symmetries_of(rules))
+    symmetry, ties = np.empty((2, states.size), np.uint8)
+    _batch.reflect(images, least.movers, least.others, symmetry, ties)
+    return Reflection(least, symmetry, len(images) // ties)
+
+
+@lru_cache(maxsize=32)
+def action_images(rules: Rules) -> NDArray[np.int16]:
+    """By symmetry and action."""
+    squares = _action_squares(rules)
+    images = np.full((len(symmetries_of(rules)), _batch.NOWHERE + 1), _batch.NOWHERE)
+    images[:, : rules.squares] = symmetries_of(rules)
+    return np.stack([_action_table(rules)[tuple(image[squares])] for image in images])
+
+
+def _action_squares(rules: Rules) -> Rows:
+    """Three rows, which find each action in the kernel's table."""
+
+    def key(action: Action) -> list[int]:
+        third = action.captured if action.jumped is None else action.jumped
+        return [_batch.NOWHERE if each is None else each for each in (third, *action[:2])]
+
+    return np.array([key(action) for action in action_numbers(rules)], np.int64).reshape(-1, 3).T
+
+
+@lru_cache(maxsize=32)
+def _action_table(rules: Rules) -> NDArray[np.int16]:
+    table = np.zeros((_batch.NOWHERE + 1,) * 3, np.int16)
+    table[tuple(_action_squares(rules))] = np.arange(len(action_numbers(rules)))
+    return table
+
+
+@lru_cache(maxsize=32)
+def _mask_images(group: tuple[Symmetry, ...]) -> Masks:
+    """By symmetry, slice of the mask, and the squares in that slice."""
+    symmetries = np.array(group)
+    bits = np.zeros((len(symmetries), SLICES * SLICE_BITS), np.int64)
+    bits[:, : len(group[0])] = 1 << symmetries
+    members = np.arange(1 << SLICE_BITS) >> np.arange(SLICE_BITS)[:, None] & 1
+    return (bits.reshape(-1, SLICES, SLICE_BITS) @ members).astype(np.uint64)

@@ -1,0 +1,29 @@
+from array import array
+from collections.abc import Sequence
+
+from bw.engine.search._evaluate import Evaluator
+from tablegen.board._board import Board
+from tablegen.board.rules import State
+from tablegen.query._probe import Prober
+
+WIN_NOW: int
+DECISIVE_SCORE: int
+MAX_DEPTH: int
+
+class Negamax:
+    @property
+    def nodes(self) -> int: ...
+    def __init__(
+        self,
+        board: Board,
+        evaluator: Evaluator | None,
+        prober: Prober | None,
+        table_scores: array[int],
+        prunes: bool,
+        remembers: bool,
+        sees_cycles: bool,
+    ) -> None: ...
+    def begin(self, history: Sequence[State | None]) -> None: ...
+    def best(
+        self, children: Sequence[State], depth: int, seconds: float, node_limit: int
+    ) -> tuple[int, int] | None: ...

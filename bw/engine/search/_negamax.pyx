@@ -1,0 +1,300 @@
+"""Negamax to a fixed depth, with or without alpha-beta pruning.
+
+A score is for whoever picks the next move. A forced win is WIN less the plies from the root. A
+result at or below alpha is an upper bound, one at or above beta a lower bound.
+"""
+
+cimport cython
+from cpython.exc cimport PyErr_CheckSignals
+from libc.stdint cimport int16_t, int64_t, uint8_t, uint16_t, uint64_t
+from libc.string cimport memset
+from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
+
+from bw.engine.search._evaluate cimport Evaluator, evaluate
+from tablegen.board._bits cimport lowest_bit
+from tablegen.board._board cimport (
+    MAX_MOVES, MAX_SQUARES, NO_SQUARE, Board, Masks, Move, generate_moves, has_too_few,
+    holds_shape, in_hand_after, is_well_formed,
+)
+from tablegen.query._probe cimport Prober, code_of
+
+from tablegen.machine.memory import allocate
+from tablegen.values import WIN_SCORE
+
+
+cdef enum:
+    WIN = 30000
+    DECISIVE = 29000
+    UNBEATABLE = 31000
+    FAILED = -32768
+    DEEPEST = 64
+    MAX_HISTORY = 1024
+    MAX_PATH = MAX_HISTORY + DEEPEST
+    MOVE_BITS = 10
+    MOVE_MASK = (1 << MOVE_BITS) - 1
+    MAX_CUTOFFS = 1 << 20
+    SEEN_BITS = 12
+    MEMORY_BITS = 18
+    CLOCK_INTERVAL = 4095
+    SIGNAL_INTERVAL = (1 << 20) - 1
+
+cdef enum Bound:
+    NO_BOUND = 0
+    LOWER_BOUND = 1
+    UPPER_BOUND = 2
+    EXACT = 3
+
+WIN_NOW, DECISIVE_SCORE, MAX_DEPTH = WIN, DECISIVE, DEEPEST
+cdef int TABLE_WIN = WIN_SCORE
+
+
+cdef struct Entry:
+    uint64_t mover, other
+    uint16_t search  # entries of earlier searches are ignored, so a search can be repeated exactly
+    int16_t score
+    uint16_t move
+    uint8_t depth, bound
+
+
+@cython.final
+cdef class Negamax:
+    """Call `begin` with a position, then `best` at any depths. One search at a time."""
+
+    cdef Board board
+    cdef Evaluator evaluator  # None for the simple evaluation
+    cdef Prober prober  # None without a table
+    cdef const int16_t[::1] table_scores
+    cdef bint prunes, remembers, sees_cycles, stopped
+    cdef readonly int64_t nodes
+    cdef int64_t node_limit
+    cdef double deadline
+    cdef uint8_t[::1] memory
+    cdef uint16_t search
+    cdef int cutoffs[MAX_SQUARES + 1][MAX_SQUARES]
+    cdef Masks path[MAX_PATH]  # the game so far, then the line being searched
+    cdef int root, root_in_hand
+    cdef uint16_t seen[1 << SEEN_BITS]  # how many positions on the path have each hash
+    cdef int earliest_repeat  # the first place on the path that the last score rests on
+
+    def __init__(
+        self, Board board, Evaluator evaluator, Prober prober, table_scores,
+        bint prunes, bint remembers, bint sees_cycles,
+    ):
+        self.board = board
+        self.evaluator = evaluator
+        self.prober = None if prober is None else prober.private()
+        self.table_scores = table_scores
+        self.prunes = prunes
+        self.remembers = remembers
+        self.sees_cycles = sees_cycles
+        self.memory = allocate(sizeof(Entry) << MEMORY_BITS)
+
+    def begin(self, history):
+        """`history` is each state of the game so far, the root last. None is a ply to pass over."""
+        memset(self.cutoffs, 0, sizeof(self.cutoffs))
+        memset(self.seen, 0, sizeof(self.seen))
+        self.nodes = 0
+        self.search += 1
+        if self.search == 0:
+            memset(&self.memory[0], 0, self.memory.shape[0])
+        for self.root, state in enumerate(history[max(len(history) - MAX_HISTORY, 0):]):
+            if state is None:
+                self.path[self.root] = Masks(0, 0)
+                continue
+            self.root_in_hand = state[2]
+            self.path[self.root] = keyed(self.checked(state), self.root_in_hand)
+            self.seen[hash_of(self.path[self.root]) >> (64 - SEEN_BITS)] += 1
+
+    def best(self, children, int depth, double seconds, int64_t node_limit):
+        """The index and score of the first best child, or None if a limit cut the search short."""
+        cdef int best = -UNBEATABLE, best_index = 0, index, score
+        cdef Masks child
+        if not 1 <= depth <= DEEPEST:
+            raise ValueError(f"the depth must be 1 to {DEEPEST}")
+        self.deadline, self.node_limit, self.stopped = now() + seconds, node_limit, False
+        for index, state in enumerate(children):
+            child = self.checked(state)
+            with nogil:
+                score = self.score_move(child, self.root_in_hand, depth, 0, best, UNBEATABLE)
+            if self.stopped:
+                return None
+            if score > best:
+                best, best_index = score, index
+        return best_index, best
+
+    cdef Masks checked(self, state) except *:
+        if not is_well_formed(self.board, state[0], state[1], state[2]):
+            raise ValueError("malformed position")
+        return Masks(state[0], state[1])
+
+    cdef inline int score_move(
+        self, Masks child, int in_hand, int depth, int ply, int alpha, int beta
+    ) except FAILED nogil:
+        cdef int after = in_hand_after(in_hand)
+        # Where the opponent picks some of the drops, one player can choose twice running.
+        if self.board.opponent_chooses[in_hand] != self.board.opponent_chooses[after]:
+            return self.score(child, after, depth - 1, ply + 1, alpha, beta)
+        return -self.score(child, after, depth - 1, ply + 1, -beta, -alpha)
+
+    cdef int score(
+        self, Masks here, int in_hand, int depth, int ply, int alpha, int beta
+    ) except FAILED nogil:
+        cdef uint64_t occupied = here.mover | here.other
+        cdef int sign = -1 if self.board.opponent_chooses[in_hand] else 1
+        cdef bint placing = in_hand > 0
+        self.nodes += 1
+        if self.nodes & CLOCK_INTERVAL == 0:
+            self.check_limits()
+
+        if holds_shape(self.board, here.other, occupied) or has_too_few(
+            self.board, here.mover, in_hand
+        ):
+            return sign * (ply - WIN)
+        if self.board.can_uncover and holds_shape(self.board, here.mover, occupied):
+            return sign * (WIN - ply)
+        if not placing:
+            if self.board.fills:
+                return 0
+            if self.prober is not None:
+                return self.table_score(here, ply)
+            if self.sees_cycles and self.repeats(here, ply):
+                return 0
+        if depth > 0:
+            return self.expand(here, in_hand, depth, ply, alpha, beta)
+        if not placing and is_blocked(self.board, here):
+            return ply - WIN
+        if self.evaluator is None:
+            return 0
+        return sign * evaluate(self.evaluator, here.mover, here.other, in_hand)
+
+    cdef int expand(
+        self, Masks here, int in_hand, int depth, int ply, int alpha, int beta
+    ) except FAILED nogil:
+        cdef Masks known = keyed(here, in_hand)
+        cdef uint64_t key = hash_of(known)
+        cdef Entry* entry = <Entry*>&self.memory[(key >> (64 - MEMORY_BITS)) * sizeof(Entry)]
+        cdef Move moves[MAX_MOVES]
+        cdef int promise[MAX_MOVES]
+        cdef int best = -UNBEATABLE, best_move = 0, first = -1, count, tried, number, score, bound
+        cdef int repeat = MAX_PATH
+        cdef int* cutoffs
+        # The nodes just above the leaves are too many to keep, and as cheap as a cache miss.
+        cdef bint remembers = self.remembers and depth > 1
+
+        if (
+            remembers and entry.search == self.search
+            and entry.mover == known.mover and entry.other == known.other
+        ):
+            first, score = entry.move, shifted(entry.score, -ply)
+            # A deeper result would be better, but would no longer be minimax's at this depth.
+            if entry.depth == depth and (
+                entry.bound == EXACT
+                or (entry.bound == LOWER_BOUND and score >= beta)
+                or (entry.bound == UPPER_BOUND and score <= alpha)
+            ):
+                return score
+
+        count = generate_moves(self.board, here.mover, here.other, in_hand, moves)
+        if count == 0:
+            return ply - WIN
+        for number in range(count):
+            promise[number] = self.cutoffs_by(&moves[number])[0] << MOVE_BITS | number
+        for number in range(count if self.board.captures else 0):
+            if moves[number].captured != NO_SQUARE:
+                promise[number] = MAX_CUTOFFS << MOVE_BITS | number
+        if first >= 0:
+            promise[first] = (MAX_CUTOFFS + 1) << MOVE_BITS | first
+
+        self.path[self.root + ply] = known
+        self.seen[key >> (64 - SEEN_BITS)] += 1
+        for tried in range(count):
+            self.earliest_repeat = MAX_PATH
+            number = take_most_promising(promise, count) if self.prunes else tried
+            score = self.score_move(
+                Masks(moves[number].mover, moves[number].other),
+                in_hand, depth, ply, max(alpha, best), beta,
+            )
+            if score > best:
+                best, best_move = score, number
+            repeat = min(repeat, self.earliest_repeat)
+            if self.stopped or (self.prunes and best >= beta):
+                repeat = self.earliest_repeat  # a cut-off rests on this move alone
+                cutoffs = self.cutoffs_by(&moves[number])
+                cutoffs[0] = min(cutoffs[0] + depth * depth, <int>MAX_CUTOFFS)
+                break
+        self.seen[key >> (64 - SEEN_BITS)] -= 1
+
+        if remembers and not self.stopped:
+            bound = LOWER_BOUND * (best > alpha) | UPPER_BOUND * (best < beta)
+            if repeat < self.root + ply:
+                bound = NO_BOUND  # the score holds for this path only; keep just the move
+            entry[0] = Entry(
+                known.mover, known.other, self.search, shifted(best, ply), best_move, depth, bound
+            )
+        self.earliest_repeat = repeat
+        return best
+
+    cdef inline int* cutoffs_by(self, const Move* move) noexcept nogil:
+        return &self.cutoffs[min(<int>move.origin, <int>MAX_SQUARES)][move.target]
+
+    cdef inline bint repeats(self, Masks here, int ply) noexcept nogil:
+        cdef int place
+        if self.seen[hash_of(here) >> (64 - SEEN_BITS)]:
+            for place in range(self.root + ply - 2, -1, -2):
+                if self.path[place].mover == here.mover and self.path[place].other == here.other:
+                    self.earliest_repeat = place
+                    return True
+        return False
+
+    cdef int table_score(self, Masks here, int ply) except FAILED nogil:
+        cdef int score = self.table_scores[code_of(self.prober, here.mover, here.other, 0)]
+        self.stopped |= now() > self.deadline  # on a cold disk, one probe can take milliseconds
+        if score == 0:
+            return 0
+        return score + (WIN - TABLE_WIN - ply) * (1 if score > 0 else -1)
+
+    cdef int check_limits(self) except -1 nogil:
+        self.stopped |= self.nodes >= self.node_limit or now() > self.deadline
+        if self.nodes & SIGNAL_INTERVAL == 0:
+            with gil:
+                PyErr_CheckSignals()
+        return 0
+
+
+cdef inline Masks keyed(Masks masks, int in_hand) noexcept nogil:
+    """After captures, the same men can stand on the board with other hands."""
+    return Masks(masks.mover, masks.other | <uint64_t>in_hand << MAX_SQUARES)
+
+
+cdef inline uint64_t hash_of(Masks masks) noexcept nogil:
+    return masks.mover * 0x9E3779B97F4A7C15ULL + masks.other * 0xC2B2AE3D27D4EB4FULL
+
+
+cdef inline int shifted(int score, int plies) noexcept nogil:
+    """A forced result as seen this many plies further from the root."""
+    return score + plies * ((score > DECISIVE) - (score < -DECISIVE))
+
+
+cdef inline int take_most_promising(int* promise, int count) noexcept nogil:
+    """Each promise ends in its move's number, so that finding the greatest needs no branch."""
+    cdef int best = -1, number
+    for number in range(count):
+        best = max(best, promise[number])
+    promise[best & MOVE_MASK] = -1
+    return best & MOVE_MASK
+
+
+cdef inline bint is_blocked(Board board, Masks here) noexcept nogil:
+    cdef Move moves[MAX_MOVES]
+    cdef uint64_t origins = here.mover
+    while origins:
+        if board.neighbours[lowest_bit(origins)] & ~(here.mover | here.other):
+            return False
+        origins &= origins - 1
+    return generate_moves(board, here.mover, here.other, 0, moves) == 0
+
+
+cdef inline double now() noexcept nogil:
+    cdef timespec time
+    clock_gettime(CLOCK_MONOTONIC, &time)
+    return time.tv_sec + time.tv_nsec * 1e-9

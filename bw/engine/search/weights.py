@@ -1,0 +1,56 @@
+"""The heuristic's weights, which `scripts/fit_weights.py` fits to the tables."""
+
+import json
+from functools import cache
+from pathlib import Path
+from typing import Final
+
+from bw.core.game import Game
+from bw.core.games import load_game
+from bw.core.games.settings import named_files
+from bw.engine.search._evaluate import Evaluator
+
+POINTS_PER_LOG_ODDS = 100
+PHASES: Final = ("placement", "movement")
+SIDES = ("mover", "other")
+FEATURES = (
+    "lacks_one",
+    "lacks_two",
+    "lacks_three",
+    "threats",
+    "material",
+    "mobility",
+    "jumps",
+    "centre",
+    "mills",
+)
+
+
+def weights_file(name: str) -> Path:
+    """A named game that has been fitted keeps its weights beside its rules."""
+    return named_files()[name].with_suffix(".weights.json")
+
+
+def most_like(game: Game) -> str:
+    """A game with no weights of its own borrows those of one that wins pieces in the same way."""
+    fitted = [name for name in sorted(named_files()) if weights_file(name).exists()]
+    if game.table_name in fitted:
+        return game.table_name
+    ways = {name: load_game(name).rules for name in fitted}
+    return max(
+        fitted,
+        key=lambda name: (
+            ways[name].captures == game.rules.captures,
+            ways[name].flips == game.rules.flips,
+            ways[name].flying == game.rules.flying,
+        ),
+    )
+
+
+@cache
+def evaluator_for(game: Game) -> Evaluator:
+    fitted = json.loads(weights_file(most_like(game)).read_text())
+    weights = (
+        [fitted[phase][side][feature] for side in SIDES for feature in FEATURES] for phase in PHASES
+    )
+    return Evaluator(game.rules, game.board, *weights)

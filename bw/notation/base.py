@@ -1,0 +1,135 @@
+"""What the notations share. They only spell: `Position` judges what is legal."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from bw.text.quoting import quoted
+from tablegen.board.rules import Rules
+from tablegen.errors import InvalidPositionError
+
+_SEPARATORS = re.compile(r"[\s,;/]+")
+
+# The number of the side to move, and the masks of the first and second players' pieces.
+Layout = tuple[int, int, int]
+
+
+class MoveRequest(NamedTuple):
+    """A move as typed: a drop has no origin, and a direction stands in for a target."""
+
+    origin: int | None
+    target: int | None = None
+    direction: tuple[int, int] | None = None
+    captured: int | None = None
+
+
+def column_width(moves: Iterable[object], least: int) -> int:
+    return max([least, *(len(str(move)) for move in moves)])
+
+
+class Notation(ABC):
+    piece_word: str
+    square_word = "square"
+    example_drop: str
+    example_move: str
+    column_labels: Sequence[str] = ()  # above a board on a terminal, if its squares need any
+    row_labels: Sequence[str] = ()  # from the top down
+
+    def __init__(self, rules: Rules, players: tuple[str, str]) -> None:
+        self.rules = rules
+        self.letters = players[0][0].upper(), players[1][0].upper()
+
+    @cached_property
+    def pieces_word(self) -> str:
+        return f"{self.piece_word}s"
+
+    @abstractmethod
+    def square_name(self, square: int) -> str: ...
+
+    @abstractmethod
+    def format_position(self, turn: int, first: int, second: int) -> str: ...
+
+    @abstractmethod
+    def format_move(self, origin: int | None, target: int, jumped: int | None) -> str: ...
+
+    @abstractmethod
+    def parse_move(self, text: str) -> MoveRequest: ...
+
+    @abstractmethod
+    def split_moves(self, line: str) -> list[str]:
+        """The moves on one line of a plain list."""
+
+    @abstractmethod
+    def cell(self, square: int, owner: int | None) -> str:
+        """How the comma-separated board shows a square."""
+
+    @abstractmethod
+    def _parse_pieces(self, text: str) -> tuple[int, int]: ...
+
+    def parse_position(self, text: str) -> Layout:
+        text = text.strip().strip("\"'").upper()
+        if text[:1] not in self.letters:
+            raise InvalidPositionError(
+                f"a position starts with the side to move, {' or '.join(self.letters)}, "
+                f"as in {self.format_position(0, 0, 0)!r}; got {quoted(text)}"
+            )
+        return self.letters.index(text[0]), *self._parse_pieces(text[1:])
+
+    def as_said(self, move: object) -> str:
+        """A move as a person would name it, which `parse_move` reads too."""
+        return str(move)
+
+    def parse_hands(self, text: str) -> tuple[int, int]:
+        """The first and second players' hands, which only a game with captures spells out."""
+        return 0, 0
+
+    def board_cells(self, first: int, second: int) -> list[list[tuple[str, int | None]]]:
+        """Rows of each square's text and owner. A hole is a space."""
+        owners = [
+            0 if first >> square & 1 else 1 if second >> square & 1 else None
+            for square in range(self.rules.squares)
+        ]
+        cells = {
+            point: (self.cell(square, owners[square]), owners[square])
+            for square, point in enumerate(self.rules.points)
+        }
+        columns, rows = range(self.rules.width), range(self.rules.height)
+        return [[cells.get((x, y), (" ", None)) for x in columns] for y in rows]
+
+    def format_board(self, first: int, second: int) -> str:
+        return "\n".join(
+            ",".join(text for text, _ in row) for row in self.board_cells(first, second)
+        )
+
+    def is_board_row(self, line: str) -> bool:
+        cells = line.split(",")
+        return len(cells) == self.rules.width and all(len(cell.strip()) <= 2 for cell in cells)
+
+    def parse_board(self, rows: Sequence[str]) -> tuple[int, int]:
+        """Read `format_board`'s rows back, whatever has become of their spaces."""
+        if len(rows) != self.rules.height or not all(map(self.is_board_row, rows)):
+            raise InvalidPositionError(
+                f"a board is {self.rules.height} rows of {self.rules.width} comma-separated cells"
+            )
+        masks = [0, 0]
+        for number, cell in enumerate(",".join(rows).split(",")):
+            text, (y, x) = cell.strip().upper(), divmod(number, self.rules.width)
+            if (square := self.rules.square_at.get((x, y))) is None:
+                if text:
+                    raise InvalidPositionError(f"row {y + 1} has {quoted(text)} where no point is")
+                continue
+            symbols = [self.cell(square, owner).strip() for owner in (0, 1)]
+            if text in symbols:
+                masks[symbols.index(text)] |= 1 << square
+            elif text not in ("", ".", self.cell(square, None).strip()):
+                raise InvalidPositionError(
+                    f"square {self.square_name(square)} holds {quoted(text)}; "
+                    f"the pieces are {' and '.join(symbols)}"
+                )
+        return masks[0], masks[1]
+
+    @staticmethod
+    def _fields(text: str) -> list[str]:
+        return [field for field in _SEPARATORS.split(text) if field]

@@ -1,9 +1,0 @@
-from array import array
-
-from tablegen._probe import Prober
-from tablegen.rules import State
-
-class Verifier:
-    def __init__(self, prober: Prober, scores: array[int]) -> None: ...
-    def first_wrong(self, sector: int, start: int, stop: int) -> State | None: ...
-    def is_right(self, mover: int, other: int, in_hand: int) -> bool: ...

@@ -1,0 +1,1 @@
+"""The rules as data, the moves that they allow, and the symmetries that they keep."""

@@ -1,0 +1,1 @@
+"""Sectors, the graph that they form, and the numbering of their entries."""

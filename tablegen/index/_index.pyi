@@ -1,0 +1,23 @@
+from collections.abc import Sequence
+
+from tablegen.board.rules import Rules, State
+from tablegen.board.symmetry import Symmetry
+from tablegen.index.sectors import Sector
+
+class Index:
+    sectors: tuple[Sector, ...]
+    symmetries: tuple[Symmetry, ...]
+    chunk_bits: int
+    def __init__(
+        self,
+        rules: Rules,
+        split: bool = False,
+        symmetries: Sequence[Symmetry] | None = None,
+        bitmap: bytes | memoryview | None = None,
+    ) -> None: ...
+    def bitmap(self) -> bytes: ...
+    def classes(self, on_board: int) -> int: ...
+    def span(self, number: int) -> range: ...
+    def covered(self, movement_only: bool) -> range: ...
+    def entries(self, movement_only: bool = False) -> int: ...
+    def position(self, entry: int) -> State: ...

@@ -1,0 +1,1 @@
+"""What the machine has to offer: threads, instructions, memory and locks."""

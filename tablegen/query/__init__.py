@@ -1,0 +1,1 @@
+"""Reading a table: probes, batches, scans, the census and the verifier."""

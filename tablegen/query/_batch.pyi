@@ -1,0 +1,50 @@
+from numpy import int8, int16, int64, uint8, uint64
+from numpy.typing import NDArray
+
+from tablegen.board._board import Board
+
+MOST_MOVES: int
+NOWHERE: int
+
+def count_pieces(masks: NDArray[uint64], counts: NDArray[uint8]) -> None: ...
+def first_invalid(
+    board: Board, movers: NDArray[uint64], others: NDArray[uint64], in_hand: NDArray[uint8]
+) -> int | None: ...
+def judge(
+    board: Board,
+    movers: NDArray[uint64],
+    others: NDArray[uint64],
+    in_hand: NDArray[uint8],
+    results: NDArray[int8],
+) -> None: ...
+def list_moves(
+    board: Board,
+    numbers: NDArray[int16],
+    movers: NDArray[uint64],
+    others: NDArray[uint64],
+    in_hand: NDArray[uint8],
+    row: int,
+    parents: NDArray[int64],
+    actions: NDArray[int16],
+    next_movers: NDArray[uint64],
+    next_others: NDArray[uint64],
+    next_in_hand: NDArray[uint8],
+) -> tuple[int, int]: ...
+def spread(
+    parents: NDArray[int64],
+    actions: NDArray[int16],
+    outcomes: NDArray[int8],
+    plies: NDArray[int16],
+    start: int,
+    stop: int,
+    all_legal: NDArray[uint8],
+    all_outcomes: NDArray[int8],
+    all_plies: NDArray[int16],
+) -> None: ...
+def reflect(
+    images: NDArray[uint64],
+    movers: NDArray[uint64],
+    others: NDArray[uint64],
+    symmetries: NDArray[uint8],
+    ties: NDArray[uint8],
+) -> None: ...

@@ -1,0 +1,50 @@
+from libc.stdint cimport int64_t, uint8_t, uint64_t
+
+from tablegen.board._board cimport Board
+from tablegen.index._index cimport NO_SECTOR, Index, entry_at, place_of, sector_of
+
+
+cdef extern from * nogil:
+    """
+    #define published(address) __atomic_load_n(address, __ATOMIC_ACQUIRE)
+    """
+    int64_t published(const int64_t* address)
+
+cdef enum:
+    LOSS_NOW = 1
+
+cdef struct Held:
+    int64_t number
+    const uint8_t* address
+
+
+cdef class Prober:
+    cdef readonly Board board
+    cdef readonly Index index
+    cdef readonly bint keeps_all
+    cdef int most_in_hand
+    cdef Held* held  # chunk n is at `held[n & held_mask]`, if anywhere
+    cdef int64_t held_mask
+    cdef bytearray held_memory
+    cdef list chunks  # owns what `held` points to
+    cdef object file
+
+    cdef int load(self, int64_t number) except -1 with gil
+
+
+cdef inline const uint8_t* address_of(Prober prober, int64_t entry) except NULL nogil:
+    """Unless the prober keeps all its chunks, this is good only until the next call."""
+    cdef int64_t number = entry >> prober.index.chunk_bits
+    cdef Held* held = &prober.held[number & prober.held_mask]
+    if published(&held.number) != number:
+        prober.load(number)
+    return held.address + (entry - (number << prober.index.chunk_bits))
+
+
+cdef inline int code_of(Prober prober, uint64_t mover, uint64_t other, int in_hand) except -1 nogil:
+    """The byte of a well-formed position that the table covers."""
+    cdef int sector = sector_of(prober.index, mover, other, in_hand)
+    if sector == NO_SECTOR:
+        return LOSS_NOW
+    cdef int64_t entry = entry_at(prober.index, place_of(prober.index, sector, mover, other))
+    return address_of(prober, entry)[0]

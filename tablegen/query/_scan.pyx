@@ -1,0 +1,264 @@
+"""Counts, picks and lists boards by their byte. An entry stands for each image of its occupancy.
+
+`rows` is the bytes of a sector's classes from `start` to `stop`. A split is the mover's number of
+pieces, counted from the fewest that the sector has.
+"""
+
+from array import array
+
+from libc.stdint cimport int8_t, int16_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.string cimport memcpy
+
+from tablegen.board._bits cimport bit, count_bits, lowest_bit
+from tablegen.board._board cimport (
+    MAX_MOVES, MAX_ON_BOARD, Board, Masks, Move, generate_moves, holds_shape, in_hand_after,
+)
+from tablegen.index._index cimport (
+    FRAMES, NO_SECTOR, Index, Sector, coloured, entry_at, image_of, place_of, sector_of,
+)
+
+
+cdef enum:
+    LANES = 4  # neighbouring bytes are often equal, and one counter would make each wait
+    HALF_COLOURINGS = 512  # of half the pieces on the fullest board
+    # A mark for the first player's turn. The second's is one bit higher.
+    REACHED = 1
+    EXPANDED = 4
+
+assert 1 << MAX_ON_BOARD // 2 <= HALF_COLOURINGS
+
+
+cdef int distinct_frames(Index index, uint64_t occupancy, int* frames) noexcept nogil:
+    cdef uint64_t images[FRAMES]
+    cdef int count = 0, frame, seen
+    for frame in range(index.frames):
+        images[count] = image_of(index, occupancy, frame)
+        frames[count] = frame
+        seen = 0
+        while images[seen] != images[count]:
+            seen += 1
+        count += seen == count
+    return count
+
+
+cdef const Sector* checked_rows(
+    Index index, int number, int64_t start, int64_t stop, int64_t size
+) except NULL:
+    cdef const Sector* sector = index.checked_sector(number, start, stop)
+    if size != (stop - start) * sector.slots:
+        raise ValueError("the rows do not fit the classes")
+    return sector
+
+
+cdef inline int split_at(const Sector* sector, int slot) noexcept nogil:
+    return count_bits(sector.colouring_at[slot]) - count_bits(sector.colouring_at[0])
+
+
+def tally(Index index, int number, int64_t start, int64_t stop, const uint8_t[::1] rows):
+    """The boards of each split with each of the 256 codes, as 32-bit counts."""
+    cdef const Sector* sector = checked_rows(index, number, start, stop, rows.shape[0])
+    cdef int splits = len(index.sectors[number].splits), slots = sector.slots
+    cdef uint32_t[::1] boards = array("I", bytes(4 * 256 * max(splits, <int>LANES)))
+    cdef uint32_t* counts = &boards[0]
+    cdef int frames[FRAMES]
+    cdef const uint8_t* row
+    cdef int64_t member, slot, lane
+    cdef int images
+    with nogil:
+        for member in range(start, stop):
+            images = distinct_frames(index, index.occupancy_of(sector.layer, member), frames)
+            row, slot = &rows[(member - start) * slots], 0
+            while splits == 1 and slot + LANES <= slots:
+                for lane in range(LANES):
+                    counts[256 * lane + row[slot + lane]] += images
+                slot += LANES
+            for slot in range(slot, slots):
+                counts[256 * split_at(sector, slot) + row[slot]] += images
+        for slot in range(256, 256 * LANES if splits == 1 else 0):
+            counts[slot % 256] += counts[slot]
+    return bytes(boards[:256 * splits])
+
+
+def select(
+    Index index, int number, int64_t start, int64_t stop, const uint8_t[::1] rows,
+    const uint8_t[:, ::1] wanted, const int64_t[::1] ordinals, uint64_t[:, ::1] found,
+):
+    """Among the boards with `wanted[split, code]`, find the states at ascending `ordinals`."""
+    cdef const Sector* sector = checked_rows(index, number, start, stop, rows.shape[0])
+    cdef int frames[FRAMES]
+    cdef int64_t member, first, passed = 0, done = 0
+    cdef uint64_t occupancy
+    cdef int images, slot, frame
+    cdef Masks masks
+    with nogil:
+        for member in range(start, stop):
+            if done == ordinals.shape[0]:
+                break
+            occupancy = index.occupancy_of(sector.layer, member)
+            images = distinct_frames(index, occupancy, frames)
+            first = (member - start) * sector.slots
+            for slot in range(sector.slots):
+                passed += images * wanted[split_at(sector, slot), rows[first + slot]]
+                while done < ordinals.shape[0] and ordinals[done] < passed:
+                    masks = coloured(occupancy, sector.colouring_at[slot])
+                    frame = frames[ordinals[done] - (passed - images)]
+                    found[done, 0] = image_of(index, masks.mover, frame)
+                    found[done, 1] = image_of(index, masks.other, frame)
+                    found[done, 2] = sector.in_hand
+                    done += 1
+
+
+cdef uint64_t tabulate_half(
+    Index index, int frame, uint64_t squares, int pieces, uint64_t* images
+) noexcept nogil:
+    """The image of each colouring of the first `pieces` squares. Return the other squares."""
+    cdef uint64_t image
+    cdef int piece, colouring
+    images[0] = 0
+    for piece in range(pieces):
+        image = bit(index.square_image[frame][lowest_bit(squares)])
+        squares &= squares - 1
+        for colouring in range(1 << piece):
+            images[(1 << piece) + colouring] = images[colouring] | image
+    return squares
+
+
+cdef bint is_least(Index index, uint64_t occupancy, uint64_t mover) noexcept nogil:
+    """Whether no symmetry that keeps the occupancy gives the mover a lesser mask."""
+    cdef int frame
+    for frame in range(1, index.frames):
+        if image_of(index, occupancy, frame) == occupancy and image_of(index, mover, frame) < mover:
+            return False
+    return True
+
+
+def list_boards(
+    Index index, int number, int64_t start, int64_t stop, const uint8_t[::1] rows,
+    const uint8_t[:, ::1] wanted, bint mirrors, int64_t goal,
+    const int8_t[::1] outcome_of, const int16_t[::1] plies_of,
+    uint64_t[::1] movers, uint64_t[::1] others, int8_t[::1] outcomes, int16_t[::1] plies,
+):
+    """List the boards with `wanted[split, code]`, or without `mirrors` the least image of each.
+
+    Takes whole classes: as many as give at most `goal` boards, or else the first that has any.
+    The arrays have room for a class beyond that. Returns the next class, and the count of boards.
+    """
+    cdef const Sector* sector = checked_rows(index, number, start, stop, rows.shape[0])
+    cdef int slots = sector.slots, half = sector.layer.on_board // 2
+    cdef int symmetries = len(index.symmetries), images, slot, kept, image, code
+    cdef uint32_t[::1] colourings = array("I", bytes(4 * slots))
+    cdef uint64_t low[HALF_COLOURINGS]
+    cdef uint64_t high[HALF_COLOURINGS]
+    cdef int frames[FRAMES]
+    cdef int64_t member = start, count = 0
+    cdef uint64_t occupancy, occupied, rest, mover
+    cdef uint32_t colouring
+    cdef bint has_twins
+    if min(len(movers), len(others), len(outcomes), len(plies)) < goal + symmetries * slots:
+        raise ValueError("the arrays are too short")
+    with nogil:
+        while member < stop:
+            occupancy = index.occupancy_of(sector.layer, member)
+            images, kept = distinct_frames(index, occupancy, frames), 0
+            has_twins = not mirrors and images < symmetries
+            for slot in range(slots):
+                code, colouring = rows[(member - start) * slots + slot], sector.colouring_at[slot]
+                colourings[kept] = colouring
+                outcomes[count + kept], plies[count + kept] = outcome_of[code], plies_of[code]
+                kept += wanted[split_at(sector, slot), code] & (
+                    not has_twins
+                    or is_least(index, occupancy, coloured(occupancy, colouring).mover)
+                )
+            images = (images if mirrors else 1) * (kept > 0)
+            if count and count + images * kept > goal:
+                break
+            for image in range(images):
+                if image:
+                    memcpy(&outcomes[count], &outcomes[count - kept], kept)
+                    memcpy(&plies[count], &plies[count - kept], 2 * kept)
+                rest = tabulate_half(index, frames[image], occupancy, half, low)
+                tabulate_half(index, frames[image], rest, count_bits(rest), high)
+                occupied = image_of(index, occupancy, frames[image])
+                for slot in range(kept):
+                    mover = low[colourings[slot] & (1 << half) - 1] | high[colourings[slot] >> half]
+                    movers[count + slot], others[count + slot] = mover, occupied ^ mover
+                count += kept
+            member += 1
+            if count >= goal:
+                break
+    return member, count
+
+
+cdef bint mark(
+    Index index, uint8_t[::1] marks, uint64_t mover, uint64_t other, int in_hand, int turns
+) noexcept nogil:
+    """False if the position has no entry."""
+    cdef int sector = sector_of(index, mover, other, in_hand)
+    if sector != NO_SECTOR:
+        marks[entry_at(index, place_of(index, sector, mover, other))] |= turns
+    return sector != NO_SECTOR
+
+
+def mark_start(Index index, uint8_t[::1] marks, uint64_t mover, uint64_t other, int in_hand):
+    mark(index, marks, mover, other, in_hand, REACHED)
+
+
+def expand_marked(
+    Board board, Index index, int number, int64_t start, int64_t stop, uint8_t[::1] marks,
+    list too_few,
+):
+    """Mark the children of each position that is newly marked, and return how many those were.
+
+    `marks` has a byte for each entry. A child with no entry goes in `too_few`, with its turns.
+    """
+    cdef const Sector* sector = index.checked_sector(number, start, stop)
+    cdef Move moves[MAX_MOVES]
+    cdef Move move
+    cdef int frames[FRAMES]
+    cdef int symmetries = len(index.symmetries), hand = in_hand_after(sector.in_hand)
+    cdef int slot, turns, images, frame
+    cdef int64_t member, positions = 0
+    cdef uint64_t occupancy, mover, other
+    cdef uint8_t* row
+    with nogil:
+        for member in range(start, stop):
+            row, images = &marks[sector.first_entry + member * sector.slots], 0
+            for slot in range(sector.slots):
+                turns = row[slot] & ~(row[slot] // EXPANDED) & (EXPANDED - 1)
+                if not turns:
+                    continue
+                if not images:
+                    occupancy = index.occupancy_of(sector.layer, member)
+                    images = distinct_frames(index, occupancy, frames)
+                row[slot] |= turns * EXPANDED
+                positions += images * count_bits(turns)
+                mover = coloured(occupancy, sector.colouring_at[slot]).mover
+                other = occupancy ^ mover
+                # Where the occupancy is symmetrical, a position's images have other slots too.
+                for frame in range(symmetries if images < symmetries else 0):
+                    mark(
+                        index, marks, image_of(index, mover, frame), image_of(index, other, frame),
+                        sector.in_hand, turns,
+                    )
+                if holds_shape(board, mover, occupancy) or holds_shape(board, other, occupancy):
+                    continue
+                turns = turns >> 1 | (turns & 1) << 1
+                for move in moves[:generate_moves(board, mover, other, sector.in_hand, moves)]:
+                    if not mark(index, marks, move.mover, move.other, hand, turns):
+                        with gil:
+                            too_few.append((move.mover, move.other, hand, turns))
+    return positions
+
+
+def take_split(Index index, const uint8_t[::1] unsplit, int number, uint8_t[::1] rows):
+    """Fill the rows of a split index's sector from rows that have every colouring."""
+    cdef const Sector* sector = index.checked_sector(number, 0, 0)
+    cdef int64_t classes = sector.layer.classes, member, slot, entry
+    cdef int on_board = sector.layer.on_board, slots = sector.slots
+    if (unsplit.shape[0], rows.shape[0]) != (classes << on_board, classes * slots):
+        raise ValueError("the rows do not fit the classes")
+    with nogil:
+        for member in range(classes):
+            for slot in range(slots):
+                entry = member << on_board | sector.colouring_at[slot]
+                rows[member * slots + slot] = unsplit[entry]

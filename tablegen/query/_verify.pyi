@@ -1,0 +1,9 @@
+from array import array
+
+from tablegen.board.rules import State
+from tablegen.query._probe import Prober
+
+class Verifier:
+    def __init__(self, prober: Prober, scores: array[int]) -> None: ...
+    def first_wrong(self, sector: int, start: int, stop: int) -> State | None: ...
+    def is_right(self, mover: int, other: int, in_hand: int) -> bool: ...

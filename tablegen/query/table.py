@@ -1,0 +1,35 @@
+"""An open table: the file, and the means to probe it."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tablegen.board._board import Board
+from tablegen.board.rules import Rules
+from tablegen.query._probe import Prober
+from tablegen.storage.reader import Advice, TableFile
+from tablegen.values import encoding_for
+
+if TYPE_CHECKING:
+    from tablegen.query.census import Census
+
+CACHED_CHUNKS = 2048  # of format 2, for each prober: 64 MB
+
+
+class Table:
+    """Holds no lock and no file descriptor of LMDB's, so threads and forks can share it."""
+
+    def __init__(self, path: Path, rules: Rules, advice: Advice) -> None:
+        self.rules = rules
+        self.file = TableFile(path, rules, advice)
+        self.index = self.file.index
+        self.prober = Prober(
+            self.file, Board(rules), CACHED_CHUNKS if self.file.is_packed else None
+        )
+        self.encoding = encoding_for(rules.can_uncover)
+
+    @cached_property
+    def census(self) -> "Census":
+        from tablegen.query.census import Census  # numpy takes longer to import than a whole probe
+
+        return Census(self.file, self.encoding)

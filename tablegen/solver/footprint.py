@@ -1,0 +1,116 @@
+"""Estimates what a build needs, so that a game too large for the machine is refused at once."""
+
+import os
+import resource
+import shutil
+from math import comb
+from pathlib import Path
+from typing import NamedTuple
+
+from tablegen.board.rules import Rules
+from tablegen.board.symmetry import symmetries_of
+from tablegen.errors import TooLargeError
+from tablegen.index.counting import count_classes, count_edges
+from tablegen.index.sectors import Sector, sectors_of
+from tablegen.machine.cgroups import memory_limits
+from tablegen.machine.parallel import available_cores
+
+INTERPRETER_BYTES = 50_000_000
+EDGE_BYTES, LINK_BYTES = 13, 8  # for a move of a class: in the sliced solver, and by sectors
+PACKED_SHARE = 0.5  # of its bytes that a table keeps in format 2; Nine Men's Morris keeps 0.46
+BYTES_PER_SECTOR_ENTRY = 9  # the pair, the removals and what they are made from, and the lists
+# In seconds of one core of the benchmark's machine.
+SLICED_EDGE_TIME, SLICED_ENTRY_TIME = 3e-7, 3e-8
+MOVEMENT_ENTRY_TIME, PLACEMENT_ENTRY_TIME, LINK_TIME = 6e-8, 2.5e-8, 5e-8
+
+
+class Footprint(NamedTuple):
+    memory: int
+    disk: int
+    seconds: float
+
+    @property
+    def is_high(self) -> bool:
+        """Whether it is more than anyone should spend without being asked."""
+        return self.seconds > 60 or max(self.memory, self.disk) > 10**9
+
+    def __str__(self) -> str:
+        memory, disk = format_size(self.memory), format_size(self.disk)
+        return f"{format_duration(self.seconds)}, {memory} of memory and {disk} of disk"
+
+
+def estimate(rules: Rules, movement_only: bool = False, compress: bool = False) -> Footprint:
+    """Positions and moves are counted exactly. The time also depends on how long the lines are."""
+    symmetries = symmetries_of(rules)
+    sizes = {
+        sector: count_classes(symmetries, sector.on_board) * sector.slots
+        for sector in sectors_of(rules, split=False)
+        if not (movement_only and sector.in_hand)
+    }
+    entries = sum(sizes.values())
+    index = sum(comb(rules.squares, n) for n in range(rules.full + 1)) // 8
+    disk = plain_size_bound(entries, index)
+    if compress or rules.needs_sectors:
+        disk = int(entries * PACKED_SHARE) + index + (1 << 20)
+    if rules.needs_sectors:
+        links = {sector: _count_links(rules, sector) for sector in sizes if not sector.in_hand}
+        at_once = max(sum(links[each] for each in {one, one.opposite}) for one in links)
+        working = BYTES_PER_SECTOR_ENTRY * max(sizes.values()) + at_once * LINK_BYTES
+        seconds = sum(sector_effort(sector, size) for sector, size in sizes.items())
+        seconds += sum(links.values()) * LINK_TIME
+    else:
+        edges = count_edges(rules, rules.full)
+        planes = 5 if rules.can_uncover else 4
+        per_class = planes * max(2**rules.full // 8, 32) + 24
+        working = entries + count_classes(symmetries, rules.full) * per_class + edges * EDGE_BYTES
+        seconds = edges * SLICED_EDGE_TIME + entries * SLICED_ENTRY_TIME
+    return Footprint(INTERPRETER_BYTES + working + 2 * index, disk, seconds / available_cores())
+
+
+def sector_effort(sector: Sector, entries: int) -> float:
+    return entries * (PLACEMENT_ENTRY_TIME if sector.in_hand else MOVEMENT_ENTRY_TIME)
+
+
+def _count_links(rules: Rules, sector: Sector) -> int:
+    """The edges that the sector solver lists for a sector of the movement phase."""
+    if sector.splits[0] > rules.flying:
+        return count_edges(rules, sector.on_board)
+    flights = sector.on_board * (rules.squares - sector.on_board)
+    return count_classes(symmetries_of(rules), sector.on_board) * flights
+
+
+def plain_size_bound(entries: int, index_size: int) -> int:
+    """Each chunk spills into one more page, of up to 32 KB, and each commit frees a few."""
+    return entries + entries // 6 + index_size + (1 << 20)
+
+
+def memory_limit() -> int:
+    limits = [os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")]
+    address_space = resource.getrlimit(resource.RLIMIT_AS)[0]
+    if address_space != resource.RLIM_INFINITY:
+        limits.append(address_space)
+    return min([*limits, *memory_limits()])
+
+
+def require_room(needed: Footprint, directory: Path, written: int = 0) -> None:
+    """`written` is what an earlier build of the table has already put on the disk."""
+    for amount, limit, what in (
+        (needed.memory, memory_limit(), "memory, and this machine has"),
+        (needed.disk - written, shutil.disk_usage(directory).free, f"disk, and {directory} has"),
+    ):
+        if amount > limit:
+            raise TooLargeError(
+                f"this game needs about {format_size(amount)} of {what} {format_size(limit)}"
+            )
+
+
+def format_size(size: int) -> str:
+    if size < 1e6:
+        return f"{size / 1e3:.0f} KB"
+    return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{size / 1e6:.1f} MB"
+
+
+def format_duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{max(seconds, 1):.0f} s"
+    return f"{seconds / 60:.0f} minutes" if seconds < 7200 else f"{seconds / 3600:,.0f} hours"

@@ -8,9 +8,9 @@ from random_rules import write_rules
 
 import bw
 from bw import Outcome, Position, Value
+from bw.engine.outlook import Outlook
 from bw.records.record import GameRecord
 from bw.records.review import grade_move
-from bw.tables.outlook import Outlook
 
 DRAW = Value(Outcome.DRAW)
 

@@ -10,10 +10,10 @@ from bw.core.game import Game
 from bw.core.position import Move, Position
 from bw.engine.levels import ALL_LEVELS, MOST_NODES, Skill, level_named, skill_of
 from bw.engine.novice import ALERTNESS, single_minded_move
+from bw.engine.outlook import Outlook, within
 from bw.engine.preferences import draw_claim, least_repeated, playable_moves
 from bw.engine.search import Found, Searcher, SearchOptions
 from bw.engine.traps import TrapSetter
-from bw.tables.outlook import Outlook, within
 from bw.tables.tablebase import Tablebase
 from tablegen.errors import IllegalMoveError
 from tablegen.values import DRAW, Value

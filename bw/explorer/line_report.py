@@ -9,12 +9,12 @@ from collections.abc import Callable, Sequence
 
 from bw.core.game import SIDES, Game, Side
 from bw.core.position import Move, Position, Reason, winner_by
+from bw.engine.outlook import TOO_MANY_LINES, Outlook, Prospect
 from bw.explorer.messages import Json
 from bw.records.coach import remark
 from bw.records.record import GameRecord
 from bw.records.record_file import format_record
 from bw.records.review import GradedMove, Review, grade_among
-from bw.tables.outlook import TOO_MANY_LINES, Outlook, Prospect
 from bw.tables.reports import describe_turn, value_fields
 from bw.tables.tablebase import Tablebase
 from bw.text.reports import plies_text

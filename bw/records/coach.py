@@ -7,10 +7,10 @@ from functools import reduce
 from typing import NamedTuple
 
 from bw.core.position import Move, Position
+from bw.engine.outlook import Outlook, obstacle_to
 from bw.records.naming import Namer, move_phrase
 from bw.records.record import GameRecord
 from bw.records.review import GradedMove, grade_move
-from bw.tables.outlook import Outlook, obstacle_to
 from bw.tables.tablebase import Tablebase
 from bw.text.reports import plies_text
 from tablegen.values import DRAW, Outcome, Value

@@ -9,11 +9,11 @@ from typing import Literal, NamedTuple
 
 from bw.core.position import Move, Position
 from bw.engine.opponents import is_won_by
+from bw.engine.outlook import TOO_MANY_LINES, Outlook, Prospect, are_exact, obstacle_to, within
 from bw.engine.preferences import playable_moves
 from bw.engine.search import Searcher, SearchOptions
 from bw.records.naming import Namer, move_phrase
 from bw.records.record import GameRecord
-from bw.tables.outlook import TOO_MANY_LINES, Outlook, Prospect, are_exact, obstacle_to, within
 from bw.tables.tablebase import Tablebase
 from bw.text.reports import counted, plies_text
 from tablegen.errors import IllegalMoveError, InvalidPositionError

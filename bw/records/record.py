@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bw.core.game import Side
 from bw.core.position import REPETITIONS, Move, Position, Reason, Result
-from bw.tables.outlook import Outlook
+from bw.engine.outlook import Outlook
 from bw.tables.tablebase import Tablebase
 from tablegen.errors import IllegalMoveError
 

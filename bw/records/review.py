@@ -4,9 +4,9 @@ from typing import Any, NamedTuple
 
 from bw.core.game import Side
 from bw.core.position import Move, Position, Reason, winner_by
+from bw.engine.outlook import TOO_MANY_LINES, Outlook, Prospect
 from bw.records.naming import Namer, move_phrase
 from bw.records.record import GameRecord
-from bw.tables.outlook import TOO_MANY_LINES, Outlook, Prospect
 from bw.tables.reports import value_fields
 from bw.tables.tablebase import Tablebase
 from bw.text.reports import counted, some, table

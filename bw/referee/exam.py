@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 
 from bw.core.game import SIDES
 from bw.core.position import Move, Position, seen_by
+from bw.engine.outlook import Outlook
 from bw.records.coach import refute
 from bw.referee.causes import SEEN_SHARE, Evidence, find_cause, sight
 from bw.referee.move_kinds import move_kind
 from bw.referee.player import Clock, Conduct, Forfeit, Notes, Player, Seat, note_fields, seed_for
 from bw.referee.scorecard import ForfeitCount
 from bw.referee.shapes import IMMEDIATE, deciding_shape, phase_of
-from bw.tables.outlook import Outlook
 from bw.tables.tablebase import Tablebase
 from tablegen.board.rules import FEWEST_MEN
 from tablegen.solver.footprint import estimate

@@ -24,13 +24,13 @@ from bw.core.game import Side
 from bw.core.position import Move, Position, seen_by
 from bw.engine.agent import Agent
 from bw.engine.levels import level_named
+from bw.engine.outlook import TOO_MANY_LINES, Outlook, Prospect, are_exact
 from bw.notation.base import column_width
 from bw.records.coach import Verdict, coach
 from bw.records.hints import hint
 from bw.records.naming import Namer, move_phrase
 from bw.records.record import GameRecord
 from bw.records.review import Review
-from bw.tables.outlook import TOO_MANY_LINES, Outlook, Prospect, are_exact
 from bw.tables.reports import describe_turn
 from bw.text.reading import content_of, input_batches
 from tablegen.errors import Error, InputError, TableError

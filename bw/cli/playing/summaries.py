@@ -6,9 +6,9 @@ from itertools import groupby
 from bw.cli.output import wrapped
 from bw.core.position import Position
 from bw.engine.levels import ALL_LEVELS
+from bw.engine.outlook import Prospect
 from bw.records.naming import Namer
 from bw.records.record import GameRecord
-from bw.tables.outlook import Prospect
 from bw.text.reports import counted, table
 from tablegen.values import Value
 

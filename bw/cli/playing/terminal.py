@@ -16,9 +16,9 @@ from bw.cli.playing.sitting import Sitting
 from bw.cli.playing.summaries import listed, value_lines
 from bw.core.position import Move
 from bw.engine.agent import LEVELS
+from bw.engine.outlook import Prospect
 from bw.records.hints import hint
 from bw.records.review import Review
-from bw.tables.outlook import Prospect
 from bw.text.quoting import quoted
 from bw.text.reports import some
 from tablegen.errors import Error, IllegalMoveError, InputError, TableError

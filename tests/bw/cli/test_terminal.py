@@ -14,7 +14,7 @@ from bw.cli.playing import terminal
 from bw.cli.playing.drawing import drawn_board
 from bw.cli.playing.rules_text import goal, how_to_move
 from bw.cli.playing.summaries import value_lines
-from bw.tables.outlook import Outlook
+from bw.engine.outlook import Outlook
 
 LOST = ["teeko", "--from", "R 3 8 13 24 2 4 5 10", "--as", "red"]
 

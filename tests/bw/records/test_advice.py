@@ -5,10 +5,10 @@ from game_oracle import record_of
 from one_record import parse_record
 
 import bw
+from bw.engine import outlook
 from bw.records.coach import coach
 from bw.records.hints import hint
 from bw.records.review import Review
-from bw.tables import outlook
 
 SHUFFLED = "R 2 13 15 25 4 5 10 21", "4 3, 13 12, 3 4, 12 13, 4 3, 13 12, 3 4"
 # Red is lost by the table, but Black has dawdled.

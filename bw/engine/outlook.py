@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from bw.core.move import move_of
 from bw.core.position import REPETITIONS, Move, Position, seen_by
-from bw.tables._amendments import AmendedTable
+from bw.engine._amendments import AmendedTable
 from bw.tables.tablebase import RankedMove, Tablebase
 from tablegen.values import DRAW, Value
 

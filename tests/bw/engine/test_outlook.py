@@ -14,7 +14,7 @@ from game_oracle import (
 
 import bw
 from bw import Outcome, Value
-from bw.tables import outlook as outlook_module
+from bw.engine import outlook as outlook_module
 
 SHUFFLED = "R 2 13 15 25 4 5 10 21", "4 3, 13 12, 3 4, 12 13, 4 3, 13 12, 3 4"
 

@@ -8,6 +8,7 @@ from bw.classroom.measures import Measures
 from bw.classroom.rubric import Rubric
 from bw.core.position import Reason
 from bw.referee.player import Habit
+from bw.referee.reports import ExamReport
 from bw.referee.shapes import IMMEDIATE
 from bw.referee.text import describe_sight
 from bw.text.reports import counted
@@ -62,7 +63,7 @@ def find_faults(measures: Measures, rubric: Rubric) -> list[Fault]:
         faults.append(Fault("Is built for other rules", f"It {notes[Habit.OTHER_VARIANT]}."))
     faults += _forfeits(measures)
     faults += [Fault(title, f"It {notes[key]}.") for key, title in _HABITS.items() if key in notes]
-    faults += _oversights(measures)
+    faults += _oversights(measures.exam) if measures.exam else []
     for opponent, match in zip(rubric.opponents, measures.matches, strict=True):
         share, reason = results_against(opponent, match)
         if share < 1 and opponent.points:
@@ -83,8 +84,7 @@ def _forfeits(measures: Measures) -> Iterator[Fault]:
                 break
 
 
-def _oversights(measures: Measures) -> Iterator[Fault]:
-    exam = measures.exam or {"sections": [], "blind_spot": None}
+def _oversights(exam: ExamReport) -> Iterator[Fault]:
     if spot := exam["blind_spot"]:
         what = _BLIND_SPOTS[spot["among"]]
         if set(spot["kinds"]) <= set(Reason):
@@ -97,5 +97,6 @@ def _oversights(measures: Measures) -> Iterator[Fault]:
             what = "take a win" if section["task"] == "win" else "stop a win"
             answered = counted(section["right"] + len(missed), "set position")
             detail = f"It went wrong in {len(missed)} of the {answered} where it gave a legal move."
-            example = (missed[0][key] for key in ("position", "move", "best_moves", "refutation"))
-            yield Fault(f"Does not always {what} in one move", detail, "", *example)
+            title, miss = f"Does not always {what} in one move", missed[0]
+            example = miss["position"], miss["move"], miss["best_moves"], miss["refutation"]
+            yield Fault(title, detail, "", *example)

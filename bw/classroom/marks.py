@@ -6,8 +6,8 @@ from typing import NamedTuple
 from bw.classroom.measures import Measures
 from bw.classroom.rubric import Opponent, Rubric
 from bw.referee.player import Habit
+from bw.referee.reports import MatchPlayer
 from bw.referee.shapes import PHASES
-from bw.referee.text import Fields
 from bw.text.reports import counted
 
 TITLES = {
@@ -140,7 +140,7 @@ def _timeliness(measures: Measures, rubric: Rubric) -> Earned:
     )
 
 
-def results_against(opponent: Opponent, match: Fields) -> Earned:
+def results_against(opponent: Opponent, match: MatchPlayer) -> Earned:
     percentage = (100 * match["wins"] + opponent.draws * match["draws"]) / opponent.games
     share = min(percentage / opponent.full_marks, 1)
     results = f"won {match['wins']}, drew {match['draws']} and lost {match['losses']}"

@@ -11,7 +11,7 @@ import shlex
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from threading import Lock
@@ -27,13 +27,12 @@ from bw.classroom.players.building import STUDENT, NotBuilt, build, player_of
 from bw.classroom.players.choosing import Starters
 from bw.classroom.players.recipes import prepare
 from bw.classroom.rubric import Opponent, Rubric
-from bw.referee.exam import Answer, Question, ask, mark, set_questions
+from bw.referee.exam import Answer, Exam
 from bw.referee.lineup import find_player, name_to_show
 from bw.referee.match import Match
 from bw.referee.player import Clock, NeverStartedError, Notes, Player, note_fields
 from bw.referee.schedule import running
 from bw.referee.scorecard import Scorecard
-from bw.referee.text import Fields
 from bw.tables.tablebase import Tablebase
 from bw.text.quoting import printable
 from tablegen.errors import Error, InputError
@@ -56,7 +55,7 @@ class _Desk:
         self.folder = folder
         self.measures = Measures(name)
         self.trials: dict[str, _Trial] = {}
-        self.reports: Fields = {}
+        self.reports: dict[str, Any] = {}  # of each trial, by the digest of its terms
         self.build: Callable[[], None] | None = None  # until it has been done
         self._building = Lock()
 
@@ -109,6 +108,7 @@ class Grader:
         self._premises, self._starters = premises, starters
         self._recall, self._keep = recall, keep
         self._clock = Clock(rubric.time, rubric.startup_time, rubric.clock == "cpu")
+        self._exam = Exam(tablebase, rubric.exam.depth, rubric.exam.positions, seed, self._clock)
         game = tablebase.game
         self._opponents = [
             find_player(each.player, game, lambda: tablebase) for each in rubric.opponents
@@ -185,14 +185,14 @@ class Grader:
             self._rubric.opponents, self._opponents, self._opponent_digests, strict=True
         ):
             yield self._match(player, *each)
-        if self._rubric.exam.positions:
+        if self._exam.positions:
+            exam = self._exam
             answers: list[Answer] = []
-            put = partial(ask, player, self._clock, self._seed)
             yield _Trial(
-                ("exam", self._rubric.exam.depth, self._rubric.exam.positions),
-                lambda: [partial(put, question) for question in self._questions],
+                ("exam", exam.depth, exam.positions),
+                lambda: [partial(exam.ask, player, question) for question in exam.questions],
                 answers.append,
-                lambda: mark(self._tablebase, player, answers),
+                lambda: exam.mark(player, answers, known={}),
             )
 
     def _match(self, player: Player, terms: Opponent, opponent: Player, digest: str) -> _Trial:
@@ -206,11 +206,6 @@ class Grader:
             scorecard.add,
             lambda: scorecard.report()["players"][0],
         )
-
-    @cached_property
-    def _questions(self) -> list[Question]:
-        exam = self._rubric.exam
-        return set_questions(self._tablebase, exam.depth, exam.positions, self._seed)
 
     def _finish(self, desk: _Desk) -> Measures:
         remove_tree(desk.folder)

@@ -1,10 +1,11 @@
 """Set positions, each of which takes a look a known number of plies ahead to get right."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
-from itertools import groupby
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from itertools import groupby, takewhile
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from bw.core.game import SIDES
 from bw.core.position import Move, Position, seen_by
@@ -12,11 +13,14 @@ from bw.engine.outlook import Outlook
 from bw.records.coach import refute
 from bw.referee.causes import SEEN_SHARE, Evidence, find_cause, sight
 from bw.referee.move_kinds import move_kind
-from bw.referee.player import Clock, Conduct, Forfeit, Notes, Player, Seat, note_fields, seed_for
-from bw.referee.scorecard import ForfeitCount
+from bw.referee.player import Clock, Conduct, Forfeit, Notes, Player, Seat, seed_for
+from bw.referee.reports import BlindSpot, ExamReport, KindCounts, Miss, Section
+from bw.referee.schedule import running
+from bw.referee.scorecard import BehaviourLog
 from bw.referee.shapes import IMMEDIATE, deciding_shape, phase_of
 from bw.tables.tablebase import Tablebase
 from tablegen.board.rules import FEWEST_MEN
+from tablegen.errors import InputError
 from tablegen.solver.footprint import estimate
 from tablegen.values import Outcome, Value
 
@@ -46,27 +50,115 @@ class Answer(NamedTuple):
         return isinstance(self.reply, Forfeit) and self.reply.is_excused
 
     @property
+    def forfeit(self) -> Forfeit | None:
+        """Only one that counts against the player."""
+        return self.reply if isinstance(self.reply, Forfeit) and not self.is_excused else None
+
+    @property
     def is_right(self) -> bool:
         return self.reply in self.question.right_moves
 
 
-def set_questions(tablebase: Tablebase, deepest: int, count: int, seed: int) -> list[Question]:
-    """Up to `count` for each depth, the shallowest first. A game may have fewer."""
+@dataclass(frozen=True)
+class Exam:
+    """The questions depend on these alone, so any number of players can sit the same exam."""
 
-    def pick(outcome: Outcome, plies: int | None, depths: Sequence[int]) -> list[Question]:
-        candidates = _candidates(tablebase, Value(outcome, plies), count, seed_for(seed, plies))
-        return _first_questions(tablebase, candidates, depths, count)
+    tablebase: Tablebase
+    depth: int  # of the deepest questions
+    positions: int  # at each depth, unless the game has fewer
+    seed: int = 0
+    clock: Clock = field(default_factory=Clock)
 
-    questions = pick(Outcome.DRAW, None, range(2, deepest + 1, 2))
-    for depth in range(1, deepest + 1, 2):
-        questions += pick(Outcome.WIN, depth, [depth])
-    return sorted(questions, key=lambda question: question.depth)
+    @cached_property
+    def questions(self) -> list[Question]:
+        """The shallowest first."""
+
+        def pick(value: Value, depths: Sequence[int]) -> list[Question]:
+            seed = seed_for(self.seed, value.plies)
+            candidates = _candidates(self.tablebase, value, self.positions, seed)
+            return _first_questions(self.tablebase, candidates, depths, self.positions)
+
+        questions = pick(Value(Outcome.DRAW), range(2, self.depth + 1, 2))
+        for depth in range(1, self.depth + 1, 2):
+            questions += pick(Value(Outcome.WIN, depth), [depth])
+        return sorted(questions, key=lambda question: question.depth)
+
+    def run(
+        self,
+        player: Player,
+        known: Notes,
+        concurrency: int = 1,
+        watch: Callable[[Answer], None] = lambda answer: None,
+    ) -> ExamReport:
+        """Ask every question, and mark the answers. Raises `InputError` if none of them counts."""
+        if not self.questions:
+            name = self.tablebase.game.name
+            raise InputError(f"found no positions of {name} to set, up to depth {self.depth}")
+        answers = []
+        with running(partial(self.ask, player), self.questions, concurrency, self.clock) as replies:
+            for answer in replies:
+                answers.append(answer)
+                watch(answer)
+        if all(answer.is_excused for answer in answers):
+            raise InputError(
+                f"{player.name} cannot be examined: it seems to rely on having chosen all its "
+                "moves, so it cannot take over a set position; bw match can grade it"
+            )
+        return self.mark(player, answers, known)
+
+    def ask(self, player: Player, question: Question) -> Answer:
+        position = question.position
+        seat = Seat(position.chooser, seed_for(self.seed, str(position)), self.clock)
+        with player.playing(seat) as choose:
+            try:
+                return Answer(question, seat.conduct.timing(choose, position, ()), seat.conduct)
+            except Forfeit as forfeit:
+                # A copy has no traceback, which would keep the player's objects in memory.
+                return Answer(question, replace(forfeit), seat.conduct)
+
+    def mark(self, player: Player, answers: Sequence[Answer], known: Notes) -> ExamReport:
+        """The answers are in order of depth. `known` is what was noted before the exam."""
+        tablebase, log = self.tablebase, BehaviourLog(player, known)
+        for answer in answers:
+            log.add(answer.conduct, answer.forfeit)
+        counted = [answer for answer in answers if not answer.is_excused]
+        right = sum(answer.is_right for answer in counted)
+        times = [time for answer in counted for time in answer.conduct.times]
+        sections = [
+            _mark_section(tablebase, depth, list(group))
+            for depth, group in groupby(counted, lambda answer: answer.question.depth)
+        ]
+        shapes = {each.question.position: _shape_of(tablebase, each.question) for each in counted}
+        # A forfeit says nothing of what the player saw.
+        evidence = [
+            _as_evidence(tablebase, answer, shapes[answer.question.position])
+            for answer in counted
+            if not answer.forfeit
+        ]
+        return {
+            "game": tablebase.game.name,
+            "player": player.name,
+            "seed": self.seed,
+            "asked": len(counted),
+            "right": right,
+            "score": right / len(counted) if counted else 0.0,
+            "excused": len(answers) - len(counted),
+            "sees": _sees(sections),
+            "sections": sections,
+            "shapes": _break_down(counted, lambda question: shapes[question.position]),
+            "phases": _break_down(counted, lambda question: phase_of(question.position)),
+            "moves": _break_down(counted, _move_needed),
+            "blind_spot": _blind_spot(evidence),
+            "max_seconds": max((time.wall for time in times), default=None),
+            "max_cpu_seconds": max((time.cpu for time in times), default=None),
+            **log.report(),
+        }
 
 
 def _candidates(tablebase: Tablebase, value: Value, count: int, seed: int) -> Iterator[Position]:
     """Different positions of that value, enough to hold `count` questions."""
     rules = tablebase.game.rules
-    is_huge = rules.captures and estimate(rules, movement_only=False).disk > HUGE_TABLE_BYTES
+    is_huge = rules.captures and estimate(rules).disk > HUGE_TABLE_BYTES
     size = count * (HUGE_TABLE_CANDIDATES if is_huge else CANDIDATES[value.outcome])
     sampled = tablebase.sample(size, outcome=value.outcome, plies=value.plies, seed=seed)
     yield from sampled
@@ -120,74 +212,9 @@ def _as_question(tablebase: Tablebase, position: Position) -> Question | None:
     return None
 
 
-def ask(player: Player, clock: Clock, seed: int, question: Question) -> Answer:
-    position = question.position
-    seat = Seat(position.chooser, seed_for(seed, str(position)), clock)
-    with player.playing(seat) as choose:
-        try:
-            return Answer(question, seat.conduct.timing(choose, position, ()), seat.conduct)
-        except Forfeit as forfeit:
-            # A copy holds no frames alive.
-            return Answer(question, replace(forfeit), seat.conduct)
-
-
-def mark(
-    tablebase: Tablebase, player: Player, answers: Sequence[Answer], known: Notes | None = None
-) -> dict[str, Any]:
-    """The marks, as in the JSON report. The answers are in order of depth.
-
-    `known` is the notes on the player from before the exam.
-    """
-    notes, forfeits = dict(known or {}), ForfeitCount(player)
-    for answer in answers:
-        for habit, text in answer.conduct.notes.items():
-            notes.setdefault(habit, text)
-        if isinstance(answer.reply, Forfeit) and not answer.is_excused:
-            forfeits.add(answer.reply)
-    counted = [answer for answer in answers if not answer.is_excused]
-    right = sum(answer.is_right for answer in counted)
-    times = [time for answer in counted for time in answer.conduct.times]
-    shapes = {each.question.position: _shape_of(tablebase, each.question) for each in counted}
-    kinds: dict[str, Callable[[Question], str]] = {
-        "shapes": lambda question: shapes[question.position],
-        "phases": lambda question: phase_of(question.position),
-        "moves": _move_needed,
-    }
-    # A forfeit says nothing of what the player saw.
-    evidence = [
-        _as_evidence(tablebase, answer, shapes[answer.question.position])
-        for answer in counted
-        if isinstance(answer.reply, Move)
-    ]
-    return {
-        "course_class": player.is_course_class,
-        "asked": len(counted),
-        "right": right,
-        "score": right / len(counted) if counted else 0.0,
-        "excused": len(answers) - len(counted),
-        "sees": _sees(counted),
-        "sections": [_mark_section(tablebase, depth, group) for depth, group in _by_depth(counted)],
-        **{name: _break_down(counted, kind_of) for name, kind_of in kinds.items()},
-        "blind_spot": _blind_spot(evidence),
-        "max_seconds": max((time.wall for time in times), default=None),
-        "max_cpu_seconds": max((time.cpu for time in times), default=None),
-        "forfeits": forfeits.report(),
-        "notes": note_fields(notes),
-    }
-
-
-def _by_depth(answers: Sequence[Answer]) -> list[tuple[int, list[Answer]]]:
-    groups = groupby(answers, lambda answer: answer.question.depth)
-    return [(depth, list(group)) for depth, group in groups]
-
-
-def _sees(answers: Sequence[Answer]) -> int:
-    sees = 0
-    for depth, group in _by_depth(answers):
-        if sum(answer.is_right for answer in group) / len(group) < SEEN_SHARE:
-            break
-        sees = depth
-    return sees
+def _sees(sections: Sequence[Section]) -> int:
+    seen = takewhile(lambda section: section["right"] / section["asked"] >= SEEN_SHARE, sections)
+    return max((section["depth"] for section in seen), default=0)
 
 
 def _shape_of(tablebase: Tablebase, question: Question) -> str:
@@ -209,15 +236,17 @@ def _move_needed(question: Question) -> str:
 
 def _break_down(
     answers: Sequence[Answer], kind_of: Callable[[Question], str]
-) -> dict[str, dict[str, int]]:
-    kinds: dict[str, dict[str, int]] = {}
+) -> dict[str, KindCounts]:
+    kinds: dict[str, KindCounts] = {}
     for answer in answers:
-        fields = ("asked", "right", "immediate_asked", "immediate_right", "forfeits")
-        counts = kinds.setdefault(kind_of(answer.question), dict.fromkeys(fields, 0))
-        for prefix in ("", "immediate_") if answer.question.depth <= IMMEDIATE else ("",):
-            counts[f"{prefix}asked"] += 1
-            counts[f"{prefix}right"] += answer.is_right
-        counts["forfeits"] += isinstance(answer.reply, Forfeit)
+        zeros = KindCounts(asked=0, right=0, immediate_asked=0, immediate_right=0, forfeits=0)
+        counts = kinds.setdefault(kind_of(answer.question), zeros)
+        counts["asked"] += 1
+        counts["right"] += answer.is_right
+        counts["forfeits"] += bool(answer.forfeit)
+        if answer.question.depth <= IMMEDIATE:
+            counts["immediate_asked"] += 1
+            counts["immediate_right"] += answer.is_right
     return dict(sorted(kinds.items()))
 
 
@@ -234,14 +263,14 @@ def _as_evidence(tablebase: Tablebase, answer: Answer, shape: str) -> Evidence:
     return Evidence(depth, answer.is_right, ways, _move_kinds(position, position.legal_moves()))
 
 
-def _blind_spot(evidence: Sequence[Evidence]) -> dict[str, Any] | None:
+def _blind_spot(evidence: Sequence[Evidence]) -> BlindSpot | None:
     if cause := find_cause(evidence):
         sees = sight(evidence, cause)
         return {"among": cause.among, "kinds": sorted(cause.kinds), "sees_otherwise": sees}
     return None
 
 
-def _miss_fields(tablebase: Tablebase, answer: Answer) -> dict[str, Any]:
+def _miss_fields(tablebase: Tablebase, answer: Answer) -> Miss:
     position = answer.question.position
     played = answer.reply if isinstance(answer.reply, Move) else None
     refutation = refute(Outlook(tablebase, [position]), played) if played else []
@@ -253,7 +282,7 @@ def _miss_fields(tablebase: Tablebase, answer: Answer) -> dict[str, Any]:
     }
 
 
-def _mark_section(tablebase: Tablebase, depth: int, answers: list[Answer]) -> dict[str, Any]:
+def _mark_section(tablebase: Tablebase, depth: int, answers: list[Answer]) -> Section:
     missed = [_miss_fields(tablebase, answer) for answer in answers if not answer.is_right]
     return {
         "depth": depth,

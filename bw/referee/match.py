@@ -7,7 +7,7 @@ from random import Random
 from typing import NamedTuple
 
 from bw.core.game import Game, Side
-from bw.core.position import Move, Position
+from bw.core.position import Move, Position, Result
 from bw.engine.opponents import can_win
 from bw.records.record import PLY_CAP, GameRecord
 from bw.records.record_file import format_record
@@ -28,6 +28,12 @@ class PlayedGame(NamedTuple):
     forfeit: Forfeit | None
     conduct: tuple[Conduct, Conduct]  # in order of side
     opening: int  # the plies that the referee played
+
+    @property
+    def result(self) -> Result:
+        result = self.record.result()
+        assert result is not None
+        return result
 
     def text(self) -> str:
         """The game's record, with what the loser did in place of a move."""

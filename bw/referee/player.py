@@ -13,6 +13,7 @@ from typing import ClassVar, NamedTuple
 from bw.core.game import Game, Side
 from bw.core.position import Move, Position, Reason
 from bw.engine.agent import TIME_LIMIT
+from bw.referee.reports import Note
 from bw.text.quoting import printable
 from tablegen.errors import InputError
 
@@ -65,7 +66,7 @@ class Habit(StrEnum):
 Notes = dict[Habit, str]
 
 
-def note_fields(notes: Notes) -> list[dict[str, str]]:
+def note_fields(notes: Notes) -> list[Note]:
     return [{"kind": habit.value, "text": text} for habit, text in notes.items()]
 
 

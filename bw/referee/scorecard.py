@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from operator import add
 from statistics import NormalDist
-from typing import Any
+from typing import cast
 
 from bw.core.game import Side
 from bw.core.position import Position, Reason
@@ -13,13 +13,24 @@ from bw.records.coach import refute
 from bw.records.review import GradedMove, grade_fields
 from bw.referee.course.speech import state_of
 from bw.referee.match import Match, PlayedGame
-from bw.referee.player import Forfeit, MoveTime, Notes, Player, note_fields
+from bw.referee.player import Conduct, Forfeit, MoveTime, Notes, Player, note_fields
+from bw.referee.reports import (
+    Behaviour,
+    Forfeits,
+    GameResult,
+    GradeFields,
+    MatchPlayer,
+    MatchReport,
+    Mistake,
+    PhaseCounts,
+    Results,
+    Totals,
+)
 from bw.referee.shapes import IMMEDIATE, PHASES, deciding_shape, phase_of
 from bw.tables.tablebase import Tablebase
 from tablegen.values import Outcome
 
 WORST_MISTAKES = 5
-_PHASE_FIELDS = ("games", "legal_games", "decisions", "kept", "forfeits")
 _Z = NormalDist().inv_cdf(0.975)
 
 
@@ -30,14 +41,13 @@ class Scorecard:
         """`notes` are those known of each player beforehand."""
         self._match = match
         self._tallies = [
-            _Tally(match.tablebase, player, known)
+            Tally(match.tablebase, player, known)
             for player, known in zip(match.players, notes, strict=True)
         ]
-        self._results: list[dict[str, Any]] = []
+        self._results: list[GameResult] = []
 
     def add(self, game: PlayedGame) -> None:
-        result = game.record.result()
-        assert result is not None
+        result = game.result
         self._results.append(
             {
                 "number": game.number,
@@ -50,35 +60,35 @@ class Scorecard:
         for tally, side in zip(self._tallies, game.sides, strict=True):
             tally.add_game(game, side)
 
-    def report(self, with_mistakes: bool = True) -> dict[str, Any]:
-        """`with_mistakes` lists the worst, whose refutations take more probes of the table."""
-        winners = Counter(result["winner"] for result in self._results)
+    def report(self) -> MatchReport:
         return {
             "game": self._match.game.name,
             "graded": self._match.tablebase is not None,
             "games": len(self._results),
             "seed": self._match.seed,
-            "players": [
-                tally.report(winners[number], winners[None], winners[1 - number], with_mistakes)
-                for number, tally in enumerate(self._tallies)
-            ],
+            "players": [tally.report() for tally in self._tallies],
             "reasons": dict(Counter(result["reason"] for result in self._results).most_common()),
             "results": self._results,
         }
 
 
-class _Tally:
+class Tally:
+    """Adds up one player's games, against one opponent or several."""
+
     def __init__(self, tablebase: Tablebase | None, player: Player, notes: Notes) -> None:
         self._tablebase = tablebase
         self._player = player
-        self._notes = dict(notes)
-        self._moves = self._decisions = self._timely_games = 0
+        self._log = BehaviourLog(player, notes)
+        self._results = Results(wins=0, draws=0, losses=0)
+        self._games = self._moves = self._decisions = self._timely_games = 0
         self._total_time = self._most_time = MoveTime(0, 0)
         self._thrown: Counter[Outcome] = Counter()
         self._worst: dict[Position, tuple[PlayedGame, GradedMove]] = {}
-        self._forfeits = ForfeitCount(player)
         self._oversights: Counter[str] = Counter()
-        self._phases = {phase: dict.fromkeys(_PHASE_FIELDS, 0) for phase in PHASES}
+        self._phases = {
+            phase: PhaseCounts(games=0, legal_games=0, decisions=0, kept=0, forfeits=0)
+            for phase in PHASES
+        }
 
     def add_game(self, game: PlayedGame, side: Side) -> None:
         faced = [each for each in game.record.positions[game.opening : -1] if each.chooser == side]
@@ -88,13 +98,13 @@ class _Tally:
         for grade, _ in game.moves:
             if grade.side == side:
                 self._add_grade(game, grade)
-        for habit, text in game.conduct[side].notes.items():
-            self._notes.setdefault(habit, text)
+        self._log.add(game.conduct[side], forfeit)
+        count_result(self._results, game, side)
+        self._games += 1
 
         played = set(map(phase_of, faced))
         legal, is_timely = set(played), bool(faced)
         if forfeit:
-            self._forfeits.add(forfeit)
             phase = phase_of(forfeit.position)
             self._phases[phase]["forfeits"] += 1
             if forfeit.reason is Reason.TIME:
@@ -126,24 +136,27 @@ class _Tally:
             ranked = sorted(self._worst.items(), key=lambda item: _excuse(item[1][1]))
             self._worst = dict(ranked[:WORST_MISTAKES])
 
-    def report(self, wins: int, draws: int, losses: int, with_mistakes: bool) -> dict[str, Any]:
-        games, kept = wins + draws + losses, self._decisions - self._thrown.total()
-        score = (wins + draws / 2) / games
+    def totals(self) -> Totals:
+        kept = self._decisions - self._thrown.total()
         forfeited = sum(phase["forfeits"] for phase in self._phases.values())
         return {
             "name": self._player.name,
-            "course_class": self._player.is_course_class,
-            "wins": wins,
-            "draws": draws,
-            "losses": losses,
-            "score": score,
-            "score_interval": wilson_interval(score, games),
-            "moves": self._moves,
+            **self._results,
+            "score": points(self._results) / self._games,
             "decisions": self._decisions,
             "kept": kept,
-            "accuracy": kept / self._decisions if self._decisions else None,
             "forfeited": forfeited,
             "value_kept": value_kept(kept, self._decisions, forfeited) if self._tablebase else None,
+            **self._log.report(),
+        }
+
+    def report(self) -> MatchPlayer:
+        totals = self.totals()
+        return {
+            **totals,
+            "score_interval": wilson_interval(totals["score"], self._games),
+            "moves": self._moves,
+            "accuracy": totals["kept"] / self._decisions if self._decisions else None,
             "wins_missed": self._thrown[Outcome.WIN],
             "draws_thrown": self._thrown[Outcome.DRAW],
             "mean_seconds": self._total_time.wall / self._moves if self._moves else None,
@@ -153,19 +166,27 @@ class _Tally:
             "timely_games": self._timely_games,
             "phases": self._phases,
             "oversights": dict(self._oversights.most_common()),
-            "worst_mistakes": self._worst_mistakes() if with_mistakes else [],
-            "forfeits": self._forfeits.report(),
-            "notes": note_fields(self._notes),
+            "worst_mistakes": self._worst_mistakes(),
         }
 
-    def _worst_mistakes(self) -> list[dict[str, Any]]:
-        mistakes = []
+    def _worst_mistakes(self) -> list[Mistake]:
+        mistakes: list[Mistake] = []
         for game, grade in self._worst.values():
             assert self._tablebase
             outlook = game.record.outlook(self._tablebase, grade.ply - 1)
             line = [str(move) for move in refute(outlook, grade.move)]
-            mistakes.append({"number": game.number, **grade_fields(grade), "refutation": line})
+            fields = cast(GradeFields, grade_fields(grade))
+            mistakes.append({"number": game.number, **fields, "refutation": line})
         return mistakes
+
+
+def count_result(results: Results, game: PlayedGame, side: Side) -> None:
+    winner = game.result.winner
+    results["draws" if winner is None else "wins" if winner == side else "losses"] += 1
+
+
+def points(results: Results) -> float:
+    return results["wins"] + results["draws"] / 2
 
 
 def value_kept(kept: int, decisions: int, forfeited: int) -> float | None:
@@ -196,15 +217,29 @@ def wilson_interval(score: float, games: int) -> list[float]:
     return [round(abs(centre + sign * spread), 6) for sign in (-1, 1)]
 
 
-class ForfeitCount:
-    """For each reason, how often it came up, and the first time that it did."""
+class BehaviourLog:
+    """Gathers a player's habits and forfeits, with the first example of each."""
 
-    def __init__(self, player: Player) -> None:
+    def __init__(self, player: Player, known: Notes) -> None:
         self._player = player
-        self._by_reason: dict[str, dict[str, Any]] = {}
+        self._notes = dict(known)
+        self._forfeits: dict[Reason, Forfeits] = {}
 
-    def add(self, forfeit: Forfeit) -> None:
-        example = {
+    def add(self, conduct: Conduct, forfeit: Forfeit | None) -> None:
+        for habit, text in conduct.notes.items():
+            self._notes.setdefault(habit, text)
+        if forfeit:
+            self._forfeits.setdefault(forfeit.reason, self._example(forfeit))["count"] += 1
+
+    def report(self) -> Behaviour:
+        return {
+            "course_class": self._player.is_course_class,
+            "forfeits": list(self._forfeits.values()),
+            "notes": note_fields(self._notes),
+        }
+
+    def _example(self, forfeit: Forfeit) -> Forfeits:
+        return {
             "reason": forfeit.reason.value,
             "count": 0,
             "position": str(forfeit.position),
@@ -214,7 +249,3 @@ class ForfeitCount:
             "answer": forfeit.answer,
             "state": state_of(forfeit.position) if self._player.is_course_class else None,
         }
-        self._by_reason.setdefault(forfeit.reason, example)["count"] += 1
-
-    def report(self) -> list[dict[str, Any]]:
-        return list(self._by_reason.values())

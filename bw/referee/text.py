@@ -1,6 +1,7 @@
 """The reports of a match, an exam and a tournament for people to read, from their JSON forms."""
 
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from bw.core.game import Game
 from bw.core.position import Position, Reason
@@ -8,11 +9,21 @@ from bw.records.coach import REFUTATION_PLIES
 from bw.referee.course.speech import drawn_board, spoken_move, state_to_paste
 from bw.referee.move_kinds import DROP
 from bw.referee.player import quote_stderr
+from bw.referee.reports import (
+    Behaviour,
+    ExamReport,
+    MatchPlayer,
+    MatchReport,
+    Results,
+    Section,
+    Totals,
+    TournamentReport,
+    ValueFields,
+    Verdict,
+)
 from bw.referee.shapes import IMMEDIATE, PHASES, has_both_phases, kind_word
 from bw.text.reports import counted, percent, plies_text, some, table
 from tablegen.values import Outcome, Value
-
-Fields = dict[str, Any]
 
 _UNGRADED = "With no table, the moves were not graded."
 _WINS_BY = {Reason.BLOCKED.value: "blocking", Reason.TOO_FEW.value: "capture"}
@@ -24,13 +35,13 @@ class Dialect(NamedTuple):
     game: Game
     is_course_class: bool
 
-    def moves(self, position: str, moves: list[str]) -> str:
+    def moves(self, position: str, moves: Sequence[str]) -> str:
         if self.is_course_class:
             parse = Position.parse(self.game, position).parse_move
             return some([spoken_move(parse(move)) for move in moves])
         return some(moves)
 
-    def line(self, position: str, played: str, refutation: list[str]) -> str:
+    def line(self, position: str, played: str, refutation: Sequence[str]) -> str:
         """A report's whole `refutation` in words, as in "Red 0 4, and Red wins"."""
         now, steps = Position.parse(self.game, position).play(played), []
         players = self.game.players
@@ -57,7 +68,7 @@ class Dialect(NamedTuple):
         return ["", *drawn_board(parsed), "", *state_to_paste(parsed)]
 
 
-def describe_match(report: Fields, game: Game) -> list[str]:
+def describe_match(report: MatchReport, game: Game, verdict: Verdict) -> list[str]:
     players = report["players"]
     names = _distinct_names(players)
     columns = [_column(player, game, report["graded"]) for player in players]
@@ -74,21 +85,21 @@ def describe_match(report: Fields, game: Game) -> list[str]:
     for name, player in zip(names, players, strict=True):
         dialect = Dialect(game, player["course_class"])
         lines += _mistakes(name, player, dialect) + _conduct(name, player, dialect, "game")
-    if report["pass_mark"]:
-        lines += ["", f"{names[0]} scored {percent(players[0]['score'])}.{_pass_or_fail(report)}"]
+    if verdict["pass_mark"]:
+        lines += ["", f"{names[0]} scored {percent(players[0]['score'])}.{_pass_or_fail(verdict)}"]
     return lines
 
 
-def _distinct_names(players: list[Fields]) -> list[str]:
+def _distinct_names(players: Sequence[Totals]) -> list[str]:
     names = [player["name"] for player in players]
     return [f"{name} ({n})" if names.count(name) > 1 else name for n, name in enumerate(names, 1)]
 
 
-def _column(player: Fields, game: Game, is_graded: bool) -> dict[str, object]:
+def _column(player: MatchPlayer, game: Game, is_graded: bool) -> dict[str, object]:
     low, high = player["score_interval"]
 
-    def times(mean: str, most: str) -> str:
-        return f"{player[mean]:.3f} s, {player[most]:.3f} s" if player["moves"] else "-"
+    def times(mean: float | None, most: float | None) -> str:
+        return f"{mean:.3f} s, {most:.3f} s" if player["moves"] else "-"
 
     results = {
         "wins, draws, losses": _results(player),
@@ -101,8 +112,8 @@ def _column(player: Fields, game: Game, is_graded: bool) -> dict[str, object]:
         "draws thrown": player["draws_thrown"],
     }
     conduct = {
-        "move time: mean, max": times("mean_seconds", "max_seconds"),
-        "CPU time: mean, max": times("mean_cpu_seconds", "max_cpu_seconds"),
+        "move time: mean, max": times(player["mean_seconds"], player["max_seconds"]),
+        "CPU time: mean, max": times(player["mean_cpu_seconds"], player["max_cpu_seconds"]),
         "forfeits": player["forfeited"],
     }
     phases = {
@@ -113,15 +124,15 @@ def _column(player: Fields, game: Game, is_graded: bool) -> dict[str, object]:
     return {**results, **grades, **conduct, **phases} if is_graded else {**results, **conduct}
 
 
-def _results(player: Fields) -> str:
-    return f"{player['wins']}, {player['draws']}, {player['losses']}"
+def _results(player: Results, between: str = ", ") -> str:
+    return between.join(map(str, (player["wins"], player["draws"], player["losses"])))
 
 
 def _kept(kept: int, chances: int) -> str:
     return f"{percent(kept / chances)} ({kept} of {chances})" if chances else "-"
 
 
-def _mistakes(name: str, player: Fields, dialect: Dialect) -> list[str]:
+def _mistakes(name: str, player: MatchPlayer, dialect: Dialect) -> list[str]:
     if not player["worst_mistakes"]:
         return []
     rows = [
@@ -139,7 +150,11 @@ def _mistakes(name: str, player: Fields, dialect: Dialect) -> list[str]:
     heading = ["game", "ply", "position", "played", "before", "after", "better"]
     lines = ["", f"Worst mistakes of {name}:", *table([heading, *rows])]
     refutations = [
-        [each["number"], each["ply"], _refutation(each, dialect)]
+        [
+            each["number"],
+            each["ply"],
+            dialect.line(each["position"], each["move"], each["refutation"]),
+        ]
         for each in player["worst_mistakes"]
     ]
     lines += ["", *table([["game", "ply", "best play after it"], *refutations])]
@@ -152,11 +167,7 @@ def _mistakes(name: str, player: Fields, dialect: Dialect) -> list[str]:
     return lines
 
 
-def _refutation(mistake: Fields, dialect: Dialect) -> str:
-    return dialect.line(mistake["position"], mistake["move"], mistake["refutation"])
-
-
-def describe_exam(report: Fields, game: Game) -> list[str]:
+def describe_exam(report: ExamReport, game: Game, verdict: Verdict) -> list[str]:
     dialect = Dialect(game, report["course_class"])
     rows, missed = [["task", "right", "first missed", "played", "better"]], []
     refutations = [["task", "best play after that miss"]]
@@ -168,7 +179,8 @@ def describe_exam(report: Fields, game: Game) -> list[str]:
             rows[-1] += [position, played, dialect.moves(position, each["best_moves"])]
             if each["move"]:
                 missed.append(position)
-                refutations.append([task_of(section), _refutation(each, dialect)])
+                line = dialect.line(position, each["move"], each["refutation"])
+                refutations.append([task_of(section), line])
     scene = dialect.scene(missed[0]) if missed else []
     score = f"Score: {percent(report['score'])} ({report['right']} of {report['asked']})."
     return [
@@ -182,15 +194,15 @@ def describe_exam(report: Fields, game: Game) -> list[str]:
         *_conduct(report["player"], report, dialect, "position"),
         "",
         *describe_sight(report),
-        score + _pass_or_fail(report),
+        score + _pass_or_fail(verdict),
     ]
 
 
-def task_of(section: Fields) -> str:
+def task_of(section: Section) -> str:
     return f"{'win in' if section['task'] == 'win' else 'avoid a loss in'} {section['depth']}"
 
 
-def breakdown_rows(exam: Fields, game: Game) -> list[list[str]]:
+def breakdown_rows(exam: ExamReport, game: Game) -> list[list[str]]:
     # Drops are the placement phase over again, and a lone way of moving is the other phase.
     moves = {kind: counts for kind, counts in exam["moves"].items() if kind != DROP}
     moves = moves if len(moves) > 1 else {}
@@ -203,7 +215,7 @@ def breakdown_rows(exam: Fields, game: Game) -> list[list[str]]:
     return rows
 
 
-def describe_sight(exam: Fields) -> list[str]:
+def describe_sight(exam: ExamReport) -> list[str]:
     def sees(plies: int) -> str:
         reach = "at least " if plies == exam["sections"][-1]["depth"] else ""
         return f"{reach}{plies_text(plies)} ahead"
@@ -227,7 +239,7 @@ def _wins_of_kind(kind: str) -> str:
     return f"wins by {_WINS_BY[kind]}" if kind in _WINS_BY else f"the {kind} shape"
 
 
-def describe_tournament(report: Fields, game: Game) -> list[str]:
+def describe_tournament(report: TournamentReport, game: Game) -> list[str]:
     players, names = report["players"], _distinct_names(report["players"])
     order = sorted(range(len(players)), key=lambda index: players[index]["rank"])
     standings = [["", "player", "Elo", "score", "wins, draws, losses", "value kept"]]
@@ -238,7 +250,7 @@ def describe_tournament(report: Fields, game: Game) -> list[str]:
         kept = _kept(player["kept"], player["decisions"] + player["forfeited"])
         label = [str(place), names[index]]
         standings.append([*label, elo, percent(player["score"]), _results(player), kept])
-        cells = ("{wins}-{draws}-{losses}".format(**row[n]) if row[n] else "." for n in order)
+        cells = (_results(cell, "-") if (cell := row[n]) else "." for n in order)
         crosstable.append([*label, *cells])
     lines = [
         f"{report['game']}: {report['format']}, {counted(report['games_per_pair'], 'game')} "
@@ -255,14 +267,14 @@ def describe_tournament(report: Fields, game: Game) -> list[str]:
     return lines
 
 
-def _pass_or_fail(report: Fields) -> str:
-    if not report["pass_mark"]:
+def _pass_or_fail(verdict: Verdict) -> str:
+    if not verdict["pass_mark"]:
         return ""
-    passed = "Passed" if report["passed"] else "Failed"
-    return f" {passed}: the pass mark is {report['pass_mark'] * 100:g}%."
+    passed = "Passed" if verdict["passed"] else "Failed"
+    return f" {passed}: the pass mark is {verdict['pass_mark'] * 100:g}%."
 
 
-def _conduct(name: str, player: Fields, dialect: Dialect, unit: str) -> list[str]:
+def _conduct(name: str, player: Behaviour, dialect: Dialect, unit: str) -> list[str]:
     lines = []
     for note in player["notes"]:
         lines += ["", f"Note: {name} {note['text']}."]
@@ -278,5 +290,5 @@ def _conduct(name: str, player: Fields, dialect: Dialect, unit: str) -> list[str
     return lines
 
 
-def value_from(fields: Fields) -> Value:
+def value_from(fields: ValueFields) -> Value:
     return Value(Outcome(fields["outcome"]), fields["plies"])

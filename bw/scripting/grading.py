@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,10 +12,11 @@ from bw.batches.batch import Batch, states_of
 from bw.core.position import Move, Position, Reason
 from bw.records.record import PLY_CAP
 from bw.referee.builtin import AgentPlayer
-from bw.referee.exam import ask, mark, set_questions
+from bw.referee.exam import Exam
 from bw.referee.lineup import BUILT_IN, find_player
 from bw.referee.match import OPENING_PLIES, Match
 from bw.referee.player import Chooser, Clock, Forfeit, Player, Seat
+from bw.referee.reports import ExamReport, MatchReport
 from bw.referee.scorecard import Scorecard
 from bw.scripting.playing import Computer, MoveLike, legal_move
 from bw.tables.arrays import probe_states, valued_moves
@@ -115,7 +115,7 @@ def match(
     seed: int = 0,
     opening_plies: int = OPENING_PLIES,
     ply_cap: int = PLY_CAP,
-) -> dict[str, Any]:
+) -> MatchReport:
     """The report of `bw match --json`. A player is a function, a `Computer` or a built-in's name.
 
     An illegal move forfeits its game. A function is not timed out, and its exceptions pass on.
@@ -141,16 +141,11 @@ def exam(
     depth: int = 7,
     positions: int = 10,
     seed: int = 0,
-) -> dict[str, Any]:
+) -> ExamReport:
     """The report of `bw exam --json`, for a player as in `match`."""
     candidate, seed = _player(tablebase, player), whole_number(seed, "seed")
     depth, count = whole_number(depth, "depth", 1), whole_number(positions, "positions", 1)
-    name, questions = tablebase.game.name, set_questions(tablebase, depth, count, seed)
-    if not questions:
-        raise InputError(f"found no positions of {name} to set, up to depth {depth}")
-    answers = [ask(candidate, Clock(), seed, question) for question in questions]
-    report = {"game": name, "player": candidate.name, "seed": seed}
-    return report | mark(tablebase, candidate, answers)
+    return Exam(tablebase, depth, count, seed).run(candidate, known={})
 
 
 @dataclass(frozen=True)

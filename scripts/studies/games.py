@@ -4,7 +4,6 @@ from functools import partial
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import bw
 from bw.engine.agent import TIME_LIMIT, Agent
@@ -16,6 +15,7 @@ from bw.referee.builtin import AgentPlayer, RandomPlayer
 from bw.referee.lineup import find_player
 from bw.referee.match import Match
 from bw.referee.player import Clock, Player
+from bw.referee.reports import MatchPlayer
 from bw.referee.schedule import running
 from bw.referee.scorecard import Scorecard
 from studies import SEED, Rows, tablebases
@@ -95,7 +95,7 @@ def _play(
     other: Player | str,
     games: int,
     seconds: float = TIME_LIMIT,
-) -> list[dict[str, Any]]:
+) -> list[MatchPlayer]:
     first, second = (
         find_player(each, tablebase.game, lambda: tablebase) if isinstance(each, str) else each
         for each in (one, other)
@@ -105,14 +105,13 @@ def _play(
     with running(match.play, range(1, games + 1), available_cores(), match.clock) as played:
         for game in played:
             scorecard.add(game)
-    reports: list[dict[str, Any]] = scorecard.report()["players"]
-    return reports
+    return scorecard.report()["players"]
 
 
-def _tally(report: dict[str, Any]) -> str:
+def _tally(report: MatchPlayer) -> str:
     return f"{report['wins']}, {report['draws']}, {report['losses']}"
 
 
-def _mistakes(report: dict[str, Any]) -> str:
+def _mistakes(report: MatchPlayer) -> str:
     mistakes = report["decisions"] - report["kept"]
     return f"{mistakes:,} of {report['decisions']:,} ({mistakes / report['decisions']:.1%})"

@@ -19,7 +19,6 @@ from bw.classroom.results.register import Place, Register, Row
 from bw.classroom.results.spreadsheet import as_text, grades_csv, names_in
 from bw.classroom.rubric import Rubric
 from bw.core.game import Game
-from bw.referee.scorecard import value_kept
 from bw.referee.text import Dialect
 from bw.text.reading import read_text
 from bw.text.replacing import FileKind, start_of
@@ -100,17 +99,13 @@ class GradesFolder:
     def add(self, place: Place, measures: Measures, for_gradescope: bool = False) -> Row:
         """Mark a submission, and write its page."""
         faults = find_faults(measures, self._rubric)
-        counts = (
-            sum(each[key] for each in measures.matches)
-            for key in ("kept", "decisions", "forfeited")
-        )
         row = self._register.rows[place.name] = Row(
             place,
             measures.file,
             f"{PAGES}/{_file_stem(place.name)}.html",
             mark_parts(measures, self._rubric),
             measures.is_graded,
-            value_kept(*counts),
+            measures.value_kept,
             [fault.title for fault in faults],
             faults[0].summary if faults else "",
         )

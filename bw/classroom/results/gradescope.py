@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 from bw.classroom.faults import Fault
+from bw.classroom.marks import Part
 from bw.classroom.results.register import Row
 from bw.referee.text import Dialect
 from bw.text.replacing import FileKind, start_of
@@ -46,8 +46,16 @@ def write_results(folder: Path, row: Row, faults: Sequence[Fault], dialect: Dial
             lines += dialect.scene(position) or [f"Position: {position}"]
             if played := fault.played:
                 lines.append(f"Played: {dialect.moves(position, [played])}")
-                lines.append(f"Then: {dialect.line(position, played, list(fault.refutation))}")
-                lines.append(f"Better: {dialect.moves(position, list(fault.better))}")
+                lines.append(f"Then: {dialect.line(position, played, fault.refutation)}")
+                lines.append(f"Better: {dialect.moves(position, fault.better)}")
+    _write(folder, row.score, "\n".join(lines), row.parts)
+
+
+def _write_ungraded(folder: Path, cause: str) -> None:
+    _write(folder, 0, f"{cause}\n{_NOT_A_GRADE}", [])
+
+
+def _write(folder: Path, score: float, output: str, parts: Sequence[Part]) -> None:
     tests = [
         {
             "name": part.title,
@@ -56,15 +64,7 @@ def write_results(folder: Path, row: Row, faults: Sequence[Fault], dialect: Dial
             "output": part.reason,
             "output_format": "text",
         }
-        for part in row.parts
+        for part in parts
     ]
-    _write(folder, row.score, "\n".join(lines), tests)
-
-
-def _write_ungraded(folder: Path, cause: str) -> None:
-    _write(folder, 0, f"{cause}\n{_NOT_A_GRADE}", [])
-
-
-def _write(folder: Path, score: float, output: str, tests: list[dict[str, Any]]) -> None:
     results = {"score": score, "output": output, "output_format": "text", "tests": tests}
     write_whole(folder / RESULTS, json.dumps(results, indent=2) + "\n")

@@ -16,7 +16,8 @@ from bw.core.game import Game
 from bw.core.position import Position
 from bw.referee.course.speech import state_to_paste
 from bw.referee.player import Habit
-from bw.referee.text import Dialect, Fields, breakdown_rows, describe_sight, task_of, value_from
+from bw.referee.reports import Mistake
+from bw.referee.text import Dialect, breakdown_rows, describe_sight, task_of, value_from
 from bw.render.drawing import Drawing
 from bw.render.svg import OUTCOME_COLOURS
 from bw.text.replacing import FileKind, start_of
@@ -117,8 +118,8 @@ def _scene(
     if played:
         words += [
             _tag("p", "\u25cb It played ", dialect.moves(text, [played]), class_="played"),
-            _tag("p", "Then: ", dialect.line(text, played, list(refutation))),
-            _tag("p", "\u25cf Better: ", dialect.moves(text, list(better)), class_="better"),
+            _tag("p", "Then: ", dialect.line(text, played, refutation)),
+            _tag("p", "\u25cf Better: ", dialect.moves(text, better), class_="better"),
         ]
     words.append(
         _tag("pre", "\n".join(state_to_paste(position)) if dialect.is_course_class else text)
@@ -142,8 +143,8 @@ def _mistakes(dialect: Dialect, measures: Measures) -> Iterator[Html]:
         )
 
 
-def _plies_to_see(mistake: Fields) -> int:
-    return min(int(mistake[key]["plies"]) for key in ("before", "after") if mistake[key]["plies"])
+def _plies_to_see(mistake: Mistake) -> int:
+    return min(filter(None, (mistake["before"]["plies"], mistake["after"]["plies"])))
 
 
 def _exam(game: Game, measures: Measures) -> Iterator[Html]:

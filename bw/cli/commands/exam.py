@@ -2,7 +2,7 @@
 
 import json
 from functools import cache, partial
-from typing import Any
+from itertools import count
 
 import click
 
@@ -19,12 +19,11 @@ from bw.cli.refereeing import (
     shut_in,
 )
 from bw.core.game import Game
-from bw.referee.exam import Answer, ask, mark, set_questions
+from bw.referee.exam import Answer, Exam
 from bw.referee.lineup import find_player
-from bw.referee.player import Clock, Forfeit
-from bw.referee.schedule import running
+from bw.referee.player import Clock
+from bw.referee.reports import Verdict
 from bw.referee.text import describe_exam
-from tablegen.errors import InputError
 from tablegen.progress import Progress
 
 
@@ -55,27 +54,21 @@ def command(
     if confined:
         [player] = shut_in([player], game, tables)
     [notes] = inspect_players([player], game, clock)
-    answers: list[Answer] = []
-    notices = ForfeitNotices()
+    exam = Exam(tablebase, depth, positions, seed, clock)
+    notices, answered = ForfeitNotices(), count(1)
     with showing_progress(game.name) as show:
+
+        def watch(answer: Answer) -> None:
+            if answer.forfeit:
+                notices.tell(player.name, answer.forfeit)
+            show(Progress("asking", next(answered) / len(exam.questions)))
+
         show(Progress("choosing positions", 0))
-        questions = set_questions(tablebase, depth, positions, seed)
-        if not questions:
-            raise InputError(f"found no positions of {game.name} to set, up to depth {depth}")
-        with running(partial(ask, player, clock, seed), questions, concurrency, clock) as replies:
-            for answer in replies:
-                answers.append(answer)
-                if isinstance(answer.reply, Forfeit):
-                    notices.tell(player.name, answer.reply)
-                show(Progress("asking", len(answers) / len(questions)))
-    report: dict[str, Any] = {"game": game.name, "player": player.name, "seed": seed}
-    report |= mark(tablebase, player, answers, notes)
-    if not report["asked"]:
-        raise InputError(
-            f"{player.name} cannot be examined: it seems to rely on having chosen all its moves, "
-            "so it cannot take over a set position; bw match can grade it"
-        )
+        report = exam.run(player, notes, concurrency, watch)
     passed = 100 * report["right"] >= pass_mark * report["asked"]
-    report |= {"pass_mark": pass_mark / 100, "passed": passed}
-    click.echo(json.dumps(report) if as_json else "\n".join(describe_exam(report, game)))
+    verdict = Verdict(pass_mark=pass_mark / 100, passed=passed)
+    if as_json:
+        click.echo(json.dumps({**report, **verdict}))
+    else:
+        click.echo("\n".join(describe_exam(report, game, verdict)))
     return 0 if passed else FAILURE

@@ -24,6 +24,7 @@ from bw.cli.refereeing import (
 from bw.core.game import Game
 from bw.referee.match import Match, PlayedGame
 from bw.referee.player import Clock
+from bw.referee.reports import Verdict
 from bw.referee.schedule import running
 from bw.referee.scorecard import Scorecard
 from bw.referee.text import describe_match
@@ -89,8 +90,11 @@ def command(
     report = scorecard.report()
     first = report["players"][0]
     passed = 100 * first["wins"] + 50 * first["draws"] >= pass_mark * games
-    report |= {"pass_mark": pass_mark / 100, "passed": passed}
-    click.echo(json.dumps(report) if as_json else "\n".join(describe_match(report, game)))
+    verdict = Verdict(pass_mark=pass_mark / 100, passed=passed)
+    if as_json:
+        click.echo(json.dumps({**report, **verdict}))
+    else:
+        click.echo("\n".join(describe_match(report, game, verdict)))
     if archive and archive.unsaved:
         raise Error(f"{counted(len(archive.unsaved), 'game')} not saved: {some(archive.unsaved)}")
     return 0 if passed else FAILURE

@@ -58,7 +58,7 @@ def command(
         players = shut_in(players, game, tables)
     terms = Match(ground, (players[0], players[1]), clock, seed, opening_plies, ply_cap)
     notes = inspect_players(players, game, clock)
-    tournament, notices = Tournament(terms, players, games, gauntlet), ForfeitNotices()
+    tournament, notices = Tournament(terms, players, notes, games, gauntlet), ForfeitNotices()
     total = tournament.total_games
     with (
         showing_progress(game.name) as show,
@@ -69,5 +69,5 @@ def command(
             tournament.add(pair, played)
             notices.watch(played)
             show(Progress("playing", count / total, f"{count} of {total} games"))
-    report = tournament.report(notes)
+    report = tournament.report()
     click.echo(json.dumps(report) if as_json else "\n".join(describe_tournament(report, game)))

@@ -9,25 +9,26 @@ import bw
 from bw import Position, Reason
 from bw.referee.builtin import RandomPlayer
 from bw.referee.causes import Cause, Evidence, find_cause, sight
-from bw.referee.exam import ask, mark, set_questions
+from bw.referee.exam import Exam
 from bw.referee.move_kinds import move_kind
-from bw.referee.player import Clock, Forfeit
+from bw.referee.player import Forfeit
 from bw.referee.shapes import shape_name
 from bw.referee.text import breakdown_rows, describe_sight
 
 
 @cache
 def pool(tablebase):
-    return set_questions(tablebase, 2, 120, 0)
+    return Exam(tablebase, 2, 120).questions
 
 
 def examine(tablebase, pick, count, seed, deepest=2):
     """Each exam draws on one pool, since setting questions is the slow part."""
     player, random, answers = RandomPlayer("player", pick), Random(seed), []
+    exam = Exam(tablebase, deepest, count, seed)
     for depth in range(1, deepest + 1):
         questions = [each for each in pool(tablebase) if each.depth == depth]
-        answers += [ask(player, Clock(), seed, each) for each in random.sample(questions, count)]
-    return mark(tablebase, player, answers)
+        answers += [exam.ask(player, each) for each in random.sample(questions, count)]
+    return exam.mark(player, answers, {})
 
 
 def no_diagonals(position, random):

@@ -4,7 +4,7 @@ import pytest
 from support import run_bw
 
 from bw import InputError, Reason, load_game
-from bw.referee.exam import ask, set_questions
+from bw.referee.exam import Exam
 from bw.referee.lineup import find_player
 from bw.referee.match import Match
 from bw.referee.player import Clock, NeverStartedError
@@ -146,8 +146,9 @@ def test_games_that_a_class_cannot_play(program, game):
 
 def test_a_class_is_told_an_exam_position(program, teeko):
     player = find_player(program(CLASS), teeko.game, None)
-    for question in set_questions(teeko, 2, 2, seed=0):
-        assert ask(player, Clock(), 0, question).reply in question.position.legal_moves()
+    exam = Exam(teeko, 2, 2)
+    for question in exam.questions:
+        assert exam.ask(player, question).reply in question.position.legal_moves()
 
 
 def test_a_seed_repeats_a_random_class(program):

@@ -6,7 +6,7 @@ from support import run_bw
 
 import bw
 from bw import Outcome, Value
-from bw.referee.exam import set_questions
+from bw.referee.exam import Exam
 
 
 def run_exam(*arguments):
@@ -18,10 +18,10 @@ def run_exam(*arguments):
 def test_questions_are_what_they_claim(game):
     bw.build_table(game)
     with bw.open_tablebase(game) as tablebase:
-        questions = set_questions(tablebase, 4, 3, seed=1)
+        questions = Exam(tablebase, 4, 3, seed=1).questions
         assert [each.depth for each in questions] == sorted([1, 2, 3, 4] * 3)
-        assert questions[:6] == set_questions(tablebase, 2, 3, seed=1)
-        assert questions[:6] != set_questions(tablebase, 2, 3, seed=2)
+        assert questions[:6] == Exam(tablebase, 2, 3, seed=1).questions
+        assert questions[:6] != Exam(tablebase, 2, 3, seed=2).questions
         for depth, position, right_moves in questions:
             grades = [grade_alone(tablebase, position, move) for move in position.legal_moves()]
             assert [grade.move for grade in grades if not grade.is_mistake] == right_moves

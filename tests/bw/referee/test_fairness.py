@@ -9,7 +9,7 @@ import bw
 from bw import Position, Reason, Side
 from bw.referee.builtin import RandomPlayer
 from bw.referee.course.speech import legal_move, state_of, state_to_paste
-from bw.referee.exam import ask, mark, set_questions
+from bw.referee.exam import Exam
 from bw.referee.lineup import find_player
 from bw.referee.player import Clock, Forfeit, Habit, Seat
 from bw.referee.shapes import shape_name
@@ -217,13 +217,11 @@ def test_the_name_alone_can_suggest_other_rules(program, student, bw_here):
 def test_missing_one_shape_is_not_called_seeing_nothing(teeko):
     player = RandomPlayer("plain", lambda position, _: teeko.best_move(str(position)))
     with bw.open_tablebase("teeko-advanced") as advanced:
-        answers = [ask(player, Clock(), 0, each) for each in set_questions(advanced, 2, 20, 0)]
-        report = mark(advanced, player, answers)
+        report = Exam(advanced, 2, 20).run(player, {})
     assert report["sees"] == 0
     assert report["blind_spot"] == {"among": "shapes", "kinds": ["corners"], "sees_otherwise": 2}
     assert report["shapes"]["square"]["right"] == report["shapes"]["square"]["asked"]
     assert sum(each["asked"] for each in report["phases"].values()) == 40
-    report |= {"game": "", "player": "", "seed": 0, "pass_mark": 0}
-    lines = describe_exam(report, advanced.game)
+    lines = describe_exam(report, advanced.game, {"pass_mark": 0, "passed": True})
     assert "It misses the corners shape. Otherwise it sees at least 2 plies ahead." in lines
     assert not any("0 plies" in line for line in lines)

@@ -46,7 +46,7 @@ def test_a_huge_table_is_sampled_little_and_still_fills_the_exam(monkeypatch, tm
     sample = tablebase.sample
     monkeypatch.setattr(exam, "HUGE_TABLE_BYTES", 0)
     monkeypatch.setattr(tablebase, "sample", lambda n, **how: sizes.append(n) or sample(n, **how))
-    questions = exam.set_questions(tablebase, 3, 2, seed=0)
+    questions = exam.Exam(tablebase, 3, 2).questions
     assert [question.depth for question in questions] == [1, 1, 2, 2, 3, 3]
     assert sum(sizes) == 60
 

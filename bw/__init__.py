@@ -11,6 +11,9 @@ if TYPE_CHECKING:
     from bw.core.game import Game, Side
     from bw.core.games import game_names, load_game
     from bw.core.position import Move, Position, Reason, Result
+    from bw.engine.analysis import Analysis, Candidate, Certainty
+    from bw.engine.engine import Engine
+    from bw.engine.search import Limit
     from bw.scripting.grading import Grades, exam, grade, match
     from bw.scripting.learning import pettingzoo_env
     from bw.scripting.playing import Computer, Playthrough
@@ -36,10 +39,14 @@ if TYPE_CHECKING:
 
 __all__ = [
     "NO_OUTCOME",
+    "Analysis",
     "Batch",
     "BuildError",
+    "Candidate",
+    "Certainty",
     "Computer",
     "DamagedTableError",
+    "Engine",
     "Error",
     "Game",
     "Grades",
@@ -47,6 +54,7 @@ __all__ = [
     "IncompatibleTableError",
     "InputError",
     "InvalidPositionError",
+    "Limit",
     "MissingTableError",
     "Move",
     "MoveValues",
@@ -79,6 +87,9 @@ _HOMES = {
     "bw.core.game": "Game Side",
     "bw.core.games": "game_names load_game",
     "bw.core.position": "Move Position Reason Result",
+    "bw.engine.analysis": "Analysis Candidate Certainty",
+    "bw.engine.engine": "Engine",
+    "bw.engine.search": "Limit",
     "bw.tables.locations": "build_table",
     "bw.tables.tablebase": "RankedMove Tablebase open_tablebase",
     "tablegen.query._probe": "NO_OUTCOME",

@@ -8,7 +8,7 @@ from random_rules import write_rules
 
 import bw
 from bw import Outcome, Position, Value
-from bw.engine.outlook import Outlook
+from bw.engine.history import History
 from bw.records.record import GameRecord
 from bw.records.review import grade_move
 
@@ -137,7 +137,7 @@ def game_so_far(record, plies):
 
 def grade_alone(tablebase, position, move):
     """As if a game began at the position."""
-    return grade_move(Outlook(tablebase, [position]), move)
+    return grade_move(bw.Engine(tablebase).look_up(History([position])), move, 1)
 
 
 def record_of(game, start, moves="", ply_cap=500):

@@ -26,24 +26,24 @@ def forgive_typed_bytes() -> None:
 
 
 def is_long_build(game: Game) -> bool:
-    return estimate(game.rules, movement_only=False).is_high
+    return estimate(game.rules).is_high
 
 
 def open_or_build(
     game: Game, tables: str | None, whole: bool = False, otherwise: str = ""
 ) -> Tablebase:
-    """Builds the table if it is missing or, with `whole`, if it lacks the placement phase.
+    """Builds the table if it is missing or, with `whole`, if it covers only a part of the game.
 
     A long build starts only if somebody at a terminal agrees to it. `otherwise` is a sentence
     that tells them what happens if they do not.
     """
     try:
         tablebase = open_tablebase(game, tables)
-        if not (whole and tablebase.movement_only):
+        if tablebase.is_whole or not whole:
             return tablebase
     except MissingTableError:
         pass
-    cost = estimate(game.rules, movement_only=False)
+    cost = estimate(game.rules)
     if cost.is_high:
         needs = f"the table for {game.name} takes about {cost}"
         if not _is_agreed(f"Building {needs}. {otherwise}"):

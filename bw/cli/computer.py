@@ -84,11 +84,10 @@ class Computer:
 
     @property
     def name(self) -> str:
-        if not (self.uses_table and self.no_table):
-            return computer_name(self.level)
         search = self._search or SearchOptions()
         limit = f"depth {search.depth}" if search.depth else f"{self.seconds:g} s"
-        return computer_name(f"{search.algorithm}, {search.evaluation} evaluation, {limit}")
+        manner = f"{search.algorithm}, {search.evaluation} evaluation, {limit}"
+        return computer_name(self.level, not self.no_table, manner)
 
     def open_table(self, game: Game, tables: str | None, needed: bool = True) -> Tablebase | None:
         """Builds the table if the computer is going to play from it."""
@@ -104,7 +103,7 @@ class Computer:
         except BuildError as error:
             complain(f"{error}; playing by search alone")
             return None
-        if self._search and not tablebase.movement_only:
+        if self._search and tablebase.is_whole:
             complain("the table covers every move; add --no-table to see the search")
         return tablebase
 

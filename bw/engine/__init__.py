@@ -1,1 +1,1 @@
-"""The computer players, from random to perfect."""
+"""The `Engine`, which analyses a position, and the computer players that are built on it."""

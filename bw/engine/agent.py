@@ -1,18 +1,19 @@
-"""The computer player: the table where it covers the position, and search where it does not."""
+"""The computer player, which picks one of the moves that the `Engine` finds best."""
 
 import time
 from collections.abc import Sequence
-from math import inf
 from random import Random
 from typing import NamedTuple
 
 from bw.core.game import Game
 from bw.core.position import Move, Position
+from bw.engine.analysis import Analysis
+from bw.engine.engine import Engine
+from bw.engine.history import UNCAPPED, History
 from bw.engine.levels import ALL_LEVELS, MOST_NODES, Skill, level_named, skill_of
 from bw.engine.novice import ALERTNESS, single_minded_move
-from bw.engine.outlook import Outlook, within
-from bw.engine.preferences import draw_claim, least_repeated, playable_moves
-from bw.engine.search import Found, Searcher, SearchOptions
+from bw.engine.preferences import draw_claims, favourites, least_repeated, playable_moves
+from bw.engine.search import Limit, SearchOptions
 from bw.engine.traps import TrapSetter
 from bw.tables.tablebase import Tablebase
 from tablegen.errors import IllegalMoveError
@@ -21,9 +22,9 @@ from tablegen.values import DRAW, Value
 TIME_LIMIT = 7.0
 # The rest of the limit is kept for a busy machine, a cold disk and a slow pipe.
 THINKING_SHARE = 0.5
-# Slower than any machine we know, so that the count ends a search, and a seed repeats a game.
+# Any machine we know is faster than this. So the count of nodes ends a search before the clock
+# does, and a seed repeats a game.
 NODES_PER_SECOND = 4_000_000
-POSITIONS_PER_SECOND = 100_000  # the same, for following a repetition through the table
 
 LEVELS = tuple(level.name for level in ALL_LEVELS)
 
@@ -62,11 +63,12 @@ class Agent:
         seconds: float = TIME_LIMIT,
         seed: int | None = None,
     ) -> None:
-        self._tablebase = tablebase
-        self._thinking_time = min(seconds, TIME_LIMIT) * THINKING_SHARE
-        self._node_limit = int(self._thinking_time * NODES_PER_SECOND * (1000 if search else 1))
+        self._options = (search or SearchOptions())._replace(shuns_returns=True)
+        self._engine = Engine(game, tablebase, search=self._options)
+        seconds = min(seconds, TIME_LIMIT) * THINKING_SHARE
+        nodes = int(seconds * NODES_PER_SECOND * (1000 if search else 1))
+        self._limit = Limit(seconds, nodes, best_only=True)
         self._random = Random(seed)
-        self._searcher = Searcher(game, search or SearchOptions(), tablebase)
         self._traps = TrapSetter(tablebase) if tablebase else None
 
     @classmethod
@@ -87,43 +89,25 @@ class Agent:
         return _ShortSightedAgent(skill_of(chosen, game), game, search, seconds, seed)
 
     def choose(
-        self, position: Position, earlier: Sequence[Position] = (), ply_cap: float = inf
+        self, position: Position, earlier: Sequence[Position] = (), ply_cap: int = UNCAPPED
     ) -> Choice:
         """A move for `position.chooser`. `earlier` is the game's positions before this one."""
-        started = time.monotonic()
-        moves, tablebase = self._shuffled_moves(position), self._tablebase
-        if tablebase and not (position.is_placing and tablebase.movement_only):
-            return self._by_table(tablebase, moves, [*earlier, position], ply_cap)
-        found = self._searcher.search(
-            position, moves, earlier, self._thinking_time, self._node_limit
-        )
-        # The search scores any return as a draw, though only a third occurrence is one.
-        if found.score == 0 and self._searcher.options.evaluation == "heuristic":
-            found = found._replace(move=draw_claim(position, moves, earlier) or found.move)
-        return _searched(found, started, ply_cap - len(earlier))
+        started, history = time.monotonic(), History([*earlier, position], ply_cap)
+        moves = self._shuffled_moves(position)
+        analysis = self._engine.analyse(history, limit=self._limit, among=moves)
+        if analysis.source == "table":
+            return self._from_table(analysis, favourites(analysis, moves), started)
+        choice = _searched(analysis, started)
+        # The search scores any return as a draw, though only a third occurrence is sure to be one.
+        if choice.score == 0 and self._options.evaluation == "heuristic":
+            return choice._replace(move=next(iter(draw_claims(history, moves)), choice.move))
+        return choice
 
-    def _by_table(
-        self, tablebase: Tablebase, moves: list[Move], game: list[Position], ply_cap: float
-    ) -> Choice:
-        started, (*earlier, position) = time.monotonic(), game
-        # Neither a repetition nor the cap can change a draw, so then the past need not be read.
-        past = [position] if tablebase.probe(position) == DRAW else game
-        effort = int(self._thinking_time * POSITIONS_PER_SECOND)
-        best, *others = Outlook(tablebase, past, ply_cap, effort).moves()
-        equals = [each for each in (best, *others) if each.value == best.value]
-        likeliest = [each.move for each in equals if each.by_table == best.by_table]
-        moves = [move for move in moves if move in likeliest] or likeliest
-        move, depth, nodes = moves[0], 0, 0
-        if best.by_table == DRAW and self._traps:
-            moves = least_repeated(position, moves, earlier)
-            deadline = started + self._thinking_time
-            move, depth, nodes = self._traps.pick(position, moves, earlier, deadline)
-        elif best.value == DRAW:
-            drawing = [each.move for each in equals]
-            if best.by_table > DRAW:  # the opponent may yet go wrong
-                move = least_repeated(position, drawing, earlier)[0]
-            else:
-                move = draw_claim(position, drawing, earlier) or move
+    def _from_table(self, analysis: Analysis, moves: list[Move], started: float) -> Choice:
+        best, move, depth, nodes = analysis.best, moves[0], 0, 0
+        if best.in_theory == DRAW and self._traps:
+            deadline = started + self._limit.seconds
+            move, depth, nodes = self._traps.pick(analysis.history, moves, deadline)
         value = best.value if best.is_exact else None
         return Choice(move, "table", value, time.monotonic() - started, 0, depth, nodes)
 
@@ -150,7 +134,7 @@ class _ShortSightedAgent(Agent):
         self._skill = skill
 
     def choose(
-        self, position: Position, earlier: Sequence[Position] = (), ply_cap: float = inf
+        self, position: Position, earlier: Sequence[Position] = (), ply_cap: int = UNCAPPED
     ) -> Choice:
         started = time.monotonic()
         moves = self._shuffled_moves(position)
@@ -158,20 +142,26 @@ class _ShortSightedAgent(Agent):
         if depth == 0:
             move = single_minded_move(position, moves, earlier, ALERTNESS, self._random)
             return Choice(move, "plan", None, time.monotonic() - started)
-        if self._searcher.options.depth:
+        if self._options.depth:
             return super().choose(position, earlier, ply_cap)
 
-        seconds, nodes = self._thinking_time, min(self._node_limit, MOST_NODES)
-        found = self._searcher.search(position, moves, earlier, seconds, nodes, depth)
-        if self._skill.contempt and position.play(found.move) in earlier:
-            moves = least_repeated(position, moves, earlier)
-            seconds -= time.monotonic() - started
-            fresh = self._searcher.search(position, moves, earlier, seconds, nodes, depth)
+        history = History([*earlier, position], ply_cap)
+        found = self._look(history, moves, depth, started)
+        if self._skill.contempt and position.play(found.move) in history.occurrences:
+            fresh = self._look(history, least_repeated(history, moves), depth, started)
             if fresh.score > found.score - self._skill.contempt:
-                found = fresh
-        return _searched(found, started, ply_cap - len(earlier))
+                return fresh
+        return found
+
+    def _look(self, history: History, moves: list[Move], depth: int, started: float) -> Choice:
+        seconds = max(started + self._limit.seconds - time.monotonic(), 0)
+        limit = Limit(seconds, min(self._limit.nodes, MOST_NODES), depth, best_only=True)
+        return _searched(self._engine.analyse(history, limit=limit, among=moves), started)
 
 
-def _searched(found: Found, started: float, plies_left: float) -> Choice:
-    value = within(found.forced, plies_left) if found.forced else None
-    return Choice(found.move, "search", value, time.monotonic() - started, *found[1:])
+def _searched(analysis: Analysis, started: float) -> Choice:
+    best, seconds = analysis.best, time.monotonic() - started
+    value = None if best.in_theory == DRAW else best.value
+    return Choice(
+        best.move, "search", value, seconds, best.score or 0, analysis.depth, analysis.nodes
+    )

@@ -3,6 +3,7 @@
 from random import Random
 
 from bw.core.game import Side
+from bw.core.move import move_of
 from bw.core.position import Move, Position
 
 
@@ -29,4 +30,7 @@ def is_won_by(side: Side, position: Position) -> bool:
 def can_win(side: Side, position: Position) -> bool:
     if position.result() or position.chooser != side:
         return is_won_by(side, position)
-    return any(is_won_by(side, position.play(move)) for move in position.legal_moves())
+    # Only a move that leaves no reply can have ended the game, and the kernel tells that quickly.
+    board, notation = position.game.board, position.game.notation
+    endings = (ply for ply in board.moves(*position.state) if not board.moves(*ply.state))
+    return any(is_won_by(side, position.play(move_of(ply, notation))) for ply in endings)

@@ -1,134 +1,96 @@
-"""Values in a game in progress, which a table alone cannot give.
+"""Values in a game in progress, which a table alone cannot give. Only the `Engine` uses this.
 
-A game is drawn at a position's third occurrence, and at its ply cap. A winner who hurries meets no
-position twice, so of the past only the positions that have occurred twice matter, and each of them
-is simply a draw. The cap then turns any longer win into a draw.
+A winner who hurries meets no position twice. So of the past, only the positions that have already
+occurred twice matter, and each of them is simply a draw. The ply cap then turns any win that takes
+too long into a draw.
 """
 
 from collections import Counter
-from collections.abc import Iterable
 from math import inf
-from typing import NamedTuple
 
 from bw.core.move import move_of
-from bw.core.position import REPETITIONS, Move, Position, seen_by
+from bw.core.position import REPETITIONS, Position, seen_by
 from bw.engine._amendments import AmendedTable
+from bw.engine.analysis import Analysis, Candidate, Certainty
+from bw.engine.history import History, within
 from bw.tables.tablebase import RankedMove, Tablebase
 from tablegen.values import DRAW, Value
 
-MOST_POSITIONS = 250_000  # about a second; a count and not a clock, so that advice never varies
-TOO_MANY_LINES = "the repetitions so far bear on too many lines to follow"
-
-
-class Prospect(NamedTuple):
-    """A move, and its value to the side that chooses it, counting the move itself."""
-
-    move: Move
-    value: Value
-    by_table: Value  # as if the game had no past and no cap
-    is_exact: bool  # if not, it takes at least that long, or ends in a draw
-
-
-def within(value: Value, plies_left: float) -> Value:
-    """A win on the last ply outranks the cap."""
-    return DRAW if (value.plies or 0) > plies_left else value
-
-
-def obstacle_to(by_table: Value, plies_left: float) -> str:
-    """Why a win or a loss in the table is a draw in this game, in words that follow it."""
-    is_late = within(by_table, plies_left) == DRAW
-    return "comes after the ply cap" if is_late else "runs into a repetition"
-
-
-def are_exact(prospects: Iterable[Prospect]) -> bool:
-    return all(each.is_exact for each in prospects)
+# The most positions through which repetitions are followed, which takes about a second. It is a
+# count and not a clock, so that advice never varies.
+MOST_POSITIONS = 250_000
+POSITIONS_PER_SECOND = 100_000  # for a shorter time; any machine we know is faster than this
 
 
 class Outlook:
-    """Whatever plays, advises or grades a game by the table asks this. It is for one thread.
+    """A table as it applies to one game."""
 
-    `positions` are the game's so far, from its start. Repetitions are followed through no more of
-    the table's positions than `effort`, or `MOST_POSITIONS`.
-    """
-
-    position: Position
-
-    def __init__(
-        self,
-        tablebase: Tablebase,
-        positions: Iterable[Position],
-        ply_cap: float = inf,
-        effort: float = inf,
-    ) -> None:
-        self.tablebase = tablebase
-        self.ply_cap = ply_cap
-        self.plies_played = -1
-        self._occurrences: Counter[Position] = Counter()
-        self._men = 0
-        self._room = int(min(effort, MOST_POSITIONS))
+    def __init__(self, tablebase: Tablebase, history: History, seconds: float = inf) -> None:
+        self._tablebase = tablebase
+        self._history = history
+        self._room = int(min(seconds * POSITIONS_PER_SECOND, MOST_POSITIONS))
         self._forget_repetitions()
-        for position in positions:
-            self.advance(position)
-
-    @property
-    def plies_left(self) -> float:
-        return self.ply_cap - self.plies_played
-
-    @property
-    def is_covered(self) -> bool:
-        return not (self.position.is_placing and self.tablebase.movement_only)
+        if history.has_repeated:
+            seen: Counter[Position] = Counter()
+            for position in history.positions:
+                seen[position] += 1
+                self._note(position, seen[position])
 
     def advance(self, position: Position) -> None:
-        """The game has gone on to this position."""
-        self.position = position
-        self.plies_played += 1
-        self._occurrences[position] += 1
-        men, self._men = self._men, (position.mover | position.other).bit_count()
-        if self._amended and men != self._men:  # no earlier position can come again
+        """The game goes on to this position. What is known of its repetitions is kept."""
+        if self._amended and _men(position) != _men(self._history.position):
             self._forget_repetitions()
-        if self._occurrences[position] == REPETITIONS - 1:
+        self._history.advance(position)
+        self._note(position, self._history.occurrences[position])
+
+    def analysis(self) -> Analysis | None:
+        """None if the table does not cover the present position, or if that has no moves."""
+        position = self._history.position
+        if not self._tablebase.covers(position) or position.result():
+            return None
+        moves = self._moves(position, self._history.plies_left)
+        return Analysis(position, moves, "table", self._history, self._look_ahead)
+
+    def _look_ahead(self, path: list[Position]) -> list[Candidate]:
+        return self._moves(path[-1], self._history.plies_left - len(path))
+
+    def _note(self, position: Position, occurrences: int) -> None:
+        """A position from before a capture cannot come again, so it does not matter."""
+        if occurrences == REPETITIONS - 1 and _men(position) == _men(self._history.position):
             self._amended.declare_draw(position.mover, position.other, position.turn)
 
-    def repeats(self, position: Position) -> bool:
-        """Whether reaching it again would draw the game."""
-        return self._occurrences[position] >= REPETITIONS - 1
+    def _forget_repetitions(self) -> None:
+        table = self._tablebase.table
+        self._amended = AmendedTable(table.prober, table.encoding.scores, self._room)
 
-    def moves(self, position: Position | None = None, ahead: int = 0) -> list[Prospect]:
-        """Every legal move, the best first; of equal ones, first the best by the table.
-
-        Given a `position`, they are its moves if the game gets there `ahead` plies on.
-        """
-        position = position or self.position
-        chooser, plies_left = position.chooser, self.plies_left - ahead
-        ranked = self.tablebase.moves(position)
+    def _moves(self, position: Position, plies_left: int) -> list[Candidate]:
+        """The best come first. Moves of equal value stay in the table's order."""
+        chooser, ranked = position.chooser, self._tablebase.moves(position)
         if self._amended:
             return self._amend(position, ranked, plies_left)
         values = ((move, seen_by(chooser, position, value)) for move, value in ranked)
-        return [Prospect(move, within(value, plies_left), value, True) for move, value in values]
-
-    def exact_moves(self) -> list[Prospect] | None:
-        """`moves`, unless the table lacks the position or some value is not exact."""
-        prospects = self.moves() if self.is_covered else None
-        return prospects if prospects and are_exact(prospects) else None
-
-    def _forget_repetitions(self) -> None:
-        table = self.tablebase.table
-        self._amended = AmendedTable(table.prober, table.encoding.scores, self._room)
+        exact = Certainty.EXACT
+        return [Candidate(move, within(value, plies_left), exact, value) for move, value in values]
 
     def _amend(
-        self, position: Position, ranked: list[RankedMove], plies_left: float
-    ) -> list[Prospect]:
+        self, position: Position, ranked: list[RankedMove], plies_left: int
+    ) -> list[Candidate]:
         """Positions repeat only once all is placed, so the side to move is the chooser."""
-        game, prospects = position.game, []
+        game, candidates = position.game, []
         states = {
             move_of(ply, game.notation): ply.state for ply in game.board.moves(*position.state)
         }
-        for move, by_table in ranked:
-            value, is_exact = within(by_table, plies_left), True
+        for move, in_theory in ranked:
+            value, is_exact = within(in_theory, plies_left), True
             if value != DRAW:
                 plies, is_exact = self._amended.plies(*states[move][:2], position.turn.opponent)
                 value = (
                     DRAW if plies is None else within(Value(value.outcome, plies + 1), plies_left)
                 )
-            prospects.append(Prospect(move, value, by_table, is_exact or value == DRAW))
-        return sorted(prospects, key=lambda each: each.value, reverse=True)
+            certainty = Certainty.EXACT if is_exact or value == DRAW else Certainty.AT_LEAST
+            candidates.append(Candidate(move, value, certainty, in_theory))
+        return sorted(candidates, key=lambda each: each.value, reverse=True)
+
+
+def _men(position: Position) -> int:
+    return (position.mover | position.other).bit_count()

@@ -1,9 +1,9 @@
-"""Which of several equally good moves the computer would rather play."""
+"""Which of several equally good moves the computer would rather play, or suggest."""
 
-from collections import Counter
-from collections.abc import Sequence
-
-from bw.core.position import REPETITIONS, Move, Position
+from bw.core.position import Move, Position
+from bw.engine.analysis import Analysis
+from bw.engine.history import History
+from tablegen.values import DRAW
 
 
 def playable_moves(position: Position) -> list[Move]:
@@ -14,27 +14,45 @@ def playable_moves(position: Position) -> list[Move]:
     return [move for move in moves if not avoided >> move.target & 1] or moves
 
 
-def draw_claim(position: Position, moves: list[Move], earlier: Sequence[Position]) -> Move | None:
-    """The first that draws the game at once by repetition."""
-    occurrences = Counter(earlier)
-    return next((m for m in moves if occurrences[position.play(m)] >= REPETITIONS - 1), None)
+def favourites(analysis: Analysis, playable: list[Move]) -> list[Move]:
+    """Those of a table's best moves that do most for the side that chooses.
+
+    A side that is worse off in theory claims a draw if it can. Any other keeps a drawn game going,
+    since the opponent may yet go wrong. Otherwise they come in the order of `playable`.
+    """
+    best, history = analysis.best, analysis.history
+    equals = [each for each in analysis.moves if each.value == best.value]
+    soundest = [each.move for each in equals if each.in_theory == best.in_theory]
+    moves = [move for move in playable if move in soundest] or soundest
+    if best.value != DRAW:
+        return moves
+    drawing = [each.move for each in equals]
+    if best.in_theory < DRAW:
+        return draw_claims(history, drawing) or moves
+    return least_repeated(history, drawing if best.is_spoiled else moves)
 
 
-def least_repeated(
-    position: Position, moves: list[Move], earlier: Sequence[Position]
-) -> list[Move]:
-    """First those that let nobody claim a draw, then those that lead somewhere new."""
-    occurrences = Counter([*earlier, position])
+def draw_claims(history: History, moves: list[Move]) -> list[Move]:
+    """Those that draw the game at once by repetition."""
+    if not history.has_repeated:
+        return []
+    return [move for move in moves if history.repeats(history.position.play(move))]
+
+
+def least_repeated(history: History, moves: list[Move]) -> list[Move]:
+    """Those that let nobody claim a draw, if any do, and of them those that lead somewhere new."""
+    position = history.position
     nearly_drawn = {
         each.state
-        for each, count in occurrences.items()
-        if count >= REPETITIONS - 1 and each.turn == position.turn
+        for each in history.occurrences
+        if each.turn == position.turn and history.repeats(each)
     }
 
     def repetitiveness(child: Position) -> tuple[bool, bool, int]:
         replies = position.game.board.moves(*child.state) if nearly_drawn else []
         claimable = any(reply.state in nearly_drawn for reply in replies)
-        return occurrences[child] >= REPETITIONS - 1, claimable, occurrences[child]
+        return history.repeats(child), claimable, history.occurrences[child]
 
     counts = [repetitiveness(position.play(move)) for move in moves]
-    return [move for move, count in zip(moves, counts, strict=True) if count == min(counts)]
+    least = min(counts)
+    return [move for move, count in zip(moves, counts, strict=True) if count == least]

@@ -7,11 +7,11 @@ first, and failing that plays, the move that leaves the fewest and least obvious
 
 import heapq
 import time
-from collections.abc import Sequence
 from itertools import count
 from typing import NamedTuple
 
 from bw.core.position import Move, Position
+from bw.engine.history import History
 from bw.engine.search import Searcher, SearchOptions
 from bw.tables.tablebase import Tablebase
 from tablegen.values import Outcome
@@ -48,10 +48,9 @@ class TrapSetter:
         self._tablebase = tablebase
         self._searcher = Searcher(tablebase.game, SearchOptions())
 
-    def pick(
-        self, position: Position, moves: list[Move], earlier: Sequence[Position], deadline: float
-    ) -> Trap:
+    def pick(self, game: History, moves: list[Move], deadline: float) -> Trap:
         """One of `moves`, all of which draw."""
+        *earlier, position = game.positions
         history, order = [*earlier[-TELLING_PLIES:], position], count()
         lines: list[_Line] = []
         met = set(earlier)
@@ -69,7 +68,7 @@ class TrapSetter:
             return Trap(fallback, 0, 0)
 
         sight = self._apparent_sight(history, deadline)
-        plies = max(len(earlier), position.game.rules.full - position.in_hand)
+        plies = max(len(earlier), position.game.rules.full - sum(position.hands))
         effort, nodes = min(NODES_PER_PLY * plies, MOST_NODES), 0
         while lines and effort > 0 and time.monotonic() < deadline:
             *_, first_move, line = heapq.heappop(lines)

@@ -1,23 +1,62 @@
 """What the page is told about a game: its board, its rules in words, and its table."""
 
 import time
+from collections.abc import Sequence
+from typing import Literal, TypedDict
 
 from bw.core.game import Game
 from bw.core.position import Position
-from bw.core.rules_words import cells_of, figures_of, rule_sentences, shapes_go_anywhere
+from bw.core.rules_words import Figure, cells_of, figures_of, rule_sentences, shapes_go_anywhere
 from bw.engine.levels import ALL_LEVELS
 from bw.explorer.builds import Build
 from bw.explorer.library import Library
-from bw.explorer.messages import Json
 from bw.records.record import PLY_CAP
 from bw.tables.locations import table_path
-from tablegen.board.rules import FEWEST_MEN
+from tablegen.board.rules import FEWEST_MEN, Point
 from tablegen.errors import TableError
 from tablegen.solver.footprint import estimate, format_duration
 from tablegen.storage.locking import unfinished_path
 
 
-def game_report(library: Library, game: Game) -> Json:
+class GameReport(TypedDict):
+    name: str
+    title: str
+    family: str
+    width: int
+    height: int
+    players: Sequence[str]
+    squares: list[str]
+    points: Sequence[Point]
+    lines: Sequence[tuple[int, int]]
+    flips: bool
+    captures: bool
+    fliesWith: list[int]  # the numbers of men with which a side flies
+    hands: list[tuple[int, int]]  # the two hands for each total, where the board cannot tell them
+    start: str
+    rules: list[str]
+    figures: list[Figure]
+    figuresInPlace: bool
+    levels: list[dict[str, str | bool]]
+    families: dict[str, list[str]]
+
+
+class TableReport(TypedDict, total=False):
+    state: Literal["built", "movement only", "not built", "building", "unusable"]
+    partial: bool  # whether a part of the table can be asked meanwhile
+    resumes: bool
+    failure: str | None
+    # These describe a build that is under way.
+    stage: str
+    fraction: float
+    detail: str
+    left: str | None
+    # These describe one that could be started.
+    cost: str
+    quick: bool
+    begun: bool
+
+
+def game_report(library: Library, game: Game) -> GameReport:
     rules, in_place = game.rules, not shapes_go_anywhere(game)
     hands = [(n // 2, (n + 1) // 2) for n in range(rules.most_in_hand + 1)]
     return {
@@ -32,8 +71,7 @@ def game_report(library: Library, game: Game) -> Json:
         "lines": game.lines,
         "flips": rules.flips,
         "captures": rules.captures,
-        "fliesWith": list(range(FEWEST_MEN, rules.flying + 1)),  # numbers of men
-        # Where the board cannot tell them, the two hands for each total.
+        "fliesWith": list(range(FEWEST_MEN, rules.flying + 1)),
         "hands": hands if rules.captures and not rules.start else [],
         "start": str(Position.start(game)),
         "rules": rule_sentences(game, PLY_CAP),
@@ -49,19 +87,19 @@ def game_report(library: Library, game: Game) -> Json:
     }
 
 
-def table_report(library: Library, game: Game, build: Build | None) -> Json:
-    """`partial` says that a table of the movement phase can be asked meanwhile."""
+def table_report(library: Library, game: Game, build: Build | None) -> TableReport:
     try:
         tablebase = library.tablebase_if_built(game.name)
     except TableError as error:
         return {"state": "unusable", "failure": str(error)}
-    report: Json = {"partial": tablebase is not None, "resumes": game.rules.needs_sectors}
+    report: TableReport = {"partial": tablebase is not None, "resumes": game.rules.needs_sectors}
     if build and build.thread.is_alive():
-        left = _time_left(game, build)
-        return report | {"state": "building", **build.progress._asdict(), "left": left}
-    if tablebase and not tablebase.movement_only:
+        stage, fraction, detail = build.progress
+        report |= {"stage": stage, "fraction": fraction, "detail": detail}
+        return report | {"state": "building", "left": _time_left(game, build)}
+    if tablebase and tablebase.is_whole:
         return {"state": "built"}
-    cost = estimate(game.rules, movement_only=False)
+    cost = estimate(game.rules)
     return report | {
         "state": "movement only" if tablebase else "not built",
         "cost": str(cost),
@@ -76,5 +114,5 @@ def _time_left(game: Game, build: Build) -> str | None:
     started = build.started  # read once, since the build's thread clears it when it must wait
     if game.rules.needs_sectors or started is None:
         return None
-    left = estimate(game.rules, movement_only=False).seconds - (time.monotonic() - started)
+    left = estimate(game.rules).seconds - (time.monotonic() - started)
     return f"about {format_duration(left)} left" if left > 0 else None

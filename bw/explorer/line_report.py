@@ -1,100 +1,93 @@
 """A sequence of moves, with everything that the page shows about each position on the way.
 
 Where the opponent picks a drop, values here are for the side that picks, as in a review.
-A step whose values are not all known is not `solved`, and it and its moves have none. A step's
-`note` says what its value alone would not.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from bw.core.game import SIDES, Game, Side
 from bw.core.position import Move, Position, Reason, winner_by
-from bw.engine.outlook import TOO_MANY_LINES, Outlook, Prospect
-from bw.explorer.messages import Json
+from bw.engine.analysis import Analysis
+from bw.engine.engine import TOO_MANY_LINES, Engine
+from bw.engine.flying import flies
+from bw.engine.history import History
+from bw.explorer.steps import (
+    EndingReport,
+    LineReport,
+    MoveReport,
+    PlayedReport,
+    RecordReport,
+    Step,
+    StepValues,
+)
 from bw.records.coach import remark
 from bw.records.record import GameRecord
 from bw.records.record_file import format_record
-from bw.records.review import GradedMove, Review, grade_among
-from bw.tables.reports import describe_turn, value_fields
+from bw.records.review import GradedMove, Review, grade_move
+from bw.tables.reports import describe_turn
 from bw.tables.tablebase import Tablebase
 from bw.text.reports import plies_text
 from tablegen.board.rules import squares_of
 from tablegen.errors import InputError
-from tablegen.values import DRAW
+from tablegen.values import Value
 
 MAX_PLIES = 2000
 
 
 def line_report(
-    tablebase: Tablebase | None, start: Position, moves: Sequence[Move | str] = ()
-) -> Json:
-    """`steps[n]` is the position after n plies, with the move that was `played` to reach it.
-
-    A line is not a game, so no repetition ends it, and its values are the table's.
-    """
-    steps = _steps(start, moves, lambda each: Outlook(tablebase, [each]) if tablebase else None)
+    tablebase: Tablebase | None, position: Position, moves: Sequence[Move | str] = ()
+) -> LineReport:
+    """A line is not a game, so no repetition ends it, and its values are the table's."""
+    _check_length(moves)
+    engine = Engine(position.game, tablebase)
+    analysis = engine.look_up(History([position]))
+    steps = [_step(position, analysis, None)]
+    for ply, given in enumerate(moves, 1):
+        move = given if isinstance(given, Move) else position.parse_move(given)
+        played = _played_report(position, move, grade_move(analysis, move, ply))
+        position = position.play(move)
+        analysis = engine.look_up(History([position]))
+        steps.append(_step(position, analysis, played))
     _note_cycles(steps)
     return {"steps": steps}
 
 
-def game_steps(
-    tablebase: Tablebase | None, record: GameRecord, since: int, moves: Sequence[Move]
-) -> list[Json]:
-    """The steps of moves that follow a game's first `since` plies, heeding its history and cap."""
-    outlook = record.outlook(tablebase, since) if tablebase else None
-
-    def reach(position: Position) -> Outlook | None:
-        if outlook and position is not outlook.position:
-            outlook.advance(position)
-        return outlook
-
-    return _steps(record.positions[since], moves, reach)
+def game_steps(review: Review) -> list[Step]:
+    """The steps of the plies that were reviewed, whose values heed the game's history and cap."""
+    record, grades = review.record, {grade.ply: grade for grade in review.grades}
+    since = len(record.moves) - len(review.analyses)
+    played = [
+        _played_report(record.positions[ply - 1], move, grades.get(ply))
+        for ply, move in enumerate(record.moves[since:], since + 1)
+    ]
+    analyses = [*review.analyses, review.last_analysis]
+    return list(map(_step, record.positions[since:], analyses, [None, *played]))
 
 
-def record_report(tablebase: Tablebase | None, record: GameRecord) -> Json:
+def record_report(tablebase: Tablebase | None, record: GameRecord) -> RecordReport:
     """A game's line and its review. The last step has the game's ending, whatever caused it."""
-    steps, result = game_steps(tablebase, record, 0, record.moves), record.result()
+    _check_length(record.moves)
+    review = Review(tablebase, record, record.game.notation.as_said)
+    steps, result = game_steps(review), record.result()
     steps[-1]["ending"] = _ending_of(record)
     if result and result.winner is None:
-        steps[-1] |= _finished(None)
-    name = record.game.notation.as_said
-    review = Review(tablebase, record, name) if tablebase else None
-    deciding = review.deciding if review else None
+        steps[-1] = {**steps[-1], **_finished(None)}
     return {
         "steps": steps,
         "game": record.game.name,
         "result": record.describe_result() if result else None,
-        "summary": review.headline if review else "Grading the moves needs the table.",
-        "deciding": deciding.ply if deciding else None,
+        "summary": review.headline if tablebase else "Grading the moves needs the table.",
+        "deciding": review.deciding.ply if review.deciding else None,
         "record": format_record(record),
     }
 
 
-def _steps(
-    position: Position, moves: Sequence[Move | str], reach: Callable[[Position], Outlook | None]
-) -> list[Json]:
-    """`reach` is told of each position in turn, and gives the outlook from there."""
+def _check_length(moves: Sequence[object]) -> None:
     if len(moves) > MAX_PLIES:
         raise InputError(f"the page shows games of up to {MAX_PLIES:,} plies; use bw review")
-    steps: list[Json] = []
-    played: Json | None = None
-    while True:
-        outlook = reach(position)
-        # The table lacks the positions that a move has ended by uncovering a shape.
-        prospects = outlook.exact_moves() if outlook and not position.result() else None
-        values = _values_report(position, outlook, prospects)
-        steps.append(_position_report(position) | values | {"played": played})
-        if len(steps) > len(moves):
-            return steps
-        given = moves[len(steps) - 1]
-        move = given if isinstance(given, Move) else position.parse_move(given)
-        played = _played_report(position, move)
-        if outlook and prospects:
-            played |= _grade_report(grade_among(prospects, outlook, move))
-        position = position.play(move)
 
 
-def _note_cycles(steps: list[Json]) -> None:
+def _note_cycles(steps: list[Step]) -> None:
     """Says why a drawn line need go no further."""
     drawn_since: dict[str, int] = {}  # the positions since the game last was not a draw
     for ply, step in enumerate(steps):
@@ -109,75 +102,74 @@ def _note_cycles(steps: list[Json]) -> None:
         drawn_since[step["position"]] = ply
 
 
-def _ending_of(record: GameRecord) -> Json | None:
+def _ending_of(record: GameRecord) -> EndingReport | None:
     result, ending = record.result(), record.ending()
     if not (result and ending):
         return None
-    sentence = record.describe_result()
+    headline, detail, sentence = *ending, record.describe_result()
     if result.reason is Reason.BLOCKED:
-        ending = ending._replace(detail=f"by blocking: {ending.detail}")
-        sentence = " ".join(ending)
-    return ending._asdict() | {"winner": result.winner, "sentence": sentence}
+        detail = f"by blocking: {detail}"
+        sentence = f"{headline} {detail}"
+    return {"headline": headline, "detail": detail, "winner": result.winner, "sentence": sentence}
 
 
-def _position_report(position: Position) -> Json:
+def _step(position: Position, analysis: Analysis | None, played: PlayedReport | None) -> Step:
     owners = {square: side for side in SIDES for square in squares_of(position.pieces(side))}
-    shape = position.winning_squares()
+    rules, shape = position.game.rules, position.winning_squares()
+    goes_far = rules.slides or rules.anywhere or flies(position, position.turn)
     return {
         "position": str(position),
-        "cells": [owners.get(square) for square in range(position.game.rules.squares)],
+        "cells": [owners.get(square) for square in range(rules.squares)],
         "turn": position.turn,
         "chooser": position.chooser,
         "hands": position.hands,
-        "roams": _roams(position),
+        "roams": goes_far and not position.is_placing,
         "prompt": describe_turn(position),
         "ending": _ending_of(GameRecord(position)),
         "shape": shape,
         "gaps": _gaps_of(position, shape),
+        **_values_report(position, analysis),
+        "played": played,
     }
 
 
-def _roams(position: Position) -> bool:
-    """Whether the pieces of the side to move can cross the board in one move."""
-    rules = position.game.rules
-    flies = position.mover.bit_count() <= rules.flying
-    return not position.is_placing and (rules.slides or rules.anywhere or flies)
+def move_report(game: Game, move: Move) -> MoveReport:
+    return {
+        "origin": move.origin,
+        "target": move.target,
+        "jumped": move.jumped,
+        "text": game.notation.as_said(move),
+        "captured": move.captured,
+    }
 
 
-def move_fields(game: Game, move: Move) -> Json:
-    return move._asdict() | {"text": game.notation.as_said(move)}
+def _valued(game: Game, move: Move, value: Value, best: Value) -> MoveReport:
+    report = move_report(game, move)
+    return {**report, "outcome": value.outcome, "plies": value.plies, "best": value == best}
 
 
-def _finished(winner: Side | None) -> Json:
+def _finished(winner: Side | None) -> StepValues:
     return {"solved": True, "winner": winner, "plies": 0, "moves": []}
 
 
-def _values_report(
-    position: Position, outlook: Outlook | None, prospects: list[Prospect] | None
-) -> Json:
+def _values_report(position: Position, analysis: Analysis | None) -> StepValues:
     """Who wins with best play, how soon, and each move's value."""
     game = position.game
     if result := position.result():
         return _finished(result.winner)
-    if not prospects:
+    if not (analysis and analysis.is_exact):
         return {
             "solved": False,
-            "moves": [move_fields(game, move) for move in position.legal_moves()],
-            "note": f"No values: {TOO_MANY_LINES}" if outlook and outlook.is_covered else None,
+            "moves": [move_report(game, move) for move in position.legal_moves()],
+            "note": f"No values: {TOO_MANY_LINES}" if analysis else None,
         }
-    best = prospects[0]
-    is_spoiled = best.value == DRAW != best.by_table
+    best = analysis.best
     return {
         "solved": True,
         "winner": winner_by(best.value, position.chooser),
         "plies": best.value.plies,
-        "moves": [
-            move_fields(game, each.move)
-            | value_fields(each.value)
-            | {"best": each.value == best.value}
-            for each in prospects
-        ],
-        "note": "Draw with best play, by repetition or the ply cap" if is_spoiled else None,
+        "moves": [_valued(game, each.move, each.value, best.value) for each in analysis.moves],
+        "note": "Draw with best play, by repetition or the ply cap" if best.is_spoiled else None,
     }
 
 
@@ -191,20 +183,17 @@ def _gaps_of(position: Position, shape: list[int]) -> list[int]:
     return []
 
 
-def _played_report(position: Position, move: Move) -> Json:
-    return move_fields(position.game, move) | {
+def _played_report(position: Position, move: Move, grade: GradedMove | None) -> PlayedReport:
+    game = position.game
+    report: PlayedReport = {
+        **(_valued(game, move, grade.after, grade.before) if grade else move_report(game, move)),
         "side": position.chooser,
         "story": _story(position, move),
         "mills": _mills_closed(position, move),
     }
-
-
-def _grade_report(grade: GradedMove) -> Json:
-    return value_fields(grade.after) | {
-        "best": grade.after == grade.before,
-        "mistake": grade.is_mistake,
-        "remark": remark(grade, grade.position.game.notation.as_said),
-    }
+    if grade:
+        report["mistake"], report["remark"] = grade.is_mistake, remark(grade, game.notation.as_said)
+    return report
 
 
 def _mills_closed(position: Position, move: Move) -> list[list[int]]:

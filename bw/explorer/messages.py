@@ -11,7 +11,6 @@ from bw.text.reading import split_lines
 from tablegen.errors import InputError
 
 T = TypeVar("T")
-Json = dict[str, Any]
 
 
 class Reply(JSONResponse):

@@ -79,7 +79,7 @@ def find_only_save(tablebase: Tablebase, seed: int) -> Position:
 
 
 def _extent(tablebase: Tablebase) -> str:
-    return " once all the pieces are down" if tablebase.movement_only else ""
+    return "" if tablebase.is_whole else " once all the pieces are down"
 
 
 def _wants_mills(rules: Rules, seed: int) -> bool:
@@ -103,7 +103,7 @@ def _where_the_chooser_wins(tablebase: Tablebase) -> Iterator[Filters]:
     """The table's values are for the side to move, even where its opponent picks the drop."""
     rules = tablebase.game.rules
     yield {"outcome": Outcome.WIN, "phase": "movement"}
-    if tablebase.movement_only:
+    if not tablebase.is_whole:
         return
     if not rules.opponent_picks:
         yield {"outcome": Outcome.WIN, "phase": "placement"}
@@ -119,5 +119,5 @@ def _draws(tablebase: Tablebase, seed: int) -> Iterator[list[Position]]:
         yield tablebase.sample(SAMPLES, seed=seed, **sparse)
     for each in range(seed, seed + SAVE_ROUNDS):
         yield tablebase.sample(SAMPLES, outcome=Outcome.DRAW, phase="movement", seed=each)
-        if not tablebase.movement_only:
+        if tablebase.is_whole:
             yield tablebase.sample(SAMPLES, outcome=Outcome.DRAW, phase="placement", seed=each)

@@ -3,60 +3,62 @@
 The server remembers no game in progress: the page sends the start and the moves each time.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from bw.core.game import Game, Side
 from bw.core.position import Position, Reason
 from bw.engine.agent import Agent
-from bw.engine.levels import level_named
-from bw.explorer.line_report import MAX_PLIES, game_steps, line_report, move_fields, record_report
-from bw.explorer.messages import Fields, Json
+from bw.explorer.line_report import MAX_PLIES, game_steps, line_report, move_report, record_report
+from bw.explorer.messages import Fields
 from bw.explorer.puzzles import find_only_save, find_win
 from bw.explorer.setups import setup
+from bw.explorer.steps import LineReport, MoveReport, RecordReport, VerdictReport
 from bw.records import hints
 from bw.records.coach import Verdict, coach
 from bw.records.record import HUMAN, GameRecord, computer_name
+from bw.records.review import Review
 from bw.tables.tablebase import Tablebase
 from tablegen.errors import IllegalMoveError, InputError, MissingTableError
 
-Question = Callable[[Game, Tablebase | None, Fields], Json]
+Question = Callable[[Game, Tablebase | None, Fields], Mapping[str, object]]
 
 
-def line(game: Game, tablebase: Tablebase | None, fields: Fields) -> Json:
+def line(game: Game, tablebase: Tablebase | None, fields: Fields) -> LineReport:
     return line_report(tablebase, _start(game, fields), fields.get("moves", list))
 
 
-def best_line(game: Game, tablebase: Tablebase | None, fields: Fields) -> Json:
+def best_line(game: Game, tablebase: Tablebase | None, fields: Fields) -> LineReport:
     start = _start(game, fields)
     moves = [] if start.result() else _required(tablebase).mainline(start)
     return line_report(tablebase, start, moves[:MAX_PLIES])
 
 
-def match(game: Game, tablebase: Tablebase | None, fields: Fields) -> Json:
+def match(game: Game, tablebase: Tablebase | None, fields: Fields) -> RecordReport:
     """A game against the computer. With a `coach`, it has a `verdict` on a last move that erred."""
     record = _replay(game, tablebase, fields)
     is_coached = "coach" in fields and fields.get("coach", bool)
-    is_under_way = not record.result()  # a finished game has its review
-    verdict = _verdict(tablebase, record) if is_coached and is_under_way else None
-    return record_report(tablebase, record) | {"verdict": verdict}
+    report = record_report(tablebase, record)
+    # A finished game has its review instead.
+    report["verdict"] = _verdict(tablebase, record) if is_coached and not record.result() else None
+    return report
 
 
-def hint(game: Game, tablebase: Tablebase | None, fields: Fields) -> Json:
+def hint(game: Game, tablebase: Tablebase | None, fields: Fields) -> dict[str, MoveReport | str]:
     found = hints.hint(_replay(game, tablebase, fields), tablebase, game.notation.as_said)
-    return {"move": move_fields(game, found.move), "words": found.words}
+    return {"move": move_report(game, found.move), "words": found.words}
 
 
-def computer_move(game: Game, tablebase: Tablebase | None, fields: Fields) -> Json:
+def computer_move(game: Game, tablebase: Tablebase | None, fields: Fields) -> dict[str, str]:
     record = _replay(game, tablebase, fields)
     level = fields.get("level", str)
     agent = Agent.at_level(level, game, tablebase)
     if record.result():
         raise IllegalMoveError(f"the game is over: {record.describe_result()}")
     move = agent.choose(record.position, record.positions[:-1]).move
-    return {"move": game.notation.as_said(move), "maker": _player_name(level, tablebase)}
+    return {"move": game.notation.as_said(move), "maker": computer_name(level, bool(tablebase))}
 
 
-def puzzle(game: Game, tablebase: Tablebase | None, fields: Fields) -> Json:
+def puzzle(game: Game, tablebase: Tablebase | None, fields: Fields) -> dict[str, str]:
     """A win in `plies` or, without that, a position with one saving move."""
     seed, tablebase = fields.get("seed", int), _required(tablebase)
     if "plies" in fields:
@@ -92,7 +94,7 @@ def _replay(game: Game, tablebase: Tablebase | None, fields: Fields) -> GameReco
     if len(makers) != len(moves):
         raise InputError("'makers' must be as many as 'moves'")
     if "human" in fields:
-        computer = _player_name(fields.get("level", str), tablebase)
+        computer = computer_name(fields.get("level", str), bool(tablebase))
         is_first = fields.side("human") == Side.FIRST
         record.names = (HUMAN, computer) if is_first else (computer, HUMAN)
     for text, maker in zip(moves, makers, strict=True):
@@ -102,18 +104,15 @@ def _replay(game: Game, tablebase: Tablebase | None, fields: Fields) -> GameReco
     return record
 
 
-def _player_name(level: str, tablebase: Tablebase | None) -> str:
-    """A search is never called perfect."""
-    chosen = level_named(level)
-    return computer_name("search" if chosen.uses_table and not tablebase else chosen.name)
-
-
-def _verdict(tablebase: Tablebase | None, record: GameRecord) -> Json | None:
+def _verdict(tablebase: Tablebase | None, record: GameRecord) -> VerdictReport | None:
     verdict = coach(record, tablebase, record.game.notation.as_said)
     if not isinstance(verdict, Verdict):
         return None
+    refuted = GameRecord(record.positions[0])
+    for move in (*record.moves, *verdict.refutation):
+        refuted.push(move)
     return {
         "headline": verdict.headline,
         "punishment": verdict.punishment,
-        "refutation": game_steps(tablebase, record, len(record.moves), verdict.refutation),
+        "refutation": game_steps(Review(tablebase, refuted, since=len(record.moves))),
     }

@@ -3,7 +3,8 @@
 from bw.core.game import Game, Side
 from bw.explorer.library import Library
 from bw.explorer.line_report import record_report
-from bw.explorer.messages import Fields, Json
+from bw.explorer.messages import Fields
+from bw.explorer.steps import RecordReport
 from bw.records.credits import credit
 from bw.records.reading import read_games_assuming
 from bw.records.record import GameRecord
@@ -12,7 +13,9 @@ from bw.text.reports import plies_text
 from tablegen.errors import InputError
 
 
-def review(library: Library, game: Game, tablebase: Tablebase | None, fields: Fields) -> Json:
+def review(
+    library: Library, game: Game, tablebase: Tablebase | None, fields: Fields
+) -> RecordReport | dict[str, str]:
     """Of another game's record it gives only the `game`, which the page then opens.
 
     Where the text holds several `games`, it grades the `chosen` one. Those that do not name their

@@ -5,12 +5,13 @@ from bw.core.position import Position
 from bw.core.position_input import PositionReader
 from bw.core.turn_headings import UnknownTurnError
 from bw.explorer.line_report import line_report
-from bw.explorer.messages import Fields, Json
+from bw.explorer.messages import Fields
+from bw.explorer.steps import LineReport
 from bw.tables.tablebase import Tablebase
 from tablegen.errors import InputError
 
 
-def setup(game: Game, tablebase: Tablebase | None, fields: Fields) -> Json:
+def setup(game: Game, tablebase: Tablebase | None, fields: Fields) -> LineReport | dict[str, bool]:
     """A position from the editor. `turn` and `inHand` count only where the board cannot tell.
 
     Text may come without a `turn`. If it needs one, the reply is `asksTurn`.

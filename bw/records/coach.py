@@ -4,10 +4,13 @@ Values here are for the side that chooses the move, and count the move itself.
 """
 
 from functools import reduce
+from itertools import islice
 from typing import NamedTuple
 
 from bw.core.position import Move, Position
-from bw.engine.outlook import Outlook, obstacle_to
+from bw.engine.analysis import Analysis
+from bw.engine.engine import Engine
+from bw.engine.history import within
 from bw.records.naming import Namer, move_phrase
 from bw.records.record import GameRecord
 from bw.records.review import GradedMove, grade_move
@@ -30,18 +33,19 @@ class Verdict(NamedTuple):
 
 def coach(record: GameRecord, tablebase: Tablebase | None, name: Namer = str) -> Verdict | str:
     """On the last move: a verdict if it was a mistake, or else a remark, which is often empty."""
-    if not (tablebase and record.moves):
+    if not record.moves:
         return ""
-    outlook, move = record.outlook(tablebase, len(record.moves) - 1), record.moves[-1]
-    if not (grade := grade_move(outlook, move)):
+    move, ply = record.moves[-1], len(record.moves)
+    analysis = Engine(record.game, tablebase).look_up(record.history(ply - 1))
+    if not (analysis and (grade := grade_move(analysis, move, ply))):
         return ""
     if not grade.is_mistake:
         return remark(grade, name)
-    refutation = refute(outlook, move)
+    refutation = refute(analysis, move)
     change = f"turns a {grade.before} into a {grade.after}."
     if grade.after == DRAW:
         refutation = refutation[:1]
-        punishment = _how_drawn(record, outlook, refutation, name)
+        punishment = _how_drawn(record, analysis, refutation, name)
     else:
         punishment = _how_lost(record.position, grade, refutation, name)
     return Verdict(
@@ -60,32 +64,35 @@ def remark(grade: GradedMove, name: Namer) -> str:
     )
 
 
-def refute(outlook: Outlook, mistake: Move) -> list[Move]:
-    """Best play after a mistake in the present position, to the end or for `REFUTATION_PLIES`.
+def refute(analysis: Analysis | None, mistake: Move) -> list[Move]:
+    """Best play after a mistake in the analysed position, to the end or for `REFUTATION_PLIES`.
 
     If the mistake left a draw, the line stops at the opponent's reply. That is its first move,
     unless the rules let one side pick two drops running.
     """
-    opponent, position = outlook.position.chooser.opponent, outlook.position.play(mistake)
     line: list[Move] = []
-    longest = min(REFUTATION_PLIES, outlook.plies_left - 1)
-    # Unlike the mainline, this probes nothing beyond its own moves, and no finished game.
-    while len(line) < longest and not (position.result() or outlook.repeats(position)):
-        best = outlook.moves(position, ahead=len(line) + 1)[0]
-        line.append(best.move)
-        if best.value == DRAW and position.chooser == opponent:
-            break
-        position = position.play(best.move)
+    if analysis:
+        is_draw = analysis.candidate(mistake).value == DRAW
+        for position, move in islice(analysis.play_after(mistake), REFUTATION_PLIES):
+            line.append(move)
+            if is_draw and position.chooser != analysis.position.chooser:
+                break
     return line
 
 
-def _how_drawn(record: GameRecord, before: Outlook, reply: list[Move], name: Namer) -> str:
+def obstacle_to(in_theory: Value, plies_left: int) -> str:
+    """Why a win or a loss in the table is a draw in this game, in words that follow it."""
+    is_late = within(in_theory, plies_left) == DRAW
+    return "comes after the ply cap" if is_late else "runs into a repetition"
+
+
+def _how_drawn(record: GameRecord, before: Analysis, reply: list[Move], name: Namer) -> str:
     if ending := record.ending():
         return f"The game is drawn {ending.detail}."
     sentences = []
-    by_table = next(each.by_table for each in before.moves() if each.move == record.moves[-1])
-    if by_table != DRAW:
-        sentences.append(f"The table's {by_table} {obstacle_to(by_table, before.plies_left)}.")
+    if (played := before.candidate(record.moves[-1])).is_spoiled:
+        obstacle = obstacle_to(played.in_theory, before.history.plies_left)
+        sentences.append(f"The table's {played.in_theory} {obstacle}.")
     if reply:
         replier = record.game.players[record.position.chooser]
         sentences.append(f"{replier} holds the draw with {move_phrase(name, reply[0], 'a')}.")

@@ -1,13 +1,11 @@
-"""A game being played, with the draws that a position alone cannot show."""
+"""A game being played: its moves, who made them, and how it ended."""
 
-from collections import Counter
-from math import inf
 from typing import NamedTuple
 
 from bw.core.game import Side
-from bw.core.position import REPETITIONS, Move, Position, Reason, Result
-from bw.engine.outlook import Outlook
-from bw.tables.tablebase import Tablebase
+from bw.core.position import Move, Position, Reason, Result
+from bw.engine.history import UNCAPPED, History
+from bw.engine.levels import level_named
 from tablegen.errors import IllegalMoveError
 
 PLY_CAP = 500
@@ -37,12 +35,16 @@ class Spell(NamedTuple):
     first_ply: int
 
 
-def computer_name(description: str) -> str:
-    """`bw play --load` reads the sides and the level back from this and `HUMAN`."""
-    return f"computer ({description})"
+def computer_name(level: str, has_table: bool, search: str = "search") -> str:
+    """A search is never called perfect, so without its table that level is named as a `search`.
+
+    `bw play --load` reads the sides and the level back from this and `HUMAN`.
+    """
+    chosen = level_named(level)
+    return f"computer ({search if chosen.uses_table and not has_table else chosen.name})"
 
 
-class GameRecord:
+class GameRecord(History):
     """`positions[n]` is the position before `moves[n]`, and `notes[n]` is a remark on that move.
 
     `names` are those who now play each side, and `spells[side]` all who have made its moves.
@@ -51,53 +53,38 @@ class GameRecord:
     def __init__(
         self, start: Position, names: tuple[str, str] = ("?", "?"), ply_cap: int = PLY_CAP
     ) -> None:
+        super().__init__([start], ply_cap)
         self.game = start.game
         self.names = names
-        self.ply_cap = ply_cap
         self.has_had_cap = True  # False for a list of moves, which gets a cap only to play on
-        self.positions = [start]
         self.moves: list[Move] = []
         self.notes: list[str] = []
         self.spells: tuple[list[Spell], list[Spell]] = [], []
-        self._occurrences = Counter(self.positions)
         self._forfeit: Result | None = None
-
-    @property
-    def position(self) -> Position:
-        return self.positions[-1]
-
-    @property
-    def plies_left(self) -> int:
-        return self.ply_cap - len(self.moves)
 
     @property
     def last_maker(self) -> str:
         return self.spells[self.positions[-2].chooser][-1].player
 
-    def repeated_positions(self) -> set[Position]:
-        """Those that would draw the game if they came again."""
-        return {each for each, count in self._occurrences.items() if count >= REPETITIONS - 1}
-
-    def outlook(self, tablebase: Tablebase, plies: int | None = None) -> Outlook:
-        """As things stand, or stood after so many plies."""
+    def history(self, plies: int | None = None) -> History:
+        """A copy for the `Engine` of the game as it stands, or as it stood after so many plies."""
         positions = self.positions if plies is None else self.positions[: plies + 1]
-        return Outlook(tablebase, positions, self.ply_cap if self.has_had_cap else inf)
+        return History(positions, self.ply_cap if self.has_had_cap else UNCAPPED)
 
     def push(self, move: Move, note: str = "", maker: str = "") -> None:
         if self.result():
             raise IllegalMoveError(f"the game is over: {self.describe_result()}")
         side = self.position.chooser
-        self.positions.append(self.position.play(move))
+        self.advance(self.position.play(move))
         self.moves.append(move)
         spells, maker = self.spells[side], maker or self.names[side]
         if not spells or spells[-1].player != maker:
             spells.append(Spell(maker, len(self.moves)))
         self.notes.append(note)
-        self._occurrences[self.position] += 1
 
     def pop(self) -> Move:
         self._forfeit = None
-        self._occurrences[self.positions.pop()] -= 1
+        self.retreat()
         self.notes.pop()
         for spells in self.spells:
             if spells and spells[-1].first_ply == len(self.moves):
@@ -113,11 +100,9 @@ class GameRecord:
         return forfeit is not None
 
     def result(self) -> Result | None:
-        if decided := self.position.result() or self._forfeit:
-            return decided
-        if self._occurrences[self.position] >= REPETITIONS:
-            return Result(None, Reason.REPETITION)
-        return Result(None, Reason.PLY_CAP) if self.plies_left <= 0 else None
+        if self._forfeit:
+            return self.position.result() or self._forfeit
+        return super().result()
 
     def ending(self) -> Ending | None:
         """The result in words, or None while the game goes on."""

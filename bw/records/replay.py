@@ -5,6 +5,7 @@ import re
 from bw.core.game import Game, Side
 from bw.core.position import Move, Position
 from bw.core.position_input import read_position
+from bw.engine.history import UNCAPPED
 from bw.records.credits import share_credit
 from bw.records.endings import apply_ending
 from bw.records.entries import Entry, Fields, Kind, at_line
@@ -13,7 +14,6 @@ from bw.records.record import PLY_CAP, GameRecord
 from bw.text.quoting import quoted
 from tablegen.errors import IllegalMoveError, InputError
 
-UNCAPPED = 10**9
 _GIVE_THE_START = "put the first position on a line above the moves"
 
 

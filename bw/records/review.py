@@ -1,10 +1,13 @@
 """Grades the moves of a game by the table, heeding its repetitions and its ply cap."""
 
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import NamedTuple, TypedDict, cast
 
 from bw.core.game import Side
 from bw.core.position import Move, Position, Reason, winner_by
-from bw.engine.outlook import TOO_MANY_LINES, Outlook, Prospect
+from bw.engine.analysis import Analysis
+from bw.engine.engine import TOO_MANY_LINES, Engine
+from bw.engine.history import History
 from bw.records.naming import Namer, move_phrase
 from bw.records.record import GameRecord
 from bw.tables.reports import value_fields
@@ -31,55 +34,86 @@ class GradedMove(NamedTuple):
         return self.after.outcome is not self.before.outcome
 
 
-def grade_move(outlook: Outlook, move: Move) -> GradedMove | None:
-    """Of a move from the outlook's position. None unless every move's value is known."""
-    prospects = outlook.exact_moves()
-    return grade_among(prospects, outlook, move) if prospects else None
+class ValueFields(TypedDict):
+    outcome: str
+    plies: int | None
 
 
-def grade_among(prospects: list[Prospect], outlook: Outlook, move: Move) -> GradedMove:
-    """The same, for a caller that has the outlook's exact moves already."""
-    best = prospects[0].value
+class GradeFields(TypedDict):
+    ply: int
+    side: str
+    position: str
+    move: str
+    before: ValueFields
+    after: ValueFields
+    mistake: bool
+    best_moves: list[str]
+
+
+class ReviewFields(TypedDict):
+    game: str
+    start: str
+    winner: str | None
+    reason: Reason | None
+    deciding_ply: int | None
+    moves: list[GradeFields]
+    ungraded_plies: list[int]
+
+
+def grade_move(analysis: Analysis | None, move: Move, ply: int) -> GradedMove | None:
+    """None unless the value of every move is known exactly."""
+    if not (analysis and analysis.is_exact):
+        return None
+    best = analysis.best.value
     return GradedMove(
-        outlook.plies_played + 1,
-        outlook.position,
-        outlook.position.chooser,
+        ply,
+        analysis.position,
+        analysis.position.chooser,
         move,
         before=best,
-        after=next(each.value for each in prospects if each.move == move),
-        best_moves=[each.move for each in prospects if each.value == best],
-        could_err=prospects[-1].value.outcome is not best.outcome,
+        after=analysis.candidate(move).value,
+        best_moves=[each.move for each in analysis.moves if each.value == best],
+        could_err=analysis.moves[-1].value.outcome is not best.outcome,
     )
 
 
-def grade_fields(grade: GradedMove) -> dict[str, Any]:
+def grade_fields(grade: GradedMove) -> GradeFields:
     return {
         "ply": grade.ply,
         "side": grade.position.game.players[grade.side],
         "position": str(grade.position),
         "move": str(grade.move),
-        "before": value_fields(grade.before),
-        "after": value_fields(grade.after),
+        "before": cast(ValueFields, value_fields(grade.before)),
+        "after": cast(ValueFields, value_fields(grade.after)),
         "mistake": grade.is_mistake,
         "best_moves": [str(move) for move in grade.best_moves],
     }
 
 
 class Review:
-    """A game's grades and what they add up to, for every front end."""
+    """A game's grades and what they add up to. The first `since` plies are left out."""
 
-    def __init__(self, tablebase: Tablebase, record: GameRecord, name: Namer = str) -> None:
+    def __init__(
+        self, tablebase: Tablebase | None, record: GameRecord, name: Namer = str, since: int = 0
+    ) -> None:
         self.record = record
+        self.analyses: list[Analysis | None] = []  # of the position before each move
         self.grades: list[GradedMove] = []
         self.ungraded: list[int] = []  # the plies that the table covers, but has no exact value for
         self._name = name
-        self._outlook = outlook = record.outlook(tablebase, 0)
-        for move, after in zip(record.moves, record.positions[1:], strict=True):
-            if grade := grade_move(outlook, move):
+        self._engine = Engine(record.game, tablebase)
+        self._following = self._engine.follow(record.history(), since)
+        for ply, move in enumerate(record.moves[since:], since + 1):
+            self.analyses.append(analysis := next(self._following))
+            if grade := grade_move(analysis, move, ply):
                 self.grades.append(grade)
-            elif outlook.is_covered:
-                self.ungraded.append(outlook.plies_played + 1)
-            outlook.advance(after)
+            elif analysis:
+                self.ungraded.append(ply)
+
+    @cached_property
+    def last_analysis(self) -> Analysis | None:
+        """Of the position after the last move."""
+        return next(self._following)
 
     @property
     def mistakes(self) -> list[GradedMove]:
@@ -138,12 +172,12 @@ class Review:
         if result.reason is Reason.PLY_CAP:
             if self.mistakes:  # they tell more
                 return ""
-            prospects = Outlook(self._outlook.tablebase, record.positions).exact_moves()
+            analysis = self._engine.look_up(History(record.positions))  # as if it had no cap
         else:
-            prospects = self._outlook.exact_moves()
-        if not prospects:
+            analysis = self.last_analysis
+        if not (analysis and analysis.is_exact):
             return ""
-        value = prospects[0].value
+        value = analysis.best.value
         leader = winner_by(value, position.chooser)
         if leader == result.winner:
             return ""
@@ -152,7 +186,7 @@ class Review:
             state = f"{record.game.players[leader]} had a win in {value.plies}"
         return f"No move decided the game: it ended by {result.reason} while {state}."
 
-    def fields(self) -> dict[str, Any]:
+    def fields(self) -> ReviewFields:
         game, (winner, reason) = self.record.game, self.record.result() or (None, None)
         return {
             "game": game.name,

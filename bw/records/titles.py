@@ -3,6 +3,7 @@
 import re
 
 from bw.core.game import Game
+from bw.core.turn_headings import read_heading
 from bw.records.move_lists import MOVE_NUMBER, requests_in
 from bw.text.quoting import quoted
 from tablegen.errors import InputError
@@ -35,11 +36,12 @@ def tells_of_an_ending(title: str) -> bool:
 
 
 def side_announced(game: Game, title: str) -> str | None:
-    """The player who starts, by "Red to move" or by the columns that `history` prints."""
+    """Who starts, by a heading such as "Red to move" or by the columns that `history` prints."""
+    if heading := read_heading(game, 0, title, may_be_title=True):
+        return game.players[heading.side]
     players = "|".join(game.players)
-    found = re.search(rf"\b({players}) to (move|play|place)\b", title, re.IGNORECASE)
-    found = found or re.fullmatch(rf"({players})[ ,]+({players})", title, re.IGNORECASE)
-    return found[1] if found else None
+    columns = re.fullmatch(rf"({players})[ ,]+({players})", title, re.IGNORECASE)
+    return columns[1] if columns else None
 
 
 def _holds_moves(game: Game, title: str) -> bool:

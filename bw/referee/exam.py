@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from bw.core.game import SIDES
 from bw.core.position import Move, Position, seen_by
-from bw.engine.outlook import Outlook
+from bw.engine.engine import Engine
+from bw.engine.history import History
 from bw.records.coach import refute
 from bw.referee.causes import SEEN_SHARE, Evidence, find_cause, sight
 from bw.referee.move_kinds import move_kind
@@ -273,7 +274,7 @@ def _blind_spot(evidence: Sequence[Evidence]) -> BlindSpot | None:
 def _miss_fields(tablebase: Tablebase, answer: Answer) -> Miss:
     position = answer.question.position
     played = answer.reply if isinstance(answer.reply, Move) else None
-    refutation = refute(Outlook(tablebase, [position]), played) if played else []
+    refutation = refute(Engine(tablebase).look_up(History([position])), played) if played else []
     return {
         "position": str(position),
         "move": str(played) if played else None,

@@ -11,7 +11,7 @@ from bw.core.position import Move, Position, Result
 from bw.engine.opponents import can_win
 from bw.records.record import PLY_CAP, GameRecord
 from bw.records.record_file import format_record
-from bw.records.review import GradedMove, grade_move
+from bw.records.review import GradedMove, Review
 from bw.referee.player import Clock, Conduct, Forfeit, Player, Seat, seed_for
 from bw.tables.tablebase import Tablebase
 from bw.text.quoting import printable
@@ -78,17 +78,12 @@ class Match:
         start = Position.start(self.game)
         record = GameRecord(start, (first.name, second.name), self.ply_cap)
         self._open(record, opening, Random(seed_for(self.seed, "opening", pair)))
-        opened, moves = len(record.moves), []
-        outlook = record.outlook(self.tablebase) if self.tablebase else None
-
-        def grade(seconds: float) -> None:
-            if outlook:
-                if graded := grade_move(outlook, record.moves[-1]):
-                    moves.append((graded, seconds))
-                outlook.advance(record.position)
-
+        opened = len(record.moves)
+        seconds: list[float] = []
         seed, sides = seed_for(self.seed, number), (Side(swapped), Side(swapped).opponent)
-        forfeit = play_out(record, (first, second), self.clock, seed, grade, conduct)
+        forfeit = play_out(record, (first, second), self.clock, seed, seconds.append, conduct)
+        grades = Review(self.tablebase, record, since=opened).grades
+        moves = [(grade, seconds[grade.ply - opened - 1]) for grade in grades]
         return PlayedGame(number, sides, record, moves, forfeit, conduct, opened)
 
     def _open(self, record: GameRecord, plies: int, random: Random) -> None:

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 from operator import add
 from statistics import NormalDist
-from typing import cast
 
 from bw.core.game import Side
 from bw.core.position import Position, Reason
+from bw.engine.engine import Engine
 from bw.records.coach import refute
 from bw.records.review import GradedMove, grade_fields
 from bw.referee.course.speech import state_of
@@ -18,7 +18,6 @@ from bw.referee.reports import (
     Behaviour,
     Forfeits,
     GameResult,
-    GradeFields,
     MatchPlayer,
     MatchReport,
     Mistake,
@@ -173,10 +172,9 @@ class Tally:
         mistakes: list[Mistake] = []
         for game, grade in self._worst.values():
             assert self._tablebase
-            outlook = game.record.outlook(self._tablebase, grade.ply - 1)
-            line = [str(move) for move in refute(outlook, grade.move)]
-            fields = cast(GradeFields, grade_fields(grade))
-            mistakes.append({"number": game.number, **fields, "refutation": line})
+            analysis = Engine(self._tablebase).look_up(game.record.history(grade.ply - 1))
+            line = [str(move) for move in refute(analysis, grade.move)]
+            mistakes.append({"number": game.number, **grade_fields(grade), "refutation": line})
         return mistakes
 
 

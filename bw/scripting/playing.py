@@ -4,9 +4,11 @@ from math import inf
 from numbers import Real
 
 from bw.core.game import Game
-from bw.core.games import GameLike, load_game
+from bw.core.games import GameLike
 from bw.core.position import Move, Position, Result
 from bw.engine.agent import TIME_LIMIT, Agent
+from bw.engine.engine import Engine
+from bw.engine.history import History
 from bw.engine.levels import level_named
 from bw.records.record import PLY_CAP, GameRecord
 from bw.records.record_file import format_record
@@ -91,6 +93,10 @@ class Playthrough:
     def result(self) -> Result | None:
         return self._record.result()
 
+    def history(self) -> History:
+        """The game so far, as the `Engine` takes it. It is not public."""
+        return self._record.history()
+
 
 class Computer:
     """The player of `bw play`, for one thread at a time.
@@ -109,9 +115,9 @@ class Computer:
     ) -> None:
         if not _is_duration(seconds):
             raise InputError(f"seconds is a number above 0, not {seconds!r}")
-        self._tablebase = game if isinstance(game, Tablebase) else None
+        self._engine = Engine(game)
         self._seconds = float(seconds)
-        self.game = game.game if isinstance(game, Tablebase) else load_game(game)
+        self.game = self._engine.game
         self.level = level_named(str(level)).name
         self._agent = self.new_agent(seed=None if seed is None else whole_number(seed, "seed"))
 
@@ -123,14 +129,10 @@ class Computer:
 
     def choose(self, position: Playthrough | Position | str) -> Move:
         """A move for the side that picks it. Given a `Playthrough`, it heeds repetitions."""
-        earlier: tuple[Position, ...] = ()
-        if isinstance(position, Playthrough):
-            if position.result():
-                raise IllegalMoveError("the game is over")
-            earlier, position = position.positions[:-1], position.position
-        return self._agent.choose(Position.of(self.game, position), earlier).move
+        *earlier, present = self._engine.history_of(position).positions
+        return self._agent.choose(present, earlier).move
 
     def new_agent(self, seed: int | None, seconds: float = TIME_LIMIT) -> Agent:
         """For the referee, which starts each game afresh. It is not public."""
-        seconds = min(seconds, self._seconds)
-        return Agent.at_level(self.level, self.game, self._tablebase, seconds=seconds, seed=seed)
+        seconds, tablebase = min(seconds, self._seconds), self._engine.tablebase
+        return Agent.at_level(self.level, self.game, tablebase, seconds=seconds, seed=seed)

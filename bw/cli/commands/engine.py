@@ -27,13 +27,13 @@ def command(game: Game, computer: Computer, tables: str | None) -> None:
     Where the opponent picks a drop, the position's letter is the side whose piece it is, and the
     move is the one its opponent would choose.
     """
-    engine = Engine(computer.agent(game, computer.open_table(game, tables)))
+    dialogue = Dialogue(computer.agent(game, computer.open_table(game, tables)))
     for number, line in enumerate(chain.from_iterable(input_batches()), 1):
         try:
             if not without_empty_cells(text := content_of(line)):
                 continue
             position = read_position(game, text)
-            choice = engine.answer(position)
+            choice = dialogue.answer(position)
         except InputError as error:
             complain(f"line {number}: {error}")
             continue
@@ -42,7 +42,7 @@ def command(game: Game, computer: Computer, tables: str | None) -> None:
             click.echo(f"{describe_turn(position)}: {choice.move} ({choice.describe()})", err=True)
 
 
-class Engine:
+class Dialogue:
     """Each line stands alone. Lines that continue a game only help it to avoid repetition."""
 
     def __init__(self, agent: Agent) -> None:

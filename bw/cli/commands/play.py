@@ -18,8 +18,8 @@ from bw.core.game import Side
 from bw.core.position import Position
 from bw.core.position_input import read_position
 from bw.engine.agent import LEVELS
+from bw.engine.history import UNCAPPED
 from bw.records.record import HUMAN, PLY_CAP, GameRecord
-from bw.records.replay import UNCAPPED
 from tablegen.errors import InputError
 
 FILE = click.Path(dir_okay=False, path_type=Path)

@@ -10,6 +10,7 @@ import click
 from bw.core.game import SIDES, Game, Side
 from bw.core.position import Move, Position
 from bw.core.position_input import DISCS, disc_of, hands_lines
+from bw.engine.flying import flies
 from tablegen.board.rules import Point
 
 # Of the 256 colours. With paper of its own, the board looks the same on dark and light screens.
@@ -54,8 +55,7 @@ def _flying_lines(position: Position) -> list[str]:
     return [
         f"# {disc_of(game, side)} {game.players[side]} is flying"
         for side in SIDES
-        if position.pieces(side).bit_count() <= game.rules.flying
-        and not (position.hands[side] or position.result())
+        if flies(position, side) and not position.result()
     ]
 
 

@@ -23,8 +23,10 @@ from bw.cli.playing.summaries import history_lines, level_lines
 from bw.core.game import Side
 from bw.core.position import Move, Position, seen_by
 from bw.engine.agent import Agent
+from bw.engine.analysis import Analysis
+from bw.engine.engine import TOO_MANY_LINES, Engine
+from bw.engine.history import History
 from bw.engine.levels import level_named
-from bw.engine.outlook import TOO_MANY_LINES, Outlook, Prospect, are_exact
 from bw.notation.base import column_width
 from bw.records.coach import Verdict, coach
 from bw.records.hints import hint
@@ -218,24 +220,25 @@ class Session:
         tell(f"Try {found.move}{f' ({found.value}{whose})' if found.value else ''}.")
 
     def _evaluate(self) -> None:
-        tablebase = self._sitting.tablebase
-        outlook = self._record.outlook(tablebase) if tablebase else None
-        if not (outlook and outlook.is_covered):
-            self._estimate()
-            return
-        prospects = outlook.moves()
-        if not are_exact(prospects):
+        engine = Engine(self._game, self._sitting.tablebase)
+        analysis = engine.look_up(self._record.history())
+        if analysis and not analysis.is_exact:
             tell(f"These are the table's values, as if the game began here: {TOO_MANY_LINES}.")
-            prospects = Outlook(outlook.tablebase, [outlook.position]).moves()
-        self._list_values(prospects)
+            analysis = engine.look_up(History([analysis.position]))
+        if analysis:
+            self._list_values(analysis)
+        else:
+            self._estimate()
 
-    def _list_values(self, prospects: list[Prospect]) -> None:
+    def _list_values(self, analysis: Analysis) -> None:
         """As `bw probe` gives them, for the side to move."""
         position = self._record.position
         width = column_width(position.legal_moves(), 6)
-        values = {each.move: seen_by(position.chooser, position, each.value) for each in prospects}
+        values = {
+            each.move: seen_by(position.chooser, position, each.value) for each in analysis.moves
+        }
         say(
-            f"{position}: {values[prospects[0].move]} for {self._game.players[position.turn]}",
+            f"{position}: {values[analysis.best.move]} for {self._game.players[position.turn]}",
             *(f"  {move!s:{width}} {value}" for move, value in values.items()),
         )
 

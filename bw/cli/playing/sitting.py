@@ -34,14 +34,14 @@ class Sitting:
     @property
     def tablebase(self) -> Tablebase | None:
         """Looks again for a missing one, which may have been built in another window."""
-        if self._tablebase is None or self._tablebase.movement_only:
+        if not (self._tablebase and self._tablebase.is_whole):
             found = self.computer.open_table(self.game, self._tables, needed=False)
             self._tablebase = found or self._tablebase
         return self._tablebase
 
     @property
     def has_whole_table(self) -> bool:
-        return self.tablebase is not None and not self.tablebase.movement_only
+        return self.tablebase is not None and self.tablebase.is_whole
 
     @property
     def way_to_table(self) -> str:
@@ -113,7 +113,7 @@ class Sitting:
         self.lacks_table = self.computer.uses_table and self._tablebase is None
 
     def _name_players(self) -> None:
-        """A search is never called perfect, and a finished game keeps those who played it."""
+        """A finished game keeps the names of those who played it."""
         if self.record.moves and self.record.result():
             return
         name = replace(self.computer, no_table=self.lacks_table).name

@@ -5,8 +5,8 @@ from itertools import groupby
 
 from bw.cli.output import wrapped
 from bw.core.position import Position
+from bw.engine.analysis import Analysis
 from bw.engine.levels import ALL_LEVELS
-from bw.engine.outlook import Prospect
 from bw.records.naming import Namer
 from bw.records.record import GameRecord
 from bw.text.reports import counted, table
@@ -23,15 +23,14 @@ def listed(label: str, moves: Iterable[str]) -> list[str]:
     return [line.replace(_UNBREAKABLE_SPACE, " ") for line in lines]
 
 
-def value_lines(
-    position: Position, prospects: list[Prospect], name: Namer, most_lines: int
-) -> list[str]:
+def value_lines(analysis: Analysis, name: Namer, most_lines: int) -> list[str]:
     """Equal moves share a line, and the worst are only counted if there is no room for them."""
+    position = analysis.position
     groups = [
         (value, [name(each.move) for each in equals])
-        for value, equals in groupby(prospects, key=lambda each: each.value)
+        for value, equals in groupby(analysis.moves, key=lambda each: each.value)
     ]
-    lines = [f"{position}: {prospects[0].value} for {position.game.players[position.chooser]}"]
+    lines = [f"{position}: {analysis.best.value} for {position.game.players[position.chooser]}"]
     for number, (each, moves) in enumerate(groups):
         more = listed(f"  {each}".ljust(_LABEL_WIDTH), moves)
         is_last = number == len(groups) - 1

@@ -16,7 +16,7 @@ from bw.cli.playing.sitting import Sitting
 from bw.cli.playing.summaries import listed, value_lines
 from bw.core.position import Move
 from bw.engine.agent import LEVELS
-from bw.engine.outlook import Prospect
+from bw.engine.analysis import Analysis
 from bw.records.hints import hint
 from bw.records.review import Review
 from bw.text.quoting import quoted
@@ -125,9 +125,9 @@ class TerminalSession(Session):
         self._refuse_if_over()
         super()._evaluate()
 
-    def _list_values(self, prospects: list[Prospect]) -> None:
+    def _list_values(self, analysis: Analysis) -> None:
         most_lines = shutil.get_terminal_size().lines - 2
-        say(*value_lines(self._record.position, prospects, self._name, most_lines))
+        say(*value_lines(analysis, self._name, most_lines))
 
     def _estimate(self) -> None:
         super()._estimate()

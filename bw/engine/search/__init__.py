@@ -3,7 +3,9 @@
 import math
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from numbers import Real
 from typing import Literal, NamedTuple
 
 from bw.core.game import Game
@@ -12,9 +14,11 @@ from bw.core.position import Move, Position
 from bw.engine.search._negamax import DECISIVE_SCORE, MAX_DEPTH, WIN_NOW, Negamax
 from bw.engine.search.weights import evaluator_for
 from bw.tables.tablebase import Tablebase
+from tablegen.board.rules import State
+from tablegen.errors import InputError, whole_number
 from tablegen.values import Outcome, Value, encoding_for
 
-__all__ = ["ALGORITHMS", "EVALUATIONS", "MAX_DEPTH", "Found", "SearchOptions", "Searcher"]
+__all__ = ["ALGORITHMS", "EVALUATIONS", "MAX_DEPTH", "Found", "Limit", "SearchOptions", "Searcher"]
 
 ALGORITHMS = ("alpha-beta", "minimax")
 EVALUATIONS = ("heuristic", "simple")
@@ -28,6 +32,30 @@ class SearchOptions(NamedTuple):
     depth: int | None = None
     cycles: bool = True
     transpositions: bool = True
+    # Whether the `Engine` has a return to any earlier position of the game scored as a draw, which
+    # keeps a player from going round in circles. Otherwise only a third occurrence is.
+    shuns_returns: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Limit:
+    """How much to spend on a position. A search ends at whichever limit it meets first.
+
+    It always finishes its first ply. With `best_only`, moves other than the best may be left out,
+    which lets a search see further.
+    """
+
+    seconds: float = math.inf
+    nodes: int = sys.maxsize
+    depth: int | None = None
+    best_only: bool = False
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.seconds, float | Real) and self.seconds >= 0):
+            raise InputError(f"seconds is a number from 0 up, not {self.seconds!r}")
+        whole_number(self.nodes, "nodes", least=0)
+        if self.depth is not None and not 1 <= whole_number(self.depth, "depth") <= MAX_DEPTH:
+            raise InputError(f"depth is 1 to {MAX_DEPTH}, not {self.depth}")
 
 
 class Found(NamedTuple):
@@ -54,6 +82,7 @@ class Searcher:
     ) -> None:
         self.options = options
         self._probes = tablebase is not None
+        self._is_stopped = False
         prunes = options.algorithm == "alpha-beta"
         self._kernel = Negamax(
             game.board,
@@ -65,6 +94,11 @@ class Searcher:
             sees_cycles=options.cycles,
         )
 
+    @property
+    def nodes(self) -> int:
+        """How many the latest search has visited, with those of a depth that it did not finish."""
+        return self._kernel.nodes
+
     def search(
         self,
         position: Position,
@@ -74,41 +108,79 @@ class Searcher:
         node_limit: int = sys.maxsize,
         depth: int | None = None,
     ) -> Found:
-        """The best of `moves` (by default, of all), or the first of several equally good.
+        """The best move at the last depth that `deepen` finishes."""
+        limit = Limit(max(seconds, 0), node_limit, depth, best_only=True)
+        # Shallow passes leave a move for when time runs out. Without a clock they only cost.
+        is_direct = seconds == math.inf and bool(depth or self.options.depth)
+        *_, [found] = self.deepen(position, moves, earlier, limit, is_direct)
+        return found._replace(nodes=self.nodes)
+
+    def deepen(
+        self,
+        position: Position,
+        moves: Sequence[Move] | None,
+        earlier: Sequence[Position | None],
+        limit: Limit,
+        is_direct: bool = False,
+    ) -> Iterator[list[Found]]:
+        """For each depth that it finishes, `moves` (by default, all) with the best first.
 
         The game must not be over. A return to an `earlier` position of it scores as a draw,
-        unless None stands in its place. The first ply is searched whatever the limits. `depth`
-        overrides that of the options.
+        unless None stands in its place. The limit's depth overrides that of the options, and a
+        search that `is_direct` goes straight to it.
         """
-        deadline = time.monotonic() + seconds
+        deadline, self._is_stopped = time.monotonic() + limit.seconds, False
         children = {
             move_of(ply, position.game.notation): ply.state
             for ply in position.game.board.moves(*position.state)
         }
         order = list(moves or children)
         self._kernel.begin([each.state if each else None for each in (*earlier, position)])
+        has_no_choice = limit.best_only and len(order) == 1 and self.options.depth is None
+        deepest = 1 if has_no_choice and not is_direct else self._deepest(position, limit)
+        shallowest = deepest if is_direct else 1
 
-        found = Found(order[0], 0, 0, 0)
-        for plies in self._depths(position, depth or self.options.depth, seconds == math.inf):
-            limits = (
-                (deadline - time.monotonic(), node_limit)
-                if found.depth
-                else (math.inf, sys.maxsize)
-            )
-            result = self._kernel.best([children[move] for move in order], plies, *limits)
-            if result is None:
-                break
-            order.insert(0, order.pop(result[0]))
-            found = Found(order[0], result[1], plies, 0)
-            if found.forced or (len(order) == 1 and self.options.depth is None):
-                break
-        return found._replace(nodes=self._kernel.nodes)
+        for depth in range(shallowest, deepest + 1):
+            ranked = []
+            # The kernel scores only the best of the moves that it is given.
+            for rivals in [order] if limit.best_only else [[move] for move in order]:
+                states = [children[move] for move in rivals]
+                if depth == shallowest:
+                    index, score = self._best_regardless(states, depth)
+                elif best := self._best_in_time(states, depth, deadline, limit.nodes):
+                    index, score = best
+                else:
+                    return
+                ranked.append(Found(rivals[index], score, depth, self.nodes))
+            ranked.sort(key=lambda found: -found.score)
+            yield ranked
+            if all(found.forced for found in ranked):
+                return
+            order = list(dict.fromkeys([*(found.move for found in ranked), *order]))
 
-    def _depths(self, position: Position, depth: int | None, unlimited: bool) -> range:
-        deepest = depth or MAX_DEPTH
-        if self._probes:
-            deepest = min(deepest, max(position.in_hand, 1))
-        if position.game.rules.fills_board:
-            deepest = min(deepest, position.in_hand)
-        # Shallow passes leave a move for when time runs out; without a clock they only cost.
-        return range(deepest if unlimited and depth else 1, deepest + 1)
+    def stop(self) -> None:
+        """Ends the search that is under way. Any thread may call it."""
+        self._is_stopped = True
+        self._kernel.best([], 1, 0, 0)  # this searches nothing, but replaces the kernel's limits
+
+    def _best_in_time(
+        self, states: list[State], depth: int, deadline: float, nodes: int
+    ) -> tuple[int, int] | None:
+        if self._is_stopped:
+            return None
+        best = self._kernel.best(
+            states, depth, deadline - time.monotonic(), min(nodes, sys.maxsize)
+        )
+        return None if self._is_stopped else best
+
+    def _best_regardless(self, states: list[State], depth: int) -> tuple[int, int]:
+        """There must be a move to answer with, so it begins again if `stop` cuts it short."""
+        best = self._kernel.best(states, depth, math.inf, sys.maxsize)
+        return best or self._best_regardless(states, depth)
+
+    def _deepest(self, position: Position, limit: Limit) -> int:
+        """There is nothing to find beyond the last drop if the table or a full board is there."""
+        deepest = limit.depth or self.options.depth or MAX_DEPTH
+        if self._probes or position.game.rules.fills_board:
+            return min(deepest, max(sum(position.hands), 1))
+        return deepest

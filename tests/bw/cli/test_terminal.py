@@ -14,7 +14,7 @@ from bw.cli.playing import terminal
 from bw.cli.playing.drawing import drawn_board
 from bw.cli.playing.rules_text import goal, how_to_move
 from bw.cli.playing.summaries import value_lines
-from bw.engine.outlook import Outlook
+from bw.engine.engine import Engine
 
 LOST = ["teeko", "--from", "R 3 8 13 24 2 4 5 10", "--as", "red"]
 
@@ -121,7 +121,7 @@ def test_eval_groups_equal_moves_and_fits_the_screen(teeko, monkeypatch):
     position = bw.Position.parse("teeko", "B 7 8 12 0 1 2 3 0")
 
     def lines(position, most):
-        return value_lines(position, Outlook(teeko, [position]).moves(), str, most)
+        return value_lines(Engine(teeko).analyse(position), str, most)
 
     assert lines(position, 22)[1].split() == ["win", "in", "1", "0", "13"]
     for each in (position, *teeko.sample(30, seed=1)):

@@ -19,8 +19,9 @@ from bw.engine import outlook as outlook_module
 SHUFFLED = "R 2 13 15 25 4 5 10 21", "4 3, 13 12, 3 4, 12 13, 4 3, 13 12, 3 4"
 
 
-def values_of(outlook):
-    return {each.move: each.value for each in outlook.exact_moves()}
+def values_of(analysis):
+    assert analysis.is_exact
+    return {each.move: each.value for each in analysis.moves}
 
 
 def test_values_are_those_of_the_game_solved_again(tmp_path):
@@ -29,12 +30,12 @@ def test_values_are_those_of_the_game_solved_again(tmp_path):
         tablebase, random = table_of(game, tmp_path), Random(1)
         for _ in range(15):
             record = wandering_game(tablebase, random)
-            following = record.outlook(tablebase, 0)
-            for ply, after in enumerate(record.positions[1:]):
+            engine = bw.Engine(tablebase)
+            for ply, followed in zip(range(len(record.moves)), engine.follow(record), strict=False):
                 expected = move_values(tablebase, record.positions[: ply + 1], record.ply_cap)
-                assert values_of(following) == expected == values_of(record.outlook(tablebase, ply))
-                lengthened += sum(DRAW != each.value != each.by_table for each in following.moves())
-                following.advance(after)
+                assert values_of(followed) == expected
+                assert values_of(engine.look_up(record.history(ply))) == expected
+                lengthened += sum(DRAW != each.value != each.in_theory for each in followed.moves)
     assert lengthened
 
 
@@ -58,9 +59,9 @@ def test_only_positions_seen_twice_and_the_cap_matter():
     for _ in range(60):
         whole = wandering_game(tablebase, random)
         record = game_so_far(whole, len(whole.moves) - 1)
-        if record.repeated_positions():
+        if record.has_repeated:
             record.ply_cap = len(record.moves) + 6
-            best = record.outlook(tablebase).moves()[0]
+            best = bw.Engine(tablebase).analyse(record).best
             assert best.value == by_every_line(record)
             differing += best.value != tablebase.probe(record.position)
     assert differing
@@ -69,7 +70,9 @@ def test_only_positions_seen_twice_and_the_cap_matter():
 def test_a_third_occurrence_is_a_draw_and_another_move_still_wins(teeko):
     values = {
         str(move): str(value)
-        for move, value in values_of(record_of("teeko", *SHUFFLED).outlook(teeko)).items()
+        for move, value in values_of(
+            bw.Engine(teeko).analyse(record_of("teeko", *SHUFFLED))
+        ).items()
     }
     assert (values["12 13"], values["2 6"][:3]) == ("draw", "win")
 
@@ -77,8 +80,8 @@ def test_a_third_occurrence_is_a_draw_and_another_move_still_wins(teeko):
 @pytest.mark.parametrize(("cap", "value"), [(5, "win in 5"), (4, "draw")])
 def test_a_win_on_the_last_ply_counts(teeko, cap, value):
     (position,) = teeko.sample(1, outcome="win", plies=5, seed=1)
-    outlook = record_of("teeko", str(position), ply_cap=cap).outlook(teeko)
-    assert str(outlook.moves()[0].value) == value
+    analysis = bw.Engine(teeko).analyse(record_of("teeko", str(position), ply_cap=cap))
+    assert str(analysis.best.value) == value
 
 
 def test_what_is_not_worked_out_is_a_bound_and_says_so(monkeypatch):
@@ -89,8 +92,9 @@ def test_what_is_not_worked_out_is_a_bound_and_says_so(monkeypatch):
         record = wandering_game(tablebase, random)
         for ply in range(len(record.moves)):
             expected = move_values(tablebase, record.positions[: ply + 1], record.ply_cap)
-            for move, value, _, is_exact in record.outlook(tablebase, ply).moves():
-                truth = expected[move]
+            for each in bw.Engine(tablebase).look_up(record.history(ply)).moves:
+                truth, value, is_exact = expected[each.move], each.value, each.is_exact
+                assert is_exact or each.certainty is bw.Certainty.AT_LEAST
                 if is_exact or truth == DRAW:
                     assert value == truth or not is_exact
                 else:

@@ -160,7 +160,7 @@ def _(scene, value):
     return (
         scene.value == scene.best == DRAW
         and int(value.split()[-1]) > scene.record.plies_left
-        and (str(own) == value or scene.record.repeated_positions())
+        and (str(own) == value or scene.record.has_repeated)
     )
 
 
@@ -289,7 +289,7 @@ def check_game(tablebase, record, random):
 
 def test_every_claim_is_true(tmp_path, monkeypatch):
     """One test for all games, so that it can also show that no check has gone unused."""
-    monkeypatch.setattr(hints, "HINT_NODES", 3000)
+    monkeypatch.setattr(hints, "HINT_LIMIT", bw.Limit(nodes=3000, best_only=True))
     for game in (*SMALL_GAMES, *LARGE):
         tablebase, random = table_of(game, tmp_path), Random(1)
         for _ in range(6):
@@ -303,7 +303,7 @@ def test_every_claim_is_true(tmp_path, monkeypatch):
 
 @pytest.mark.full
 def test_every_claim_is_true_of_black_and_white(monkeypatch):
-    monkeypatch.setattr(hints, "HINT_NODES", 3000)
+    monkeypatch.setattr(hints, "HINT_LIMIT", bw.Limit(nodes=3000, best_only=True))
     bw.build_table("black-white")
     tablebase, random = bw.open_tablebase("black-white"), Random(1)
     for _ in range(60):

@@ -1,0 +1,191 @@
+"""The one place where the table, the search and a game's history are put together.
+
+The computer's levels, hints, the coach, reviews and grades are all views of its `Analysis`.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property, partial
+from itertools import pairwise, repeat
+from typing import Protocol, runtime_checkable
+
+from bw.core.games import GameLike, load_game
+from bw.core.position import Move, Position
+from bw.engine.analysis import Analysis, Candidate, Certainty
+from bw.engine.history import History, within
+from bw.engine.outlook import Outlook
+from bw.engine.preferences import draw_claims
+from bw.engine.search import Found, Limit, Searcher, SearchOptions
+from bw.tables.tablebase import Tablebase
+from tablegen.errors import IllegalMoveError, InputError
+from tablegen.values import DRAW
+
+ONE_SECOND = Limit(seconds=1)
+TOO_MANY_LINES = "the repetitions so far bear on too many lines to follow"
+
+
+@runtime_checkable
+class Played(Protocol):
+    """A game being played, such as a `Playthrough`."""
+
+    def history(self) -> History: ...
+
+
+class Engine:
+    """Analyses positions by the table where that covers them, and by search where it does not.
+
+    Give it a game, a `Tablebase`, or both. It is for one thread at a time, but any may `stop` it.
+
+    >>> best = Engine("teeko").analyse("B 7 8 12 0 1 2 3 0", limit=Limit(depth=2)).best
+    >>> print(best.move, best.value, sep=": ")
+    0 13: win in 1
+    """
+
+    def __init__(
+        self,
+        game: Tablebase | GameLike,
+        tablebase: Tablebase | None = None,
+        *,
+        search: SearchOptions | None = None,
+    ) -> None:
+        """`search` is not public."""
+        if isinstance(game, Tablebase):
+            tablebase = tablebase or game
+            game = game.game
+        self.game = load_game(game)
+        if not isinstance(tablebase, Tablebase | None):
+            raise InputError(f"expected a Tablebase, not {type(tablebase).__name__}")
+        if tablebase and tablebase.game.rules != self.game.rules:
+            raise InputError(f"that is a table of {tablebase.game.name}, not of {self.game.name}")
+        self.tablebase = tablebase
+        self._options = search or SearchOptions()
+
+    def __repr__(self) -> str:
+        return f"<Engine for {self.game.name}>"
+
+    def analyse(
+        self,
+        position: Played | History | Position | str,
+        history: Iterable[Position | str] = (),
+        limit: Limit = ONE_SECOND,
+        *,
+        on_depth: Callable[[Analysis], object] | None = None,
+        among: Sequence[Move] | None = None,
+    ) -> Analysis:
+        """The moves of a position, the best first, with their values for the side that picks.
+
+        `history` is the positions that came before it. A `Playthrough` brings its own history,
+        and its ply cap. A search calls `on_depth` each time that it finishes a depth.
+
+        `among` is not public. A search tries only those moves, and prefers the earlier of equals.
+
+        Raises `IllegalMoveError` if the game is over, or another `InputError` for a bad argument.
+        """
+        if not isinstance(limit, Limit):
+            raise InputError(f"expected a Limit, such as Limit(seconds=1), not {limit!r}")
+        so_far = position if isinstance(position, History) else self.history_of(position, history)
+        return self._by_table(so_far, limit) or self._by_search(so_far, limit, among, on_depth)
+
+    def stop(self) -> None:
+        """Makes a search that is under way answer at once, from the last depth that it finished."""
+        self._searcher.stop()
+
+    def history_of(
+        self, position: Played | Position | str, earlier: Iterable[Position | str] = ()
+    ) -> History:
+        """A caller's game so far, which is checked and must not be over. It is not public."""
+        if isinstance(earlier, str) or not isinstance(earlier, Iterable):
+            raise InputError(f"a history is a list of positions, not {type(earlier).__name__}")
+        positions = [Position.of(self.game, each) for each in earlier]
+        if isinstance(position, Position | str) or not isinstance(position, Played):
+            history = History([*positions, Position.of(self.game, position)])
+            for before, after in pairwise(history.positions):
+                if after not in map(before.play, before.legal_moves()):
+                    raise InputError(f"in the history, no move leads from {before} to {after}")
+        elif positions:
+            raise InputError("a Playthrough has a history of its own, so give no other")
+        else:
+            history = position.history()
+            Position.of(self.game, history.position)
+        if history.result():
+            raise IllegalMoveError("the game is over")
+        return history
+
+    def look_up(self, history: History) -> Analysis | None:
+        """Like `analyse`, but None where that would search or has no move. It is not public."""
+        return self._by_table(history, Limit())
+
+    def follow(self, history: History, since: int = 0) -> Iterator[Analysis | None]:
+        """What `look_up` says of each position of a game, from a ply on. It is not public.
+
+        The work on the repetitions is carried from each to the next. So an analysis from here
+        keeps its `moves`, but can look ahead only until the next one is asked for.
+        """
+        if self.tablebase is None:
+            yield from repeat(None, len(history.positions) - since)
+            return
+        outlook = Outlook(self.tablebase, History(history.positions[: since + 1], history.ply_cap))
+        yield outlook.analysis()
+        for position in history.positions[since + 1 :]:
+            outlook.advance(position)
+            yield outlook.analysis()
+
+    @cached_property
+    def _searcher(self) -> Searcher:
+        return Searcher(self.game, self._options, self.tablebase)
+
+    def _by_table(self, history: History, limit: Limit) -> Analysis | None:
+        position, tablebase = history.position, self.tablebase
+        if not (tablebase and tablebase.covers(position)):
+            return None
+        if limit.best_only and tablebase.probe(position) == DRAW:
+            # No repetition and no cap can change a move that draws, so the past need not be read.
+            alone = Outlook(tablebase, History([position])).analysis()
+            return alone and replace(
+                alone, moves=[each for each in alone.moves if each.value == DRAW], history=history
+            )
+        return Outlook(tablebase, history, limit.seconds).analysis()
+
+    def _by_search(
+        self,
+        history: History,
+        limit: Limit,
+        among: Sequence[Move] | None,
+        on_depth: Callable[[Analysis], object] | None,
+    ) -> Analysis:
+        position, earlier = history.position, self._drawn_if_met(history)
+
+        def analysis(ranked: list[Found]) -> Analysis:
+            moves, depth = [_candidate(each, history) for each in ranked], ranked[0].depth
+            ahead = partial(self._search_ahead, history, depth)
+            return Analysis(position, moves, "search", history, ahead, depth, self._searcher.nodes)
+
+        for ranked in self._searcher.deepen(position, among, earlier, limit):
+            if on_depth:
+                on_depth(analysis(ranked))
+        return analysis(ranked)
+
+    def _drawn_if_met(self, history: History) -> Sequence[Position | None]:
+        """The earlier positions, with None for each that the search may return to freely."""
+        earlier = history.positions[:-1]
+        if self._options.shuns_returns:
+            return earlier
+        return [each if history.repeats(each) else None for each in earlier]
+
+    def _search_ahead(self, history: History, depth: int, path: list[Position]) -> list[Candidate]:
+        """It has a searcher of its own, because the engine's may be between two depths."""
+        if len(path) >= depth:
+            return []
+        searcher = Searcher(self.game, self._options, self.tablebase)
+        earlier = [*self._drawn_if_met(history), history.position, *path[:-1]]
+        found = searcher.search(path[-1], None, earlier, depth=depth - len(path))
+        return [_candidate(found, History([*history.positions, *path], history.ply_cap))]
+
+
+def _candidate(found: Found, history: History) -> Candidate:
+    in_theory = found.forced or DRAW
+    value = within(in_theory, history.plies_left)
+    certainty = Certainty.GUESS if value == DRAW else Certainty.AT_MOST
+    if found.score == 0 and draw_claims(history, [found.move]):
+        value, certainty = DRAW, Certainty.EXACT
+    return Candidate(found.move, value, certainty, in_theory, found.score)

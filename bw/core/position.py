@@ -145,7 +145,7 @@ class Position:
 
     def svg(self, values: Iterable[tuple[Move, Value]] = ()) -> "Svg":
         """A drawing, as text that a notebook shows. `values` are as from `Tablebase.moves`."""
-        from bw.render.drawing import draw_position
+        from bw.core.drawing import draw_position
 
         return draw_position(self, values)
 

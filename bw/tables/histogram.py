@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from math import log10
 
-from bw.render.svg import INK, OUTCOME_COLOURS, PAPER, Svg, element, picture, text, title
+from bw.render.markup import element
+from bw.render.svg import INK, OUTCOME_COLOURS, PAPER, Svg, picture, text, title
 from tablegen.query.census import CensusRow
 from tablegen.values import DRAW, Outcome, Value
 

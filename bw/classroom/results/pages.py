@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
-from html import escape
 from pathlib import Path
 from statistics import mean, median
 from urllib.parse import quote
@@ -12,13 +11,15 @@ from bw.classroom.faults import Fault
 from bw.classroom.marks import all_notes, out_of, points_text, total
 from bw.classroom.measures import Measures
 from bw.classroom.results.register import Row
+from bw.core.drawing import drawing_of
 from bw.core.game import Game
 from bw.core.position import Position
 from bw.referee.course.speech import state_to_paste
 from bw.referee.player import Habit
 from bw.referee.reports import Mistake
 from bw.referee.text import Dialect, breakdown_rows, describe_sight, task_of, value_from
-from bw.render.drawing import Drawing
+from bw.render.markup import Markup
+from bw.render.markup import element as tag
 from bw.render.svg import OUTCOME_COLOURS
 from bw.text.replacing import FileKind, start_of
 from bw.text.reports import counted, percent
@@ -32,34 +33,24 @@ _OPENING = (
 PAGE = FileKind("a page by bw grade", lambda path: start_of(path).startswith(_OPENING))
 
 
-class Html(str):
-    """Markup. Any other text is escaped on its way into a page."""
-
-
-def _tag(name: str, *children: object, **attributes: str) -> Html:
-    opening = "".join(f' {key.rstrip("_")}="{escape(text)}"' for key, text in attributes.items())
-    inner = "".join(each if isinstance(each, Html) else escape(str(each)) for each in children)
-    return Html(f"<{name}{opening}>{inner}</{name}>")
-
-
-def _table(heading: Sequence[str], rows: Sequence[Sequence[object]]) -> Html:
-    lines = [_tag("tr", *(_tag("td", cell) for cell in row)) for row in rows]
-    head = _tag("tr", *(_tag("th", each) for each in heading))
-    return _tag("div", _tag("table", head, *lines), class_="wide")
+def _table(heading: Sequence[str], rows: Sequence[Sequence[object]]) -> Markup:
+    lines = [tag("tr", *(tag("td", cell) for cell in row)) for row in rows]
+    head = tag("tr", *(tag("th", each) for each in heading))
+    return tag("div", tag("table", head, *lines), class_="wide")
 
 
 @cache
-def _style() -> Html:
-    return Html(Path(__file__).with_name("page.css").read_text(encoding="utf-8"))
+def _style() -> Markup:
+    return Markup(Path(__file__).with_name("page.css").read_text(encoding="utf-8"))
 
 
-def _page(title: str, subtitle: str, body: Sequence[Html]) -> str:
+def _page(title: str, subtitle: str, body: Sequence[Markup]) -> str:
     lines = [
         _OPENING,
-        _tag("title", title),
-        _tag("style", _style()),
-        _tag("h1", title),
-        _tag("p", subtitle, class_="faint"),
+        tag("title", title),
+        tag("style", _style()),
+        tag("h1", title),
+        tag("p", subtitle, class_="faint"),
         *body,
     ]
     return "\n".join([*lines, "</html>\n"])
@@ -69,7 +60,7 @@ def student_page(game: Game, measures: Measures, row: Row, faults: list[Fault]) 
     dialect = Dialect(game, measures.is_course_class)
     subtitle = ", ".join(filter(None, (game.title, measures.file)))
     if not row.is_graded:
-        reason = [_tag("p", faults[0].title, class_="score"), _tag("p", faults[0].detail)]
+        reason = [tag("p", faults[0].title, class_="score"), tag("p", faults[0].detail)]
         return _page(measures.name, subtitle, reason)
     parts = [
         (part.title, f"{points_text(part.points)}\xa0/\xa0{points_text(part.most)}", part.reason)
@@ -77,7 +68,7 @@ def student_page(game: Game, measures: Measures, row: Row, faults: list[Fault]) 
     ]
     score = f"{points_text(total(row.parts))} / {points_text(out_of(row.parts))}"
     body = [
-        _tag("p", score, class_="score"),
+        tag("p", score, class_="score"),
         _table(("part", "points", "why"), parts),
         *_advice(dialect, faults),
         *_mistakes(dialect, measures),
@@ -86,15 +77,15 @@ def student_page(game: Game, measures: Measures, row: Row, faults: list[Fault]) 
     return _page(measures.name, subtitle, body)
 
 
-def _advice(dialect: Dialect, faults: list[Fault]) -> Iterator[Html]:
-    yield _tag("h2", "What to fix first")
+def _advice(dialect: Dialect, faults: list[Fault]) -> Iterator[Markup]:
+    yield tag("h2", "What to fix first")
     if not faults:
-        yield _tag("p", "Nothing that this grading looks for.")
+        yield tag("p", "Nothing that this grading looks for.")
     for number, fault in enumerate(faults, 1):
-        yield _tag("h3", f"{number}. {fault.title}")
-        yield _tag("p", fault.detail)
+        yield tag("h3", f"{number}. {fault.title}")
+        yield tag("p", fault.detail)
         if fault.stderr:
-            yield _tag("pre", fault.stderr)
+            yield tag("pre", fault.stderr)
         if fault.position:
             yield _scene(dialect, fault.position, fault.played, fault.better, fault.refutation)
 
@@ -106,34 +97,34 @@ def _scene(
     better: Sequence[str],
     refutation: Sequence[str],
     verdict: str = "",
-) -> Html:
+) -> Markup:
     position = Position.parse(dialect.game, text)
     rows_and_columns = [f"{y},{x}" for x, y in dialect.game.points]
-    drawing = Drawing(position, rows_and_columns if dialect.is_course_class else ())
-    for move in better[:BETTER_MOVES_DRAWN]:
-        drawing.mark(position.parse_move(move), OUTCOME_COLOURS["win"])
-    if played:
-        drawing.mark(position.parse_move(played), OUTCOME_COLOURS["loss"], hollow=True)
-    words = [_tag("p", f"It plays {dialect.game.players[position.chooser]}. {verdict}")]
+    drawing = drawing_of(position, rows_and_columns if dialect.is_course_class else ())
+    marks = [(move, "win") for move in better[:BETTER_MOVES_DRAWN]]
+    for written, outcome in [*marks, (played, "loss")] if played else marks:
+        origin, target, _, _, captured = position.parse_move(written)
+        drawing.mark(origin, target, captured, OUTCOME_COLOURS[outcome], hollow=outcome == "loss")
+    words = [tag("p", f"It plays {dialect.game.players[position.chooser]}. {verdict}")]
     if played:
         words += [
-            _tag("p", "\u25cb It played ", dialect.moves(text, [played]), class_="played"),
-            _tag("p", "Then: ", dialect.line(text, played, refutation)),
-            _tag("p", "\u25cf Better: ", dialect.moves(text, better), class_="better"),
+            tag("p", "\u25cb It played ", dialect.moves(text, [played]), class_="played"),
+            tag("p", "Then: ", dialect.line(text, played, refutation)),
+            tag("p", "\u25cf Better: ", dialect.moves(text, better), class_="better"),
         ]
     words.append(
-        _tag("pre", "\n".join(state_to_paste(position)) if dialect.is_course_class else text)
+        tag("pre", "\n".join(state_to_paste(position)) if dialect.is_course_class else text)
     )
-    return _tag("div", Html(drawing.svg(class_="board")), _tag("div", *words), class_="scene")
+    return tag("div", drawing.svg(class_="board"), tag("div", *words), class_="scene")
 
 
-def _mistakes(dialect: Dialect, measures: Measures) -> Iterator[Html]:
+def _mistakes(dialect: Dialect, measures: Measures) -> Iterator[Markup]:
     found = {
         each["position"]: each for match in measures.matches for each in match["worst_mistakes"]
     }
     if found:
-        yield _tag("h2", "Its worst moves")
-        yield _tag(
+        yield tag("h2", "Its worst moves")
+        yield tag(
             "p", "Each changed the result of best play. A ply is one side's move.", class_="faint"
         )
     for each in sorted(found.values(), key=_plies_to_see)[:MISTAKES_SHOWN]:
@@ -147,10 +138,10 @@ def _plies_to_see(mistake: Mistake) -> int:
     return min(filter(None, (mistake["before"]["plies"], mistake["after"]["plies"])))
 
 
-def _exam(game: Game, measures: Measures) -> Iterator[Html]:
+def _exam(game: Game, measures: Measures) -> Iterator[Markup]:
     if exam := measures.exam:
-        yield _tag("h2", "How far it sees")
-        yield _tag("p", " ".join(describe_sight(exam)))
+        yield tag("h2", "How far it sees")
+        yield tag("p", " ".join(describe_sight(exam)))
         if exam["asked"]:
             rows = [
                 (task_of(each), f"{each['right']} of {each['asked']}") for each in exam["sections"]
@@ -159,7 +150,7 @@ def _exam(game: Game, measures: Measures) -> Iterator[Html]:
             yield from (_table(("task, in plies", "right"), rows), _table(heading, kinds))
     for habit, text in all_notes(measures).items():
         if habit in (Habit.COUNTS_TURNS, Habit.NEEDS_OWN_MOVES):
-            yield _tag("p", f"It {text}. That costs no points.", class_="faint")
+            yield tag("p", f"It {text}. That costs no points.", class_="faint")
 
 
 def class_page(game: Game, every_row: Sequence[Row]) -> str:
@@ -171,7 +162,7 @@ def class_page(game: Game, every_row: Sequence[Row]) -> str:
         (
             scores.index(row.score) + 1,
             _link(row),
-            _tag("b", points_text(row.score)),
+            tag("b", points_text(row.score)),
             *(points_text(part.points) for part in row.parts),
             "-" if row.value_kept is None else percent(row.value_kept),
             row.faults[0] if row.faults else "",
@@ -181,11 +172,11 @@ def class_page(game: Game, every_row: Sequence[Row]) -> str:
     heading = ("rank", "name", "score", *(part.key for part in parts), "value kept", "to fix first")
     common = [(title, count, percent(count / len(rows))) for title, count in faults.most_common()]
     body = [
-        Html("<style>body { max-width: 72rem; }</style>"),
-        *([_tag("h2", "Not graded"), _table(("name", "why"), ungraded)] if ungraded else []),
-        _tag("h2", "The commonest faults"),
-        _table(("fault", "submissions", "share"), common) if common else _tag("p", "None."),
-        _tag("h2", "Ranking"),
+        Markup("<style>body { max-width: 72rem; }</style>"),
+        *([tag("h2", "Not graded"), _table(("name", "why"), ungraded)] if ungraded else []),
+        tag("h2", "The commonest faults"),
+        _table(("fault", "submissions", "share"), common) if common else tag("p", "None."),
+        tag("h2", "Ranking"),
         _table(heading, ranking),
     ]
     summary = f"{counted(len(every_row), 'submission')}, out of {points_text(out_of(parts))}"
@@ -194,5 +185,5 @@ def class_page(game: Game, every_row: Sequence[Row]) -> str:
     return _page(f"{game.title}: the class", summary, body)
 
 
-def _link(row: Row) -> Html:
-    return _tag("a", row.name, href=quote(row.page))
+def _link(row: Row) -> Markup:
+    return tag("a", row.name, href=quote(row.page))

@@ -2,21 +2,18 @@
 
 import os
 import shlex
-import tomllib
-from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from bw.classroom.confinement.premises import Limits
 from bw.classroom.paths import absolute, exists
 from bw.referee.lineup import BUILT_IN
 from bw.referee.player import CLOCKS
 from bw.text.quoting import quoted
-from bw.text.reading import read_text
+from bw.text.settings import Settings, check_key, checked, read_toml
 from tablegen.errors import InputError
 
 DEFAULT = Path(__file__).with_name("default.toml")
-Settings = dict[str, Any]
 
 _OPPONENT = {
     "player": "",
@@ -85,61 +82,39 @@ class Rubric(NamedTuple):
 
     @property
     def scale(self) -> str:
-        """What two scores must have in common to be compared."""
+        """What two scores must have in common to be compared. Registers store this text."""
         opponents = [each._replace(player="") for each in self.opponents]
         clock = self.time, self.startup_time, self.clock, self.opening_plies, self.ply_cap
         return repr((clock, self.points, sorted(self.pass_fail), opponents, self.exam))
 
 
 def read_rubric(path: Path | None = None) -> Rubric:
-    default = tomllib.loads(read_text(DEFAULT))
-    text = read_text(path) if path else ""
+    default, own = read_toml(DEFAULT), read_toml(path) if path else {}
     try:
-        return _compile(_overlay(default, tomllib.loads(text)), (path or DEFAULT).parent)
-    except (ValueError, RecursionError) as error:
+        return _compile(_overlay(default, own), (path or DEFAULT).parent)
+    except ValueError as error:
         raise InputError(f"{path}: {error}") from None
 
 
 def _overlay(default: Settings, own: object, section: str = "") -> Settings:
-    if not isinstance(own, dict):
-        raise InputError(f"{section}: expected a table of keys, under a heading of that name")
+    """A key's value must be of the same kind as its default."""
     merged = dict(default)
-    for spelling, value in own.items():
+    for spelling, value in checked(section, own, [dict]).items():
         key = spelling.lower().replace("_", "-")
         label = f"{section}.{key}".lstrip(".")
-        if key not in default:
-            nearest = get_close_matches(key, default, n=1)
-            hint = f"did you mean {nearest[0]!r}?" if nearest else f"it has {', '.join(default)}"
-            raise InputError(f"unknown key {quoted(spelling)} in {section or 'the rubric'}; {hint}")
+        check_key(key, default, f"[{section}]" if section else "a rubric")
         if isinstance(default[key], dict):
             value = _overlay(default[key], value, label)
-        elif isinstance(default[key], str):
-            if not isinstance(value, str):
-                raise InputError(f"{label}: expected text in quotes, got {repr(value)[:60]}")
-        elif isinstance(default[key], bool):
-            if not isinstance(value, bool):
-                raise InputError(f"{label}: expected true or false, got {repr(value)[:60]}")
+        elif isinstance(default[key], str | bool):
+            checked(label, value, [type(default[key])])
         elif isinstance(default[key], list):
-            value = value if key == "opponents" else _texts(label, value)
+            value = value if key == "opponents" else checked(label, value, [str], is_list=True)
         else:
-            _check_number(label, value, *(_POINTS if "points" in label else _RANGES[key]))
+            kind, least, most = _POINTS if "points" in label else _RANGES[key]
+            if not least <= checked(label, value, [kind]) <= most:
+                raise InputError(f"{label}: expected a number from {least} to {most}, got {value}")
         merged[key] = value
     return merged
-
-
-def _texts(label: str, value: Any) -> list[str]:
-    texts = value if isinstance(value, list) else [value]
-    if not all(isinstance(each, str) for each in texts):
-        raise InputError(f"{label}: expected a list of texts in quotes, got {repr(value)[:60]}")
-    return texts
-
-
-def _check_number(label: str, value: Any, kind: type, least: float, most: float) -> None:
-    if type(value) not in (int, kind) or not least <= value <= most:
-        number = "a whole number" if kind is int else "a number"
-        raise InputError(
-            f"{label}: expected {number} from {least} to {most}, got {repr(value)[:60]}"
-        )
 
 
 def _compile(settings: Settings, folder: Path) -> Rubric:

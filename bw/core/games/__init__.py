@@ -9,9 +9,10 @@ from pathlib import Path
 from bw.core.game import Game, shared_game
 from bw.core.games.grid import Grid
 from bw.core.games.rules_file import compile_rules, squares_named
-from bw.core.games.settings import named_files, nearest_to, read_settings
+from bw.core.games.settings import named_files, read_settings
 from bw.core.games.shapes import centre_of
 from bw.text.quoting import quoted
+from bw.text.settings import nearest_to
 from tablegen.errors import RulesError
 
 GameLike = Game | str | os.PathLike[str]

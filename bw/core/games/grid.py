@@ -3,9 +3,10 @@
 import re
 from typing import Self
 
-from bw.core.games.settings import Settings, require
+from bw.core.games.settings import require
 from bw.notation.points import COLUMNS, point_name
 from bw.text.quoting import quoted
+from bw.text.settings import Settings
 from tablegen.board.rules import MAX_SQUARES, Point
 
 _NAME = re.compile(r"([a-z])([1-9][0-9]?)")

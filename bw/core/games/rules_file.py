@@ -7,10 +7,11 @@ from typing import Any
 
 from bw.core.games import shapes
 from bw.core.games.grid import Grid
-from bw.core.games.settings import Settings, require, suggestion
+from bw.core.games.settings import require
 from bw.notation import NOTATIONS
 from bw.notation.points import COLUMNS
 from bw.text.quoting import quoted
+from bw.text.settings import Settings, suggestion
 from tablegen.board._board import Board
 from tablegen.board.moves import ambiguous_way, move_table
 from tablegen.board.rules import (

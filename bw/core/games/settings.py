@@ -1,16 +1,13 @@
 """Reads the keys of a TOML rules file, over those of its base. Every refusal names the cause."""
 
 import os
-import tomllib
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from bw.text.quoting import quoted
-from bw.text.reading import read_text
+from bw.text.settings import Settings, check_key, checked, read_toml, suggestion
 from tablegen.errors import InputError, RulesError
-
-Settings = dict[str, Any]
 
 MAX_CHARACTERS = 100_000
 MAX_BASES = 100
@@ -48,7 +45,6 @@ KEYS: dict[str, tuple[tuple[type, ...], Any]] = {
 }
 # These also take a single item without the brackets.
 LISTS = {"steps", *(key for key, (_, default) in KEYS.items() if isinstance(default, list))}
-_TYPE_NAMES = {str: "text in quotes", int: "a whole number", bool: "true or false"}
 
 
 @cache
@@ -84,43 +80,16 @@ def read_settings(path: Path, derived: tuple[str, ...] = ()) -> Settings:
 
 def _read_own(path: Path) -> Settings:
     try:
-        text = read_text(path)
+        own = read_toml(path, MAX_CHARACTERS)
     except InputError as error:
         raise RulesError(str(error)) from None
     try:
-        if len(text) > MAX_CHARACTERS:
-            raise RulesError(f"a rules file has at most {MAX_CHARACTERS:,} characters")
-        return {key: _typed(key, value) for key, value in tomllib.loads(text).items()}
-    except (tomllib.TOMLDecodeError, RulesError) as error:
+        for key, value in own.items():
+            check_key(key, KEYS, "a rules file")
+            own[key] = checked(key, value, KEYS[key][0], key in LISTS)
+    except InputError as error:
         raise RulesError(f"{path}: {error}") from None
-    except (RecursionError, ValueError):
-        raise RulesError(f"{path}: a value is too deeply nested or too long") from None
-
-
-def _typed(key: str, value: Any) -> Any:
-    if key not in KEYS:
-        hint = suggestion(key, list(KEYS), "a rules file cannot say that; its keys are")
-        raise RulesError(f"unknown key {quoted(key)}{hint}")
-    kinds = KEYS[key][0]
-    items = value if key in LISTS and isinstance(value, list) else [value]
-    if any(type(item) not in kinds for item in items):
-        expected = " or ".join(_TYPE_NAMES[kind] for kind in kinds)
-        more = ", or a list of such" if key in LISTS else ""
-        raise RulesError(f"{key}: expected {expected}{more}, got {repr(value)[:60]}")
-    return items if key in LISTS else value
-
-
-def nearest_to(word: str, known: list[str]) -> str | None:
-    """What a slip of the fingers might have been meant as, and nothing further off."""
-    from difflib import get_close_matches  # slow to import, and wanted only for mistakes
-
-    return next(iter(get_close_matches(word.lower(), known, n=1, cutoff=0.78)), None)
-
-
-def suggestion(word: str, known: list[str], otherwise: str = "choose from") -> str:
-    if nearest := nearest_to(word, known):
-        return f"; did you mean {nearest!r}?"
-    return f"; {otherwise}: {', '.join(known)}"
+    return own
 
 
 def require(key: str, holds: object, cause: str) -> None:

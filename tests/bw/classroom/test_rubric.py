@@ -29,7 +29,8 @@ def test_a_rubric_changes_only_what_it_names(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("tmie = 3", "unknown key 'tmie' in the rubric; did you mean 'time'"),
+        ("tmie = 3", "unknown key 'tmie'; did you mean 'time'"),
+        ("[exam]\nhints = 3", r"'hints'; \[exam\] cannot say that; its keys are: points, depth"),
         ("time = nan", "time: expected a number"),
         ("points = 3", "points: expected a table"),
         ("[points]\ntime = -1", "points.time: expected a number from 0"),
@@ -38,8 +39,8 @@ def test_a_rubric_changes_only_what_it_names(tmp_path):
         ('[opponents]\nplayer = "easy"', "double brackets"),
         ("[[opponents]]\npoints = 5", "each needs a player"),
         ('clock = "sun"', "expected 'wall' or 'cpu'"),
-        ("file = 3", "file: expected a list of texts"),
-        ("[limits]\nmemory = 0", "limits.memory: expected a whole number from 20"),
+        ("file = 3", "file: expected text in quotes, or a list"),
+        ("[limits]\nmemory = 0", "limits.memory: expected a number from 20"),
         ('[limits]\nreadable = ["gone"]', "there is no file or folder 'gone'"),
         ('[points]\npass-fail = ["exam"]', "'exam' is not one of placement, "),
         ('[exam]\npass-fail = "yes"', "exam.pass-fail: expected true or false"),

@@ -3,11 +3,10 @@
 import resource
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from queue import SimpleQueue
-from threading import Thread
-from typing import Generic, TypeVar
+from threading import Event
+from typing import TypeVar
 
 from bw.referee.player import Clock
 
@@ -41,59 +40,44 @@ def running(
 
     Jobs are taken from `jobs` only a little ahead of need, and by the calling thread.
     """
-    crew = _Crew(work)
+    # One at a time is done by this thread, since only here does Ctrl-C interrupt a search.
+    threads, pool = affordable(concurrency) if concurrency > 1 else 1, None
+    while threads > 1 and not (pool := _start_pool(threads)):
+        threads //= 2
     try:
-        if concurrency > 1:  # only in the main thread does Ctrl-C interrupt a search
-            crew.hire(affordable(concurrency))
-        yield crew.map(jobs)
+        if pool:
+            futures = (pool.submit(work, job) for job in jobs)
+            yield _results(futures, JOBS_AHEAD_FOR_A_THREAD * threads)
+        else:
+            yield map(work, jobs)
     except BaseException:
         clock.cancelled.set()
         raise
     finally:
-        crew.dismiss()
+        if pool:
+            pool.shutdown(cancel_futures=True)
 
 
-class _Crew(Generic[Job, Outcome]):
-    """Unlike the standard pool, it makes do with the threads that can start, even with none."""
+def _start_pool(threads: int) -> ThreadPoolExecutor | None:
+    """None if the system will not give that many. Left to itself, a pool finds out in mid-match."""
+    pool, all_started = ThreadPoolExecutor(threads), Event()
+    try:
+        for _ in range(threads):  # each takes a new thread, since the others are kept waiting
+            pool.submit(all_started.wait)
+        return pool
+    except RuntimeError:
+        all_started.set()
+        pool.shutdown(cancel_futures=True)
+        return None
+    finally:
+        all_started.set()
 
-    def __init__(self, work: Callable[[Job], Outcome]) -> None:
-        self._work = work
-        self._threads: list[Thread] = []
-        self._queue: SimpleQueue[tuple[Job, Future[Outcome]] | None] = SimpleQueue()
-        self._awaited: deque[Future[Outcome]] = deque()
 
-    def hire(self, count: int) -> None:
-        with suppress(RuntimeError):
-            for _ in range(count):
-                thread = Thread(target=self._serve, daemon=True)
-                thread.start()
-                self._threads.append(thread)
-
-    def map(self, jobs: Iterable[Job]) -> Iterator[Outcome]:
-        if not self._threads:
-            yield from map(self._work, jobs)
-            return
-        awaited, most = self._awaited, JOBS_AHEAD_FOR_A_THREAD * len(self._threads)
-        for job in jobs:
-            awaited.append(Future())
-            self._queue.put((job, awaited[-1]))
-            if len(awaited) >= most:
-                yield awaited.popleft().result()
-        while awaited:
+def _results(futures: Iterable[Future[Outcome]], most_ahead: int) -> Iterator[Outcome]:
+    awaited: deque[Future[Outcome]] = deque()
+    for future in futures:
+        awaited.append(future)
+        if len(awaited) >= most_ahead:
             yield awaited.popleft().result()
-
-    def dismiss(self) -> None:
-        for future in self._awaited:
-            future.cancel()
-        for _ in self._threads:
-            self._queue.put(None)
-        for thread in self._threads:
-            thread.join()
-
-    def _serve(self) -> None:
-        for job, future in iter(self._queue.get, None):
-            if future.set_running_or_notify_cancel():
-                try:
-                    future.set_result(self._work(job))
-                except BaseException as error:
-                    future.set_exception(error)
+    while awaited:
+        yield awaited.popleft().result()

@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import json
 import re
 import sys
 import unicodedata
@@ -14,24 +15,13 @@ from tablegen.errors import InputError
 MAX_LINE = 4096
 MAX_FILE = 4_000_000
 _READ_SIZE = 1 << 15
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _QUOTES_AND_INVISIBLES = "\"'`\u2018\u2019\u201c\u201d\u200b\u200e\u200f\u2060\ufeff"
 _PLAIN = str.maketrans(";\t\u2013\u2014\u2212\u2192", ",,----", _QUOTES_AND_INVISIBLES)
 
 
 def _decoder_for(start: bytes) -> io.IncrementalNewlineDecoder:
-    encoding = next((name for mark, name in _MARKS if start.startswith(mark)), "utf-8")
-    if encoding == "utf-8" and len(start) >= 4:
-        # ASCII in UTF-16 without a BOM: every other byte is zero.
-        if start[1] == start[3] == 0 and start[0]:
-            encoding = "utf-16-le"
-        elif start[0] == start[2] == 0 and start[1]:
-            encoding = "utf-16-be"
+    # Nothing in this call is particular to JSON: it tells the encodings by the first four bytes.
+    encoding = json.detect_encoding(start)
     return io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)("replace"), True)
 
 

@@ -1,12 +1,11 @@
 """The folder that a grading fills."""
 
 import csv
-import fcntl
 import hashlib
 import os
 import re
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Collection
+from contextlib import AbstractContextManager, suppress
 from itertools import count
 from pathlib import Path
 
@@ -25,6 +24,7 @@ from bw.text.replacing import FileKind, start_of
 from bw.text.reports import some
 from bw.text.writing import write_whole
 from tablegen.errors import Error, InputError
+from tablegen.machine.locks import locked
 
 GRADES, CLASS_PAGE, IMPORT, REGISTER = "grades.csv", "class.html", "import.csv", "register.json"
 PAGES, MEASURES = "students", "measures"
@@ -34,20 +34,13 @@ _KEPT_MEASURES = FileKind(
 )
 
 
-@contextmanager
-def sole_use(path: Path) -> Iterator[None]:
+def sole_use(path: Path) -> AbstractContextManager[None]:
     """Of two gradings at once, the later to end would drop the other's rows."""
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise Error(f"another bw grade is writing to {path}") from None
-        except OSError:  # some network file systems have no locks
-            pass
-        yield
-    finally:
-        os.close(descriptor)
+
+    def refuse() -> None:
+        raise Error(f"another bw grade is writing to {path}")
+
+    return locked(path / ".bw-grade.lock", refuse)
 
 
 class GradesFolder:

@@ -1,12 +1,11 @@
 """Grading into a folder that already has grades."""
 
-import fcntl
 import os
 from pathlib import Path
 
 import pytest
 
-from bw.classroom.results.folder import GradesFolder
+from bw.classroom.results.folder import GradesFolder, sole_use
 from bw.referee.match import Match
 
 BROKEN = "class TeekoPlayer:\n    def make_move(self, state): return return"
@@ -123,10 +122,8 @@ def test_a_teachers_edits_are_set_aside(grade):
 
 def test_one_grading_at_a_time(grade, lay_out):
     lay_out({}, "out")
-    descriptor = os.open("out", os.O_RDONLY)
-    fcntl.flock(descriptor, fcntl.LOCK_EX)
-    assert "another bw grade is writing" in grade({"a.py": BROKEN}, status=1).told
-    os.close(descriptor)
+    with sole_use(Path("out")):
+        assert "another bw grade is writing" in grade({"a.py": BROKEN}, status=1).told
 
 
 def test_the_latest_upload_counts_though_it_repeats_an_earlier(grade, good, lay_out):

@@ -92,18 +92,21 @@ def test_few_open_files_and_an_ignored_sigchld(program):
     assert "playing 2 at once, not 24" in done.stderr
 
 
-@pytest.mark.parametrize("allowed", [0, 1])
+@pytest.mark.parametrize("allowed", [0, 1, 3])
 def test_it_makes_do_with_the_threads_that_start(monkeypatch, allowed):
     started, start = [], threading.Thread.start
 
     def start_some(thread):
-        if len(started) == allowed:
+        if sum(each.is_alive() for each in started) == allowed:
             raise RuntimeError("can't start new thread")
-        started.append(start(thread))
+        start(thread)
+        started.append(thread)
 
     monkeypatch.setattr(threading.Thread, "start", start_some)
-    with running(abs, range(0, -200, -1), 4, Clock()) as outcomes:
-        assert list(outcomes) == list(range(200))
+    with running(lambda n: (n, threading.current_thread()), range(200), 4, Clock()) as outcomes:
+        numbers, threads = zip(*outcomes, strict=True)
+    assert numbers == tuple(range(200))
+    assert (threading.current_thread() in threads) == (allowed < 2)
 
 
 def test_a_full_disk_does_not_stop_a_match(tmp_path):

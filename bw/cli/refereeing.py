@@ -1,7 +1,9 @@
-"""What the commands that referee share: their options, and word of trouble as it happens."""
+"""What the commands that referee share: their options, and their way of lining players up."""
 
+import json
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache, partial, wraps
 from pathlib import Path
 from typing import Any
@@ -9,7 +11,8 @@ from typing import Any
 import click
 
 from bw.cli.building import DeclinedBuildError, open_or_build
-from bw.cli.options import Command, Seconds
+from bw.cli.options import Command, Seconds, json_option
+from bw.cli.progress import showing_progress
 from bw.core.game import Game
 from bw.engine.agent import TIME_LIMIT
 from bw.records.record import PLY_CAP
@@ -17,11 +20,12 @@ from bw.referee.lineup import BUILT_IN, find_player
 from bw.referee.match import OPENING_PLIES, PlayedGame
 from bw.referee.player import CLOCKS, STARTUP_LIMIT, Clock, Forfeit, Habit, Notes, Player
 from bw.referee.programs.process import ConfinementError
-from bw.referee.schedule import affordable
+from bw.referee.schedule import affordable, running
 from bw.tables.locations import table_path, tables_directory
 from bw.tables.tablebase import Tablebase
 from bw.text.quoting import printable
 from tablegen.errors import Error, InputError
+from tablegen.progress import Progress
 
 PLAYER_HELP = (
     f"A PLAYER is built in ({', '.join(BUILT_IN)}, or as in search:depth=4,eval=simple), a file or "
@@ -51,7 +55,7 @@ ply_cap_option = count_option("--ply-cap", 1, 10_000, PLY_CAP, "A game this long
 
 
 def referee_options(command: Command) -> Command:
-    """The command gets `clock`, `seed`, `concurrency` and `confined`."""
+    """Follows `game_argument`. The command gets what both of them read as one `referee`."""
 
     @seed_option
     @click.option(
@@ -75,14 +79,16 @@ def referee_options(command: Command) -> Command:
     @click.option(
         "--confined", is_flag=True, help="Shut programs in, as bw grade does with submissions."
     )
+    @json_option
     @wraps(command)
-    def with_clock(
-        time: float, startup_time: float, clock: str, concurrency: int, **others: Any
-    ) -> Any:
+    def with_referee(time: float, startup_time: float, clock: str, **given: Any) -> Any:
+        given["concurrency"] = within_limits(given["concurrency"])
+        names = "game", "tables", "seed", "concurrency", "confined", "as_json"
         limits = Clock(time, startup_time, on_cpu=clock == "cpu")
-        return command(clock=limits, concurrency=within_limits(concurrency), **others)
+        referee = Referee(limits, **{name: given.pop(name) for name in names})
+        return command(referee, **given)
 
-    return with_clock
+    return with_referee
 
 
 def within_limits(concurrency: int) -> int:
@@ -104,62 +110,80 @@ def make_directory(directory: Path) -> None:
         raise InputError(f"cannot make the directory {directory}: {error.strerror}") from None
 
 
-def line_up(
-    names: Sequence[str], game: Game, tables: str | None
-) -> tuple[list[Player], Tablebase | Game]:
-    """The players, and the table that grades them; or, rather than a long build, the bare game."""
-    table = cache(partial(open_or_build, game, tables, whole=True, otherwise=_UNGRADED))
-    try:
-        players = [find_player(name, game, table) for name in names]
-    except DeclinedBuildError as error:
-        raise DeclinedBuildError(f"perfect needs a table, and search does not: {error}") from None
-    try:
-        return players, table()
-    except DeclinedBuildError as error:
-        tell(f"the moves will not be graded: {error}")
-        return players, game
-
-
-def shut_in(players: list[Player], game: Game, tables: str | None) -> list[Player]:
-    """Confines those that are programs, until the command ends."""
-    from bw.classroom.confinement.prison import Prison
-    from bw.classroom.players.named import commands_of, confined
-    from bw.classroom.rubric import read_rubric
-
-    commands = [command for player in players for command in commands_of(player)]
-    try:
-        prison = Prison(read_rubric().limits, table_places(game, tables), tools=commands)
-    except ConfinementError as error:
-        raise Error(f"cannot confine programs on this machine: {error}") from None
-    click.get_current_context().with_resource(prison)
-    return [confined(player, prison) for player in players]
-
-
 def table_places(game: Game, tables: str | None) -> list[Path]:
     """Where a confined program must not look."""
     return [tables_directory(), tables_directory(tables), table_path(game, tables)]
 
 
-def inspect_players(players: Sequence[Player], game: Game, clock: Clock) -> list[Notes]:
-    """Tells of the wrong game at once, before it has been played at length."""
-    notes = [player.inspect(game, clock) for player in players]
-    for player, known in zip(players, notes, strict=True):
-        if Habit.OTHER_VARIANT in known:
-            tell(f"{player.name} {known[Habit.OTHER_VARIANT]}")
-    return notes
+@dataclass(frozen=True)
+class Referee:
+    clock: Clock
+    game: Game
+    tables: str | None
+    seed: int
+    concurrency: int
+    confined: bool
+    as_json: bool
+    _told: set[tuple[str, str]] = field(default_factory=set)
 
+    def line_up(self, names: Sequence[str]) -> tuple[list[Player], Tablebase | Game]:
+        """The players, and the table that grades them; or, rather than a long build, the game."""
+        game = self.game
+        table = cache(partial(open_or_build, game, self.tables, whole=True, otherwise=_UNGRADED))
+        try:
+            players = [find_player(name, game, table) for name in names]
+        except DeclinedBuildError as error:
+            cause = f"perfect needs a table, and search does not: {error}"
+            raise DeclinedBuildError(cause) from None
+        try:
+            return players, table()
+        except DeclinedBuildError as error:
+            tell(f"the moves will not be graded: {error}")
+            return players, game
 
-class ForfeitNotices:
-    """Tells of each kind once, so that nobody waits out a long run to learn of a missing flush."""
+    def admit(self, players: list[Player]) -> tuple[list[Player], list[Notes]]:
+        """Confines them if that was asked for, and warns of any that is built for another game."""
+        players = self._shut_in(players) if self.confined else players
+        notes = [player.inspect(self.game, self.clock) for player in players]
+        for player, known in zip(players, notes, strict=True):
+            if Habit.OTHER_VARIANT in known:
+                tell(f"{player.name} {known[Habit.OTHER_VARIANT]}")
+        return players, notes
 
-    def __init__(self) -> None:
-        self._told: set[tuple[str, str]] = set()
+    def _shut_in(self, players: list[Player]) -> list[Player]:
+        from bw.classroom.confinement.prison import Prison
+        from bw.classroom.players.named import commands_of, confined
+        from bw.classroom.rubric import read_rubric
 
-    def tell(self, name: str, forfeit: Forfeit) -> None:
-        if (name, forfeit.reason) not in self._told and not forfeit.is_excused:
+        commands = [command for player in players for command in commands_of(player)]
+        secret = table_places(self.game, self.tables)
+        try:
+            prison = Prison(read_rubric().limits, secret, tools=commands)
+        except ConfinementError as error:
+            raise Error(f"cannot confine programs on this machine: {error}") from None
+        click.get_current_context().with_resource(prison)
+        return [confined(player, prison) for player in players]
+
+    def play(
+        self, total: int, play: Callable[[int], PlayedGame], add: Callable[[int, PlayedGame], None]
+    ) -> None:
+        """Plays the games numbered from 1 to `total`, and adds them in that order."""
+        with (
+            showing_progress(self.game.name) as show,
+            running(play, range(1, total + 1), self.concurrency, self.clock) as games,
+        ):
+            show(Progress("playing", 0))
+            for number, played in enumerate(games, 1):
+                if forfeit := played.forfeit:
+                    self.tell_of(played.record.names[forfeit.position.chooser], forfeit)
+                add(number, played)
+                show(Progress("playing", number / total, f"{number} of {total} games"))
+
+    def tell_of(self, name: str, forfeit: Forfeit) -> None:
+        """Once for each kind, so that nobody waits out a long run to learn of a missing flush."""
+        if (name, forfeit.reason) not in self._told:
             self._told.add((name, forfeit.reason))
             tell(f"{name} {forfeit.cause}")
 
-    def watch(self, played: PlayedGame) -> None:
-        if played.forfeit:
-            self.tell(played.record.names[played.forfeit.position.chooser], played.forfeit)
+    def announce(self, report: Mapping[str, object], lines: list[str]) -> None:
+        click.echo(json.dumps(report) if self.as_json else "\n".join(lines))

@@ -1,7 +1,7 @@
 """Matches among several players, and the ratings that they give."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
 
@@ -12,7 +12,6 @@ from bw.referee.reports import Results, TournamentReport
 from bw.referee.scorecard import Tally, count_result, points
 
 Pair = tuple[int, int]
-Fixture = tuple[Pair, int]  # two players, and the number of a game between them
 
 
 class Tournament:
@@ -28,23 +27,22 @@ class Tournament:
     ) -> None:
         """`terms` gives every match all but its players. `notes` are known of them beforehand."""
         self._terms, self._games, self._gauntlet = terms, games, gauntlet
-        self._matches = {
-            (one, other): replace(terms, players=(players[one], players[other]))
+        self._matches = [
+            ((one, other), replace(terms, players=(players[one], players[other])))
             for one, other in combinations(range(len(players)), 2)
             if one == 0 or not gauntlet
-        }
+        ]
         self._tallies = [Tally(terms.tablebase, *each) for each in zip(players, notes, strict=True)]
         self._results: dict[Pair, Results] = defaultdict(lambda: Results(wins=0, draws=0, losses=0))
         self.total_games = games * len(self._matches)
 
-    def fixtures(self) -> Iterator[Fixture]:
-        return ((pair, number) for pair in self._matches for number in range(1, self._games + 1))
+    def play(self, number: int) -> PlayedGame:
+        """Games are numbered from 1, through one pair's match and then the next pair's."""
+        index, within = divmod(number - 1, self._games)
+        return self._matches[index][1].play(within + 1)
 
-    def play(self, fixture: Fixture) -> tuple[Pair, PlayedGame]:
-        pair, number = fixture
-        return pair, self._matches[pair].play(number)
-
-    def add(self, pair: Pair, game: PlayedGame) -> None:
+    def add(self, number: int, game: PlayedGame) -> None:
+        pair, _ = self._matches[(number - 1) // self._games]
         for (player, opponent), side in zip((pair, pair[::-1]), game.sides, strict=True):
             self._tallies[player].add_game(game, side)
             count_result(self._results[player, opponent], game, side)

@@ -1,6 +1,5 @@
 """`bw exam`."""
 
-import json
 from functools import cache, partial
 from itertools import count
 
@@ -8,20 +7,16 @@ import click
 
 from bw.cli import FAILURE
 from bw.cli.building import open_or_build
-from bw.cli.options import game_argument, json_option
+from bw.cli.options import game_argument
 from bw.cli.progress import showing_progress
 from bw.cli.refereeing import (
     PLAYER_HELP,
-    ForfeitNotices,
+    Referee,
     count_option,
-    inspect_players,
     referee_options,
-    shut_in,
 )
-from bw.core.game import Game
 from bw.referee.exam import Answer, Exam
 from bw.referee.lineup import find_player
-from bw.referee.player import Clock
 from bw.referee.reports import Verdict
 from bw.referee.text import describe_exam
 from tablegen.progress import Progress
@@ -34,41 +29,23 @@ from tablegen.progress import Progress
 @count_option("--positions", 1, 100, default=10, text="How many at each depth.")
 @count_option("--pass-mark", 0, 100, default=0, text="Exit with status 1 below this percentage.")
 @referee_options
-@json_option
-def command(
-    game: Game,
-    name: str,
-    depth: int,
-    positions: int,
-    pass_mark: int,
-    clock: Clock,
-    seed: int,
-    concurrency: int,
-    confined: bool,
-    as_json: bool,
-    tables: str | None,
-) -> int:
+def command(referee: Referee, name: str, depth: int, positions: int, pass_mark: int) -> int:
     """Put set positions to a player, and report how far ahead it sees."""
-    table = cache(partial(open_or_build, game, tables, whole=True))
-    player, tablebase = find_player(name, game, table), table()
-    if confined:
-        [player] = shut_in([player], game, tables)
-    [notes] = inspect_players([player], game, clock)
-    exam = Exam(tablebase, depth, positions, seed, clock)
-    notices, answered = ForfeitNotices(), count(1)
+    game = referee.game
+    table = cache(partial(open_or_build, game, referee.tables, whole=True))
+    player = find_player(name, game, table)
+    exam, answered = Exam(table(), depth, positions, referee.seed, referee.clock), count(1)
+    [player], [notes] = referee.admit([player])
     with showing_progress(game.name) as show:
 
         def watch(answer: Answer) -> None:
             if answer.forfeit:
-                notices.tell(player.name, answer.forfeit)
+                referee.tell_of(player.name, answer.forfeit)
             show(Progress("asking", next(answered) / len(exam.questions)))
 
         show(Progress("choosing positions", 0))
-        report = exam.run(player, notes, concurrency, watch)
+        report = exam.run(player, notes, referee.concurrency, watch)
     passed = 100 * report["right"] >= pass_mark * report["asked"]
     verdict = Verdict(pass_mark=pass_mark / 100, passed=passed)
-    if as_json:
-        click.echo(json.dumps({**report, **verdict}))
-    else:
-        click.echo("\n".join(describe_exam(report, game, verdict)))
+    referee.announce({**report, **verdict}, describe_exam(report, game, verdict))
     return 0 if passed else FAILURE

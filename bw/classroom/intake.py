@@ -6,7 +6,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from bw.classroom.downloads.layout import Layout
+from bw.classroom.downloads.layout import Layout, second_thoughts
 from bw.classroom.downloads.listing import is_archive
 from bw.classroom.downloads.loose import may_be_player
 from bw.classroom.downloads.one_student import as_one_submission
@@ -96,12 +96,8 @@ def _sites(request: Request, earlier: list[Upload]) -> set[Site]:
     """A late file's name can fit Canvas's scheme by chance, where the whole class's did not."""
     sites = set(request.sites)
     are_files = all(each.suffix and not is_archive(each.name) for each in request.paths)
-    if (
-        earlier
-        and are_files
-        and len(sites) > 1
-        and all(each.site != Site.CANVAS for each in earlier)
-    ):
+    was_canvas = any(each.site == Site.CANVAS for each in earlier)
+    if earlier and not was_canvas and are_files and len(sites) > 1:
         sites.remove(Site.CANVAS)
     return sites
 
@@ -118,16 +114,15 @@ def _survey(submission: Submission) -> tuple[str, dict[str, str]]:
 def _remarks_on_students(
     request: Request, submissions: list[Submission], players: int
 ) -> Iterator[str]:
-    """`players` is how many the first submission has."""
+    """`players` is how many the first submission has once its archives are unpacked."""
     for site in sorted({each.upload.site for each in submissions} - {""}):
         yield f"names are read as {site}'s; --site chooses another scheme, or none"
-    [(upload, entries, _), *others] = submissions
-    is_inferred = not (others or upload.site) and request.student is None
-    if is_inferred and max(players, sum(map(may_be_player, entries))) > 1:
-        yield f"{upload.title} is taken for one student's work; for a class, name each file in it"
-    is_split = others and len(request.paths) == 1 and not upload.site
-    if is_split and sum(any(map(may_be_player, each.entries)) for each in submissions) == 1:
-        yield f"{request.paths[0]} is taken for a class's work; for one student's, give --student"
+    first = submissions[0].upload
+    if request.student is None and not first.site:
+        counts = [sum(map(may_be_player, each.entries)) for each in submissions]
+        yield from second_thoughts(
+            request.paths, first.title, [max(counts[0], players), *counts[1:]]
+        )
 
 
 def _remarks_on_rows(placing: Placing, register: Register) -> Iterator[str]:

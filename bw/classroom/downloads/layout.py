@@ -1,14 +1,24 @@
-"""Tells a folder or archive that holds a class's work from one that holds one student's."""
+"""Tells a folder or archive that holds a class's work from one that holds one student's.
+
+The first of these rules that fits a path decides:
+
+1. It is a student's if a course site named it, or if it has the name of a known student.
+2. It is a class's if it holds such names, or two players that could be different students'.
+3. It is a student's if it has on top what one project has, such as game.py or a Makefile.
+4. A folder is a class's if it is the only path, or if another path is a class's by rule 2.
+5. Anything else is a student's.
+"""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
-from pathlib import PurePosixPath
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from bw.classroom.downloads.listing import Entry, stem_of
+from bw.classroom.downloads.listing import Entry, composed, stem_of
 from bw.classroom.downloads.loose import may_be_player, source_in
 from bw.classroom.downloads.sites import Labels, Site, read_names
+from bw.classroom.paths import is_folder
 from bw.classroom.sources import C_FAMILY, MAKEFILES, is_named, language_of
 
 PAPERWORK = re.compile(r"readme.*|index\.html?|.*\.(toml|csv|xlsx?|ya?ml)", re.IGNORECASE)
@@ -23,6 +33,24 @@ class Layout(NamedTuple):
     sites: Collection[Site]  # those whose schemes to try
     students: Collection[str]  # the names that an earlier download had
 
+    def classes_among(
+        self, paths: Sequence[Path], read: Callable[[Path], list[Entry]]
+    ) -> dict[Path, Tops]:
+        """The paths that hold a class's work, each with what it has on top."""
+        undecided = (path for path in paths if not self._is_students_name(composed(path.name)))
+        contents, is_only_path = {path: read(path) for path in undecided}, len(paths) == 1
+        layout = self._with_handouts(list(contents.values()))
+        classes = {
+            path: tops
+            for path, held in contents.items()
+            if (tops := layout._plain_class(held, is_only_path))
+        }
+        if is_only_path or classes:
+            for path in filter(is_folder, contents):
+                if not layout._has_usual_file(tops := tops_of(contents[path])):
+                    classes.setdefault(path, tops)
+        return classes
+
     def labels(self, tops: Tops) -> tuple[Site | None, Labels]:
         loose = loose_files(tops)
         work = (top for top in tops if self.is_site_name(top) or not PAPERWORK.fullmatch(top))
@@ -32,11 +60,11 @@ class Layout(NamedTuple):
         """A file or folder that a site named is one student's, whatever it holds."""
         return bool(read_names({name: Entry((name,))}, self.sites)[1])
 
-    def is_students_name(self, name: str) -> bool:
+    def _is_students_name(self, name: str) -> bool:
         return self.is_site_name(name) or stem_of(name) in self.students or name in self.students
 
-    def with_handouts(self, folders: Sequence[list[Entry]]) -> "Layout":
-        """A player that most of several folders have the same copy of marks them as students'."""
+    def _with_handouts(self, folders: Sequence[list[Entry]]) -> "Layout":
+        """If most folders have the same copy of a player, it was handed out to each student."""
         copies = Counter(
             (entry.name, source.digest)
             for entries in (folders if len(folders) > 1 else [])
@@ -46,8 +74,8 @@ class Layout(NamedTuple):
         names = [name for (name, _), count in copies.items() if 2 * count > len(folders)]
         return self._replace(usual_files=[*self.usual_files, *names])
 
-    def plain_class(self, entries: list[Entry], is_only_path: bool) -> Tops | None:
-        """Its tops, if a site named them, or they are a known student's folder or two players."""
+    def _plain_class(self, entries: list[Entry], is_only_path: bool) -> Tops | None:
+        """What it has on top, if it is a class's by rule 2."""
         outer = tops_of(entries)
         if any(folder in self.students for folder in outer.keys() - loose_files(outer)):
             return outer
@@ -57,15 +85,11 @@ class Layout(NamedTuple):
             return tops
         players = [top for top, held in tops.items() if any(map(may_be_player, held))]
         if self._has_usual_file(tops):
-            # In a class's own folder, that is a handout, or a file that was never renamed.
+            # A class's own folder may have a game.py too: a handout, or one that was not renamed.
+            # So there the other loose files still count as students.
             counts_files = is_only_path and inner is entries
             players = [top for top in players if self._may_be_students(top, tops, counts_files)]
         return tops if len(players) > 1 else None
-
-    def likely_class(self, entries: list[Entry]) -> Tops | None:
-        """Its tops, unless they are plainly one student's."""
-        tops = tops_of(entries)
-        return None if self._has_usual_file(tops) else tops
 
     def _may_be_students(self, top: str, tops: Tops, counts_files: bool) -> bool:
         path, first = PurePosixPath(top), tops[top][0]
@@ -87,6 +111,14 @@ class Layout(NamedTuple):
             if len(tops) != 1 or self.is_site_name(tops[0]) or not (inner := inside(entries)):
                 return entries
             entries = inner
+
+
+def second_thoughts(paths: Sequence[Path], title: str, players: Sequence[int]) -> Iterator[str]:
+    """Warns where the rules may have erred. `players` has the number in each submission."""
+    if len(players) == 1 and players[0] > 1:
+        yield f"{title} is taken for one student's work; for a class, name each file in it"
+    if len(paths) == 1 < len(players) and sum(map(bool, players)) == 1:
+        yield f"{paths[0]} is taken for a class's work; for one student's, give --student"
 
 
 def tops_of(entries: Iterable[Entry]) -> Tops:

@@ -50,23 +50,13 @@ def find_submissions(
 ) -> list[Submission]:
     """One for each student. Their entries can be read while `stack` is open."""
     paths = list(dict.fromkeys(map(absolute, paths)))
-    contents = {
-        path: _contents(path, avoid, stack)
-        for path in paths
-        if not layout.is_students_name(composed(path.name))
-    }
-    layout, is_only_path = layout.with_handouts(list(contents.values())), len(paths) == 1
-    classes = {path: layout.plain_class(held, is_only_path) for path, held in contents.items()}
-    if is_only_path or any(classes.values()):  # so a folder is not one of a list of students
-        for path in filter(is_folder, contents):
-            classes[path] = classes[path] or layout.likely_class(contents[path])
-
+    classes = layout.classes_among(paths, lambda path: _contents(path, avoid, stack))
     found: list[Submission] = []
     students: dict[Path, Tops] = defaultdict(dict)
     for path in paths:
         name = composed(path.name)
-        if (tops := classes.get(path)) is not None:
-            found += _split(tops, layout, path, loose_files(tops))
+        if path in classes:
+            found += _split(classes[path], layout, path, loose_files(classes[path]))
         elif is_folder(path):
             held = (
                 each._replace(parts=(name, *each.parts)) for each in folder_entries(path, avoid)

@@ -1,9 +1,9 @@
 """Finds the failures that may not be the student's, and so must not be marked."""
 
 import re
+from pathlib import Path
 
 from bw.classroom.confinement.premises import Premises
-from bw.classroom.confinement.warden.meter import OUT_OF_MEMORY
 from bw.classroom.errors import Undecided
 from bw.classroom.measures import Measures
 from bw.classroom.players.building import missing_program
@@ -13,12 +13,13 @@ from bw.text.reports import some
 _NO_MODULE = re.compile(r"^ModuleNotFoundError", re.MULTILINE)
 
 
-def doubt_about(measures: Measures, premises: Premises) -> Undecided | None:
+def doubt_about(measures: Measures, premises: Premises, folder: Path) -> Undecided | None:
+    """`folder` is the one that the submission ran from."""
     if not measures.is_graded:
         return None
-    for cause, stderr in _endings(measures):
-        if OUT_OF_MEMORY in cause:
-            return Undecided("the machine ran out of memory: lower --concurrency, or the limit")
+    if folder in premises.short_of_memory:
+        return Undecided("the machine ran out of memory: lower --concurrency, or the limit")
+    for stderr in _last_words(measures):
         if not premises.has_shared_memory and "SemLock" in stderr:
             return Undecided("it uses multiprocessing: grade it where user namespaces are allowed")
         # Anything before its last line, such as a try at Windows's `cls`, did not end it.
@@ -33,12 +34,12 @@ def doubt_about(measures: Measures, premises: Premises) -> Undecided | None:
 
 def may_lack_a_package(measures: Measures) -> bool:
     """If so it is tried again on the next run, by when the teacher may have installed that."""
-    return bool(measures.failure) or any(_NO_MODULE.search(text) for _, text in _endings(measures))
+    return bool(measures.failure) or any(map(_NO_MODULE.search, _last_words(measures)))
 
 
-def _endings(measures: Measures) -> list[tuple[str, str]]:
-    """The cause and standard error of its failure, or of its first crash in each trial."""
+def _last_words(measures: Measures) -> list[str]:
+    """The standard error of its failure, or of its first crash in each trial."""
     if measures.failure:
-        return [(measures.failure, measures.stderr)]
+        return [measures.stderr]
     forfeits = (each for report in measures.reports for each in report["forfeits"])
-    return [(each["cause"], each["stderr"]) for each in forfeits if each["reason"] == Reason.CRASH]
+    return [each["stderr"] for each in forfeits if each["reason"] == Reason.CRASH]

@@ -1,6 +1,6 @@
 """What a student should fix, the most pressing first."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from bw.classroom.marks import all_notes, results_against
@@ -8,12 +8,11 @@ from bw.classroom.measures import Measures
 from bw.classroom.rubric import Rubric
 from bw.core.position import Reason
 from bw.referee.player import Habit
-from bw.referee.reports import ExamReport
+from bw.referee.reports import ExamReport, Miss
 from bw.referee.shapes import IMMEDIATE
 from bw.referee.text import describe_sight
 from bw.text.reports import counted
 
-_NOT_BUILT = "Does not build"
 _FORFEITS = {
     Reason.CRASH: "Crashes",
     Reason.ILLEGAL_MOVE: "Gives illegal moves",
@@ -36,28 +35,26 @@ class Fault(NamedTuple):
     title: str  # the same for every student with this fault
     detail: str
     stderr: str = ""
-    position: str | None = None
-    played: str | None = None
-    better: Sequence[str] = ()
-    refutation: Sequence[str] = ()
+    example: Miss | None = None  # for a forfeit, it has only a position
+    is_of_build: bool = False
 
     @property
     def summary(self) -> str:
         """With a compiler's first error, or else the program's last words."""
         lines = self.stderr.splitlines()
-        errors = [line for line in lines if "error" in line.lower() and self.title == _NOT_BUILT]
+        errors = [line for line in lines if self.is_of_build and "error" in line.lower()]
         return " ".join([f"{self.title}.", self.detail, *(errors[:1] or lines[-1:])])
 
 
 def find_faults(measures: Measures, rubric: Rubric) -> list[Fault]:
     if measures.failure:
         title = "Does not start" if measures.file else "Has no player that can be run"
-        cause = measures.failure
         if not measures.is_graded:
             title = "Not graded"
         elif not measures.is_built:
-            title = _NOT_BUILT
-        return [Fault(title, f"{cause[0].upper()}{cause[1:]}.", measures.stderr)]
+            title = "Does not build"
+        detail = f"{measures.failure[0].upper()}{measures.failure[1:]}."
+        return [Fault(title, detail, measures.stderr, is_of_build=not measures.is_built)]
     notes, faults = all_notes(measures), []
     if Habit.OTHER_VARIANT in notes:
         faults.append(Fault("Is built for other rules", f"It {notes[Habit.OTHER_VARIANT]}."))
@@ -80,7 +77,8 @@ def _forfeits(measures: Measures) -> Iterator[Fault]:
                 first, count = found[0], sum(each["count"] for each in found)
                 detail = f"This lost it {counted(count, unit)}. Here it {first['cause']}."
                 stderr = "" if first["state"] and reason is not Reason.CRASH else first["stderr"]
-                yield Fault(title, detail, stderr, first["position"])
+                example = Miss(position=first["position"], move=None, best_moves=[], refutation=[])
+                yield Fault(title, detail, stderr, example)
                 break
 
 
@@ -97,6 +95,4 @@ def _oversights(exam: ExamReport) -> Iterator[Fault]:
             what = "take a win" if section["task"] == "win" else "stop a win"
             answered = counted(section["right"] + len(missed), "set position")
             detail = f"It went wrong in {len(missed)} of the {answered} where it gave a legal move."
-            title, miss = f"Does not always {what} in one move", missed[0]
-            example = miss["position"], miss["move"], miss["best_moves"], miss["refutation"]
-            yield Fault(title, detail, "", *example)
+            yield Fault(f"Does not always {what} in one move", detail, example=missed[0])

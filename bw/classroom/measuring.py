@@ -71,8 +71,7 @@ class _Desk:
     def fail(self, error: Error) -> None:
         cause, stderr = str(error), ""
         if isinstance(error, NeverStartedError):
-            cause = error.cause.replace("--startup-time", "the rubric's startup-time")
-            stderr = error.stderr
+            cause, stderr = error.cause, error.stderr
         self.measures = self.measures._replace(
             failure=printable(cause),
             stderr=stderr,
@@ -107,7 +106,9 @@ class Grader:
         self._tablebase, self._rubric, self._seed = tablebase, rubric, seed
         self._premises, self._starters = premises, starters
         self._recall, self._keep = recall, keep
-        self._clock = Clock(rubric.time, rubric.startup_time, rubric.clock == "cpu")
+        self._clock = Clock(
+            rubric.time, rubric.startup_time, rubric.clock == "cpu", "the rubric's startup-time"
+        )
         self._exam = Exam(tablebase, rubric.exam.depth, rubric.exam.positions, seed, self._clock)
         game = tablebase.game
         self._opponents = [
@@ -211,7 +212,7 @@ class Grader:
         remove_tree(desk.folder)
         if not desk.measures.failure:
             self._report(desk)
-        if doubt := doubt_about(desk.measures, self._premises):
+        if doubt := doubt_about(desk.measures, self._premises, desk.folder):
             desk.measures = Measures(desk.measures.name, desk.measures.file)
             desk.fail(doubt)
         elif desk.measures.is_fresh and not may_lack_a_package(desk.measures):

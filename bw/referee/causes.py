@@ -142,9 +142,8 @@ def _fit(answers: Sequence[Evidence], cause: Cause) -> float:
         if explained.missed * rest.asked > rest.missed * explained.asked:
             fit += explained.log_likelihood + rest.log_likelihood
         else:
-            fit += _Marks(
-                explained.asked + rest.asked, explained.missed + rest.missed
-            ).log_likelihood
+            together = _Marks(explained.asked + rest.asked, explained.missed + rest.missed)
+            fit += together.log_likelihood
     return fit
 
 
@@ -153,16 +152,11 @@ def _chance_by_luck(answers: Sequence[Evidence], cause: Cause) -> float:
     chances, observed = [1.0], 0  # by the number of misses explained
     for explained, rest in _split(answers, cause).values():
         misses = explained.missed + rest.missed
-        in_all = _log_choices(explained.asked + rest.asked, misses)
+        in_all = math.comb(explained.asked + rest.asked, misses)
         combined = [0.0] * (len(chances) + misses)
-        for count in range(max(misses - rest.asked, 0), min(misses, explained.asked) + 1):
-            ways = _log_choices(explained.asked, count) + _log_choices(rest.asked, misses - count)
-            chance = math.exp(ways - in_all)
+        for count in range(misses + 1):
+            ways = math.comb(explained.asked, count) * math.comb(rest.asked, misses - count)
             for earlier, its_chance in enumerate(chances):
-                combined[earlier + count] += its_chance * chance
+                combined[earlier + count] += its_chance * (ways / in_all)
         chances, observed = combined, observed + explained.missed
     return sum(chances[observed:])
-
-
-def _log_choices(total: int, chosen: int) -> float:
-    return math.lgamma(total + 1) - math.lgamma(chosen + 1) - math.lgamma(total - chosen + 1)

@@ -16,7 +16,7 @@ from bw.engine.opponents import random_move, semi_random_move
 from bw.engine.search import ALGORITHMS, EVALUATIONS, MAX_DEPTH, SearchOptions
 from bw.referee.builtin import AgentPlayer, RandomPlayer
 from bw.referee.course.player import CoursePlayer, suits_course_class
-from bw.referee.course.source import is_course_file
+from bw.referee.course.source import class_hint, is_course_file
 from bw.referee.player import NeverStartedError, Player
 from bw.referee.programs.command import CommandPlayer
 from bw.referee.programs.venue import OWN_RIGHTS, Venue
@@ -86,10 +86,17 @@ def _program(text: str, game: Game) -> Player:
                 f"there is no file or command {program!r}; "
                 f"the built-in players are {', '.join(BUILT_IN)}"
             )
-        return CommandPlayer(name, tuple(words))
+        return command_player(name, words)
     if not arguments and is_course_file(path):
         return course_player(name, path, game)
-    return CommandPlayer(name, (*_launcher(name, program, path), str(path), *arguments))
+    return command_player(name, [*_launcher(name, program, path), str(path), *arguments])
+
+
+def command_player(
+    name: str, words: list[str], directory: Path | None = None, venue: Venue = OWN_RIGHTS
+) -> Player:
+    hint = next(filter(None, (class_hint(Path(word)) for word in words)), None)
+    return CommandPlayer(name, tuple(words), hint, directory, venue)
 
 
 def course_player(name: str, path: Path, game: Game, venue: Venue = OWN_RIGHTS) -> Player:

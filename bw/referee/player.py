@@ -38,6 +38,7 @@ class Clock:
     move: float = TIME_LIMIT
     startup: float = STARTUP_LIMIT
     on_cpu: bool = False
+    startup_setting: str = "--startup-time"  # what the user would change to allow more
     cancelled: Event = field(default_factory=Event)
 
     def check(self) -> None:

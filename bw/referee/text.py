@@ -14,6 +14,8 @@ from bw.referee.reports import (
     ExamReport,
     MatchPlayer,
     MatchReport,
+    Miss,
+    Mistake,
     Results,
     Section,
     Totals,
@@ -29,11 +31,27 @@ _UNGRADED = "With no table, the moves were not graded."
 _WINS_BY = {Reason.BLOCKED.value: "blocking", Reason.TOO_FEW.value: "capture"}
 
 
+class Account(NamedTuple):
+    """A wrong move in words."""
+
+    played: str
+    then: str
+    better: str
+
+
 class Dialect(NamedTuple):
     """Speaks to a course class in (row, col), and to any other player in the game's notation."""
 
     game: Game
     is_course_class: bool
+
+    def account(self, miss: Miss | Mistake) -> Account:
+        position, move = miss["position"], miss["move"]
+        better = self.moves(position, miss["best_moves"])
+        if move is None:
+            return Account("-", "", better)
+        then = self.line(position, move, miss["refutation"])
+        return Account(self.moves(position, [move]), then, better)
 
     def moves(self, position: str, moves: Sequence[str]) -> str:
         if self.is_course_class:
@@ -135,29 +153,16 @@ def _kept(kept: int, chances: int) -> str:
 def _mistakes(name: str, player: MatchPlayer, dialect: Dialect) -> list[str]:
     if not player["worst_mistakes"]:
         return []
-    rows = [
-        [
-            each["number"],
-            each["ply"],
-            each["position"],
-            dialect.moves(each["position"], [each["move"]]) + " ?",
-            value_from(each["before"]),
-            value_from(each["after"]),
-            dialect.moves(each["position"], each["best_moves"]),
-        ]
-        for each in player["worst_mistakes"]
+    rows: list[Sequence[object]] = [
+        ["game", "ply", "position", "played", "before", "after", "better"]
     ]
-    heading = ["game", "ply", "position", "played", "before", "after", "better"]
-    lines = ["", f"Worst mistakes of {name}:", *table([heading, *rows])]
-    refutations = [
-        [
-            each["number"],
-            each["ply"],
-            dialect.line(each["position"], each["move"], each["refutation"]),
-        ]
-        for each in player["worst_mistakes"]
-    ]
-    lines += ["", *table([["game", "ply", "best play after it"], *refutations])]
+    refutations: list[Sequence[object]] = [["game", "ply", "best play after it"]]
+    for each in player["worst_mistakes"]:
+        when, (played, then, better) = (each["number"], each["ply"]), dialect.account(each)
+        values = value_from(each["before"]), value_from(each["after"])
+        rows.append([*when, each["position"], f"{played} ?", *values, better])
+        refutations.append([*when, then])
+    lines = ["", f"Worst mistakes of {name}:", *table(rows), "", *table(refutations)]
     if scene := dialect.scene(player["worst_mistakes"][0]["position"]):
         lines += ["", "The first of those:", *scene]
     if player["oversights"]:
@@ -174,13 +179,11 @@ def describe_exam(report: ExamReport, game: Game, verdict: Verdict) -> list[str]
     for section in report["sections"]:
         rows.append([task_of(section), f"{section['right']} of {section['asked']}"])
         for each in section["missed"][:1]:
-            position = each["position"]
-            played = dialect.moves(position, [each["move"]]) if each["move"] else "-"
-            rows[-1] += [position, played, dialect.moves(position, each["best_moves"])]
+            played, then, better = dialect.account(each)
+            rows[-1] += [each["position"], played, better]
             if each["move"]:
-                missed.append(position)
-                line = dialect.line(position, each["move"], each["refutation"])
-                refutations.append([task_of(section), line])
+                missed.append(each["position"])
+                refutations.append([task_of(section), then])
     scene = dialect.scene(missed[0]) if missed else []
     score = f"Score: {percent(report['score'])} ({report['right']} of {report['asked']})."
     return [

@@ -36,6 +36,8 @@ class Premises:
         self.store.mkdir(0o700)
         self.runs_programs = not os.statvfs(self.folder).f_flag & getattr(os, "ST_NOEXEC", 0)
         self.search_path = os.environ.get("PATH", os.defpath)
+        # The folders of the programs that were killed because the whole machine ran out.
+        self.short_of_memory: set[Path] = set()
 
     def __enter__(self) -> Self:
         return self
@@ -74,7 +76,10 @@ class Quarters(Venue):
             words = [word.replace(str(self.folder), str(work)) for word in command]
             start = work / (directory or self.folder).relative_to(self.folder)
             with self.premises.launching(work, words, start, variables) as launch:
-                yield launch._replace(tidy=lambda text: launch.tidy(text).replace(f"{work}/", ""))
+                yield launch._replace(
+                    tidy=lambda text: launch.tidy(text).replace(f"{work}/", ""),
+                    if_starved=lambda: self.premises.short_of_memory.add(self.folder),
+                )
             if self.keeps_changes:
                 remove_tree(self.folder)
                 copy_tree(work, self.folder)

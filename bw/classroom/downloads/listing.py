@@ -20,10 +20,10 @@ from bw.text.reading import MAX_FILE, decode
 from tablegen.errors import InputError
 
 _DAMAGE = (BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError)
-# A zip with a password raises RuntimeError.
+# zipfile raises RuntimeError for the features of the format that it lacks.
 _UNREADABLE = (OSError, RuntimeError, ValueError, OverflowError, *_DAMAGE)
 _ARCHIVE_ENDING = re.compile(r"\.(zip|tar|tgz|tbz2?|txz|tar\.(gz|bz2|xz))$", re.IGNORECASE)
-_NAME_IS_UTF8 = 0x800
+_HAS_PASSWORD, _NAME_IS_UTF8 = 0x1, 0x800  # flags of a zip's member
 _LONGEST_TAR_HEADER = 100_000
 _LARGEST_TAR = 4_000_000_000  # to list one, all of it must be decompressed
 _CLUTTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "venv", "node_modules"}
@@ -66,10 +66,6 @@ class Entry(NamedTuple):
 
 
 def _cause(error: Exception) -> str:
-    if "password" in str(error):
-        return "the zip has a password"
-    if "\n" in str(error):  # a line for each compression that was tried
-        return "it is not a tar archive"
     return getattr(error, "strerror", None) or str(error) or "it is cut short"
 
 
@@ -136,7 +132,10 @@ def archive_entries(file: IO[bytes], name: str, most: int) -> Iterator[Iterator[
             if name.lower().endswith(".zip"):
                 members = _zip_members(stack.enter_context(ZipFile(file)))
             else:
-                tar = stack.enter_context(tarfile.open(fileobj=file, tarinfo=_TarHeader))
+                try:
+                    tar = stack.enter_context(tarfile.open(fileobj=file, tarinfo=_TarHeader))
+                except tarfile.ReadError:
+                    raise ValueError("it is not a tar archive") from None
                 members = _tar_members(tar)
         yield _listed(members, name, most)
 
@@ -173,6 +172,8 @@ def _open_member(archive: ZipFile, member: ZipInfo) -> IO[bytes]:
     """The library decompresses the rarer methods with no bound on memory."""
     if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
         raise Undecided("its zip has an unusual compression: unpack it, and grade that")
+    if member.flag_bits & _HAS_PASSWORD:
+        raise ValueError("the zip has a password")
     return archive.open(member)
 
 

@@ -14,9 +14,8 @@ from bw.classroom.players.recipes import BUILT, Recipe
 from bw.classroom.rubric import Rubric
 from bw.classroom.sources import is_named, language_of
 from bw.core.game import Game, Side
-from bw.referee.lineup import course_player
+from bw.referee.lineup import command_player, course_player
 from bw.referee.player import Clock, NeverStartedError, Player, Seat
-from bw.referee.programs.command import CommandPlayer
 from bw.referee.programs.process import Process
 from bw.text.reports import some
 from tablegen.errors import InputError
@@ -56,7 +55,7 @@ def player_of(recipe: Recipe, folder: Path, premises: Premises, game: Game) -> P
     directory = folder / recipe.directory
     # A whole path lets the referee look into a file that fails, for a hint.
     words = (str(directory / word) if word in _own_words(recipe) else word for word in recipe.run)
-    return CommandPlayer(STUDENT, tuple(words), directory, venue)
+    return command_player(STUDENT, list(words), directory, venue)
 
 
 def _own_words(recipe: Recipe) -> tuple[str, str]:

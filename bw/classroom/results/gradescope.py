@@ -42,12 +42,11 @@ def write_results(folder: Path, row: Row, faults: Sequence[Fault], dialect: Dial
     lines = ["What to fix first:"] if faults else ["Nothing to fix."]
     for number, fault in enumerate(faults, 1):
         lines += ["", f"{number}. {fault.title}", fault.detail, *fault.stderr.splitlines()]
-        if position := fault.position:
-            lines += dialect.scene(position) or [f"Position: {position}"]
-            if played := fault.played:
-                lines.append(f"Played: {dialect.moves(position, [played])}")
-                lines.append(f"Then: {dialect.line(position, played, fault.refutation)}")
-                lines.append(f"Better: {dialect.moves(position, fault.better)}")
+        if miss := fault.example:
+            lines += dialect.scene(miss["position"]) or [f"Position: {miss['position']}"]
+            if miss["move"]:
+                played, then, better = dialect.account(miss)
+                lines += [f"Played: {played}", f"Then: {then}", f"Better: {better}"]
     _write(folder, row.score, "\n".join(lines), row.parts)
 
 

@@ -16,7 +16,7 @@ from bw.core.game import Game
 from bw.core.position import Position
 from bw.referee.course.speech import state_to_paste
 from bw.referee.player import Habit
-from bw.referee.reports import Mistake
+from bw.referee.reports import Miss, Mistake
 from bw.referee.text import Dialect, breakdown_rows, describe_sight, task_of, value_from
 from bw.render.markup import Markup
 from bw.render.markup import element as tag
@@ -86,31 +86,26 @@ def _advice(dialect: Dialect, faults: list[Fault]) -> Iterator[Markup]:
         yield tag("p", fault.detail)
         if fault.stderr:
             yield tag("pre", fault.stderr)
-        if fault.position:
-            yield _scene(dialect, fault.position, fault.played, fault.better, fault.refutation)
+        if fault.example:
+            yield _scene(dialect, fault.example)
 
 
-def _scene(
-    dialect: Dialect,
-    text: str,
-    played: str | None,
-    better: Sequence[str],
-    refutation: Sequence[str],
-    verdict: str = "",
-) -> Markup:
+def _scene(dialect: Dialect, miss: Miss | Mistake, verdict: str = "") -> Markup:
+    text, played = miss["position"], miss["move"]
     position = Position.parse(dialect.game, text)
     rows_and_columns = [f"{y},{x}" for x, y in dialect.game.points]
     drawing = drawing_of(position, rows_and_columns if dialect.is_course_class else ())
-    marks = [(move, "win") for move in better[:BETTER_MOVES_DRAWN]]
+    marks = [(move, "win") for move in miss["best_moves"][:BETTER_MOVES_DRAWN]]
     for written, outcome in [*marks, (played, "loss")] if played else marks:
         origin, target, _, _, captured = position.parse_move(written)
         drawing.mark(origin, target, captured, OUTCOME_COLOURS[outcome], hollow=outcome == "loss")
     words = [tag("p", f"It plays {dialect.game.players[position.chooser]}. {verdict}")]
     if played:
+        said = dialect.account(miss)
         words += [
-            tag("p", "\u25cb It played ", dialect.moves(text, [played]), class_="played"),
-            tag("p", "Then: ", dialect.line(text, played, refutation)),
-            tag("p", "\u25cf Better: ", dialect.moves(text, better), class_="better"),
+            tag("p", "\u25cb It played ", said.played, class_="played"),
+            tag("p", "Then: ", said.then),
+            tag("p", "\u25cf Better: ", said.better, class_="better"),
         ]
     words.append(
         tag("pre", "\n".join(state_to_paste(position)) if dialect.is_course_class else text)
@@ -129,9 +124,7 @@ def _mistakes(dialect: Dialect, measures: Measures) -> Iterator[Markup]:
         )
     for each in sorted(found.values(), key=_plies_to_see)[:MISTAKES_SHOWN]:
         verdict = f"It turned a {value_from(each['before'])} into a {value_from(each['after'])}."
-        yield _scene(
-            dialect, each["position"], each["move"], each["best_moves"], each["refutation"], verdict
-        )
+        yield _scene(dialect, each, verdict)
 
 
 def _plies_to_see(mistake: Mistake) -> int:

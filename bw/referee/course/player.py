@@ -75,9 +75,10 @@ class CoursePlayer(Player):
         piece = host.PIECES[seat.side]
         run_host = _RUN_HOST.format(str(self.venue.tool(Path(host.__file__))))
         command = [sys.executable, "-B", "-P", "-c", run_host, str(self.path), piece]
+        seconds, setting = seat.clock.startup, seat.clock.startup_setting
         with Process(command, seat, venue=self.venue) as process:
-            if process.ask(None, seat.clock.startup).line is None:
-                cause = f"it took over {seat.clock.startup:g} s to load; --startup-time allows more"
+            if process.ask(None, seconds).line is None:
+                cause = f"it took over {seconds:g} s to load; {setting} allows more"
                 if process.has_ended:
                     cause = f"it {process.describe_ending()} while loading"
                 raise NeverStartedError(self.name, cause, process.stderr_tail())

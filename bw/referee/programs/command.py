@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bw.core.position import Move, Position, Reason
-from bw.referee.course.source import class_hint
 from bw.referee.player import Chooser, Forfeit, Habit, NeverStartedError, Player, Seat
 from bw.referee.programs.process import GRACE_SECONDS, Process, Reply
 from bw.referee.programs.venue import OWN_RIGHTS, Venue
@@ -30,6 +29,7 @@ _LAUNCH_HINTS = {
 @dataclass(frozen=True)
 class CommandPlayer(Player):
     command: tuple[str, ...]
+    hint: str | None = None  # if it fails as a program, what else it may have been meant as
     directory: Path | None = None
     venue: Venue = OWN_RIGHTS
 
@@ -96,12 +96,9 @@ class _Conversation:
         except IllegalMoveError as error:
             raise IllegalMoveError(f"wrote {quoted(text)}: {error}") from None
 
-    def _class_hint(self) -> str | None:
-        return next(filter(None, (class_hint(Path(word)) for word in self._player.command)), None)
-
     def _explain_chatter(self, position: Position, text: str) -> str:
         self._conduct.note(Habit.STRAY_OUTPUT, f"writes more than its moves: {quoted(text)}")
-        hint = self._class_hint() or "debug prints and prompts belong on standard error"
+        hint = self._player.hint or "debug prints and prompts belong on standard error"
         example = position.legal_moves()[0]
         return f"wrote {quoted(text)} in place of a move such as '{example}'; {hint}"
 
@@ -112,7 +109,7 @@ class _Conversation:
         ending = process.describe_ending()
         if not self._has_moved and process.unread_input():
             cause = f"it {ending} without reading a position"
-            if hint := self._class_hint():
+            if hint := self._player.hint:
                 cause += f"; {hint}"
             raise NeverStartedError(name, cause, process.stderr_tail())
         if process.broken_limit:

@@ -84,7 +84,7 @@ class Process:
         seeds = dict.fromkeys(("BW_SEED", "PYTHONHASHSEED"), str(seat.seed))
         with ExitStack() as stack:
             launch = stack.enter_context(venue.launching(command, directory, seeds))
-            self._tidy = launch.tidy
+            self._launch = launch
             # We keep the reading end too, to see whether the program takes what we send.
             reader, writer = os.pipe()
             self._unread = stack.enter_context(os.fdopen(reader, "rb", 0))
@@ -170,7 +170,8 @@ class Process:
 
     def stderr_lines(self, last: int = STDERR_KEPT) -> list[str]:
         """No more than the `last` few, made safe to print whatever the bytes were."""
-        lines = self._tidy(self._stderr.decode(errors="replace")).expandtabs().strip().splitlines()
+        text = self._launch.tidy(self._stderr.decode(errors="replace"))
+        lines = text.expandtabs().strip().splitlines()
         return [
             "".join(each if each.isprintable() else "?" for each in line) for line in lines[-last:]
         ]
@@ -212,6 +213,9 @@ class Process:
                     continue
                 case [b"stopped", *words]:
                     self.broken_limit = b" ".join(words).decode()
+                    continue
+                case [b"starved"]:
+                    self._launch.if_starved()
                     continue
                 case [b"unconfined", *words]:
                     raise ConfinementError(b" ".join(words).decode())

@@ -19,6 +19,7 @@ class Launch(NamedTuple):
     environment: Mapping[str, str]
     descriptors: Sequence[int] = ()  # those that the keeper needs
     tidy: Callable[[str], str] = str  # takes the venue's own traces out of standard error
+    if_starved: Callable[[], None] = lambda: None  # for when the machine runs out of memory
 
 
 class Venue:

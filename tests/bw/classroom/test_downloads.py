@@ -64,6 +64,13 @@ def found(lay_out):
     return find
 
 
+def test_a_zip_with_a_password(found, packed):
+    archive = bytearray(packed({"game.py": code("a")}))
+    archive[archive.index(b"PK\x01\x02") + 8] |= 1  # the flag, in the zip's list of files
+    results = found({"a.zip": bytes(archive), "b.py": code("b")})
+    assert results == {"a": "cannot read game.py: the zip has a password", "b": "b.py"}
+
+
 def test_a_mixed_folder(found, packed):
     files = {
         "a.py": "import shared\n" + code("a"),

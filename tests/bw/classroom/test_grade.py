@@ -181,3 +181,8 @@ def test_what_a_spreadsheet_would_convert_is_marked_as_text(name):
 )
 def test_other_names_are_left_alone(name):
     assert as_text(name) == name
+
+
+def test_a_class_that_is_slow_to_load_is_told_the_rubrics_key(grade, student):
+    rows = grade({"a.py": student(before="while True: pass")}, keys="startup-time = 0.1")
+    assert "the rubric's startup-time allows more" in rows["a"]["problem"]

@@ -5,7 +5,6 @@ import stat
 
 BLOCK = 4096  # the least that a file or folder is taken to use
 UNMEASURABLE = 1 << 62
-OUT_OF_MEMORY = "was killed when the machine ran out of memory"
 
 
 def threads_of(group: int) -> dict[str, list[str]]:

@@ -2,7 +2,8 @@
 
     warden PLAN_FILE SOCKET_FD COMMAND...
 
-It writes what any keeper does, or `unconfined CAUSE` if it could not put up a wall.
+It writes what any keeper does, or `unconfined CAUSE` if it could not put up a wall. It also
+writes `starved` if the system killed the program for want of memory.
 """
 
 from __future__ import annotations
@@ -105,7 +106,8 @@ class Warden(Keeper):
             if written > plan["disk"] * rights.MEGABYTE or status == -signal.SIGXFSZ:
                 return f"was stopped at its limit of {plan['disk']} MB of disk"
         if status == -signal.SIGKILL and meter.kills_for_memory() > self._earlier_kills:
-            return meter.OUT_OF_MEMORY
+            self.tell("starved")
+            return "was killed when the machine ran out of memory"
         return ""
 
 

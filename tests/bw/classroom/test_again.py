@@ -16,6 +16,17 @@ def good(student):
     return lambda owner: student(before=f"# {owner}")
 
 
+@pytest.fixture
+def grade(grade):
+    """Rows do not depend on confinement, which takes half of the time."""
+
+    def run(files, *options, confined=False, **more):
+        return grade(files, *options, *([] if confined else ["--unconfined"]), **more)
+
+    run.rubric = grade.rubric
+    return run
+
+
 def test_only_what_changed_is_played_again(grade, good, monkeypatch):
     played, play, add = [], Match.play, GradesFolder.add
 
@@ -44,7 +55,7 @@ def test_only_what_changed_is_played_again(grade, good, monkeypatch):
     Path("out/measures/b.json").write_text("[")
     assert replayed({})[1] == "b"
     assert replayed({}, "--seed=1")[1] == "ab"
-    assert replayed({}, "--seed=1", "--unconfined")[1] == "ab"
+    assert replayed({}, "--seed=1", confined=True)[1] == "ab"
     assert sorted(os.listdir("out")) == [  # noqa: PTH208
         "class.html",
         "grades.csv",

@@ -10,11 +10,12 @@ import subprocess
 import sys
 from pathlib import Path
 from tempfile import gettempdir, mkdtemp
-from textwrap import dedent, indent
+from textwrap import dedent
 
 import pytest
-from support import ROOT, run_bw
+from support import ROOT
 
+import bw
 from bw import Side
 from bw.classroom.confinement import prison as prison_module
 from bw.classroom.confinement.premises import Limits, Premises, Quarters, remove_tree
@@ -25,7 +26,7 @@ from bw.referee.programs.process import ConfinementError, Process
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement takes Linux")
 
-LIMITS = Limits(memory=150, processes=20, disk=5)
+LIMITS = Limits(memory=150, processes=20, disk=1)
 IMPORTS = "import os, signal, socket, subprocess, sys, time\n"
 SYSTEM_PYTHON = "/usr/bin/python3"
 WALLS = {
@@ -100,13 +101,23 @@ def run(premises, source):
         return lines, process.describe_ending()
 
 
-def succeeds(premises, attempt):
-    body = indent(dedent(attempt), "    ")
-    failures = "OSError, ImportError, AssertionError"
-    source = f"try:\n{body}\nexcept ({failures}):\n    print(0)\nelse:\n    print(1)"
+def successes(premises, attempts):
+    """The names of those that succeed. One program tries them all, since starting one is slow."""
+    source = f"""
+        for name, attempt in {[(name, dedent(each)) for name, each in attempts.items()]!r}:
+            try:
+                exec(attempt)
+            except (OSError, ImportError, AssertionError):
+                continue
+            print(name)
+        """
     lines, ending = run(premises, source)
     assert ending == "exited with status 0"
-    return lines[-1] == "1"
+    return [name for name in attempts if name in lines]
+
+
+def succeeds(premises, attempt):
+    return bool(successes(premises, {"it worked": attempt}))
 
 
 @pytest.fixture
@@ -165,25 +176,31 @@ FORBIDDEN = {
 }
 
 
-@pytest.mark.parametrize("name", FORBIDDEN)
-def test_each_attempt_would_succeed_unconfined(outside, name, monkeypatch):
+@pytest.fixture
+def forbidden(outside):
+    return {name: attempt.format(**outside) for name, attempt in FORBIDDEN.items()}
+
+
+def test_each_attempt_would_succeed_unconfined(forbidden, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     with Premises() as premises:
-        assert succeeds(premises, FORBIDDEN[name].format(**outside))
+        assert successes(premises, forbidden) == list(FORBIDDEN)
 
 
-def test_what_is_forbidden(prison, outside):
-    done = [name for name, each in FORBIDDEN.items() if succeeds(prison, each.format(**outside))]
-    assert done == []
+def test_what_is_forbidden(prison, forbidden):
+    assert successes(prison, forbidden) == []
 
 
 def test_our_own_code_is_out_of_reach_by_any_name(prison):
     if not prison.walls.hide_files:
         pytest.skip("the checkout was left open")
     command = Path(sys.executable).with_name("bw")
-    assert not succeeds(prison, f"open({str(ROOT / 'tablegen' / 'table.py')!r})")
-    for words in ([str(command), "games"], [sys.executable, "-E", "-m", "bw", "games"]):
-        assert not succeeds(prison, f"assert not subprocess.call({words})")
+    attempts = {
+        "its source": f"open({bw.__file__!r})",
+        "its command": f"assert not subprocess.call({[str(command), 'games']})",
+        "its module": "assert not subprocess.call([sys.executable, '-E', '-m', 'bw', 'games'])",
+    }
+    assert successes(prison, attempts) == []
 
 
 def test_what_is_allowed(prison, course):
@@ -201,11 +218,14 @@ def test_what_is_allowed(prison, course):
         assert subprocess.check_output('echo $BW_SEED', shell=True) == b'7\\n'
         """
     assert succeeds(prison, source)
-    assert succeeds(prison, source)  # with no trace of the first
+    attempts = {
+        "again": source,  # with no trace of the first time
+        "pool": "import multiprocessing; multiprocessing.get_context('fork').Pool(2).map(abs, [1])",
+    }
     if prison.walls.hide_files:
-        assert succeeds(prison, "import numpy; numpy.linalg.inv(numpy.eye(99))")
-    pool = "import multiprocessing; multiprocessing.get_context('fork').Pool(2).map(abs, [1])"
-    assert succeeds(prison, pool) == prison.has_shared_memory
+        attempts["numpy"] = "import numpy; numpy.linalg.inv(numpy.eye(99))"
+    expected = [name for name in attempts if name != "pool" or prison.has_shared_memory]
+    assert successes(prison, attempts) == expected
 
 
 @pytest.mark.parametrize(
@@ -218,9 +238,9 @@ def test_what_is_allowed(prison, course):
             "import threading\nfor _ in range(30): threading.Timer(99, id).start()",
             "20 processes and threads",
         ),
-        ("open('big', 'wb').write(bytes(9_000_000))", "5 MB of disk"),
-        ("for n in range(9): open(str(n), 'wb').write(bytes(1_000_000))", "5 MB of disk"),
-        ("for n in range(2000): os.mkdir(os.environ['TMPDIR'] + f'/{n}')", "5 MB of disk"),
+        ("open('big', 'wb').write(bytes(3_000_000))", "1 MB of disk"),
+        ("for n in range(9): open(str(n), 'wb').write(bytes(200_000))", "1 MB of disk"),
+        ("for n in range(300): os.mkdir(os.environ['TMPDIR'] + f'/{n}')", "1 MB of disk"),
     ],
 )
 def test_a_limit_is_told_as_that(prison, source, limit):
@@ -238,6 +258,18 @@ def test_a_submission_that_asks_the_table_is_told_why_it_failed(grade, student):
     assert rows.column("score") == {"a": "0", "b": "0"}
     assert "must find its own moves, without bw" in rows["a"]["problem"]
     assert "was stopped at its limit of 100 MB of memory" in rows["b"]["problem"]
+
+
+def test_a_machine_that_runs_out_of_memory_is_not_the_students_fault(grade, student, monkeypatch):
+    killed = student(start="__import__('os').kill(0, 9)")
+    assert grade({"a.py": killed})["a"]["score"] == "0"
+    # Each time that the warden looks, the system seems to have killed another process.
+    rising = "import meter, time; meter.kills_for_memory = time.monotonic_ns; import warden"
+    warden = prison_module._RUN_WARDEN.replace("import warden", rising)
+    monkeypatch.setattr(prison_module, "_RUN_WARDEN", warden)
+    rows = grade({"b.py": student()}, "--regrade")
+    assert rows.column("score") == {"a": "", "b": "80"}
+    assert "machine ran out of memory" in rows["a"]["problem"]
 
 
 def test_a_submission_cannot_touch_the_grading(grade, student, tmp_path, tables):
@@ -305,11 +337,15 @@ def test_a_machine_without_shared_memory_is_not_the_students_fault(grade, studen
         ("tournament", "teeko", "{}", "random", "--games=1", "--ply-cap=6"),
     ],
 )
-def test_a_named_player_is_confined_only_on_request(command, program, student):
+def test_a_named_player_is_confined_only_on_request(
+    command, program, student, bw_here, monkeypatch
+):
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+
     def outcome(player, *options):
         words = (word.format(player) for word in command)
-        done = run_bw(*words, *options, env={"PYTHONPATH": str(ROOT)})
-        return done.returncode, "must find its own moves" in done.stderr
+        status, _, errors = bw_here(*words, *options)
+        return status, "must find its own moves" in errors
 
     cheat = program(ASKS_THE_TABLE)
     assert outcome(cheat) == (0, False)

@@ -55,7 +55,7 @@ PYTHON = "while True: print(0, min({*'123456'} - {*input().split()}), flush=True
 MAKEFILE = "ai: ai.o choice.o\n\t$(CC) -o ai ai.o choice.o\n"
 SOURCES = {"ai.c": C_MAIN, "choice.c": C_CHOICE}
 # The games end before anyone can win, or must slide.
-RUBRIC = 'ply-cap = 6\n[exam]\npositions = 0\n[[opponents]]\nplayer = "random"\ngames = 2\n'
+RUBRIC = 'ply-cap = 6\n[exam]\npositions = 0\n[[opponents]]\nplayer = "random"\ngames = 1\n'
 
 
 def crlf(text):

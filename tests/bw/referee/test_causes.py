@@ -2,14 +2,15 @@
 
 from functools import cache
 from random import Random
+from unittest.mock import patch
 
 import pytest
 
 import bw
-from bw import Position, Reason
+from bw import Outcome, Position, Reason
 from bw.referee.builtin import RandomPlayer
 from bw.referee.causes import Cause, Evidence, find_cause, sight
-from bw.referee.exam import Exam
+from bw.referee.exam import CANDIDATES, Exam
 from bw.referee.move_kinds import move_kind
 from bw.referee.player import Forfeit
 from bw.referee.shapes import shape_name
@@ -18,7 +19,11 @@ from bw.referee.text import breakdown_rows, describe_sight
 
 @cache
 def pool(tablebase):
-    return Exam(tablebase, 2, 120).questions
+    """Such shallow questions are common, so far fewer candidates than usual hold enough."""
+    with patch.dict(CANDIDATES, {Outcome.WIN: 10, Outcome.DRAW: 50}):
+        questions = Exam(tablebase, 2, 120).questions
+    assert len(questions) == 240
+    return questions
 
 
 def examine(tablebase, pick, count, seed, deepest=2):

@@ -1,7 +1,4 @@
-import json
-
 import pytest
-from support import run_bw
 
 from bw import InputError, Reason, load_game
 from bw.referee.exam import Exam
@@ -151,8 +148,8 @@ def test_a_class_is_told_an_exam_position(program, teeko):
         assert exam.ask(player, question).reply in question.position.legal_moves()
 
 
-def test_a_seed_repeats_a_random_class(program):
-    command = ["match", "teeko-advanced", program(CLASS), "random", "--games=2", "--json"]
-    first, again = (json.loads(run_bw(*command).stdout) for _ in range(2))
+def test_a_seed_repeats_a_random_class(program, report_of):
+    command = ["match", "teeko-advanced", program(CLASS), "random", "--games=2"]
+    first, again = (report_of(*command) for _ in range(2))
     assert first["results"] == again["results"]
     assert first["players"][0]["forfeits"] == []

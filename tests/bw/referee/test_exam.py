@@ -1,17 +1,11 @@
-import json
-
 import pytest
 from game_oracle import grade_alone
-from support import run_bw
 
 import bw
-from bw import Outcome, Value
+from bw import Outcome, Reason, Value
+from bw.referee.builtin import RandomPlayer
 from bw.referee.exam import Exam
-
-
-def run_exam(*arguments):
-    done = run_bw("exam", *arguments, "--json")
-    return done.returncode, json.loads(done.stdout)
+from bw.referee.player import Forfeit
 
 
 @pytest.mark.parametrize("game", ["teeko", "black-white-4x4", "teeko-alternate"])
@@ -33,26 +27,35 @@ def test_questions_are_what_they_claim(game):
 
 
 @pytest.mark.parametrize(("game", "depth"), [("teeko", 3), ("black-white-4x4", 4)])
-def test_a_search_sees_as_far_as_its_depth(game, depth):
-    status, report = run_exam(game, f"search:depth={depth},eval=simple", "--depth=5")
-    assert (status, report["sees"]) == (0, depth)
+def test_a_search_sees_as_far_as_its_depth(game, depth, report_of):
+    report = report_of("exam", game, f"search:depth={depth},eval=simple", "--depth=5")
+    assert report["sees"] == depth
     assert all(not section["missed"] for section in report["sections"][:depth])
 
 
-def test_the_pass_mark_sets_the_exit_status():
-    options = ["--depth=3", "--pass-mark=100"]
-    status, report = run_exam("black-white-4x4", "perfect", *options)
-    assert (status, report["passed"], report["score"]) == (0, True, 1)
-    done = run_bw("exam", "black-white-4x4", "semi-random", *options)
-    assert done.returncode == 1
-    assert "Sees 2 plies ahead." in done.stdout
-    assert "Failed: the pass mark is 100%." in done.stdout
+def test_the_pass_mark_sets_the_exit_status(report_of, bw_here):
+    options = ["--depth=3", "--positions=4", "--pass-mark=100"]
+    report = report_of("exam", "black-white-4x4", "perfect", *options)
+    assert (report["passed"], report["score"]) == (True, 1)
+    status, output, _ = bw_here("exam", "black-white-4x4", "semi-random", *options)
+    assert status == 1
+    assert "Sees 2 plies ahead." in output
+    assert "Failed: the pass mark is 100%." in output
 
 
-def test_a_forfeit_costs_one_question(program):
+def test_a_forfeit_costs_one_question(program, report_of):
     player = program("input(); raise RuntimeError('no idea')")
-    _, report = run_exam("black-white-4x4", player, "--depth=1", "--positions=3", "--concurrency=2")
+    options = "--depth=1", "--positions=3", "--concurrency=2"
+    report = report_of("exam", "black-white-4x4", player, *options)
     [forfeit] = report["forfeits"]
     assert (report["asked"], report["right"], report["sees"]) == (3, 0, 0)
     assert (forfeit["reason"], forfeit["count"]) == ("crash", 3)
     assert forfeit["stderr"].endswith("RuntimeError: no idea")
+
+
+def test_an_exam_that_excuses_every_answer_has_no_report(teeko):
+    def refuse(position, _):
+        raise Forfeit(Reason.CRASH, "lost count", position, is_excused=True)
+
+    with pytest.raises(bw.InputError, match="counter cannot be examined"):
+        Exam(teeko, 1, 1).run(RandomPlayer("counter", refuse), {})

@@ -1,5 +1,5 @@
-import json
 from collections import Counter
+from functools import partial
 
 import pytest
 from one_record import read_record
@@ -12,17 +12,16 @@ from bw.referee.player import Clock
 from bw.referee.scorecard import wilson_interval
 
 
-def run_match(*arguments):
-    done = run_bw("match", *arguments, "--json")
-    assert done.returncode == 0, done.stderr
-    return json.loads(done.stdout)
+@pytest.fixture
+def run_match(report_of):
+    return partial(report_of, "match")
 
 
 def saved_games(directory):
     return [read_record(path) for path in sorted(directory.iterdir())]
 
 
-def test_the_report_agrees_with_the_saved_games(teeko, tmp_path):
+def test_the_report_agrees_with_the_saved_games(teeko, tmp_path, run_match):
     report = run_match("teeko", "semi-random", "random", "--ply-cap=20", "--save", tmp_path)
     records, counts = saved_games(tmp_path), Counter()
     for number, (record, row) in enumerate(zip(records, report["results"], strict=True)):
@@ -65,7 +64,7 @@ def test_openings_are_drawn_and_played_with_both_colours(teeko):
     assert records[0].names == records[1].names[::-1]
 
 
-def test_a_seed_repeats_a_match_at_any_concurrency(tmp_path, python_command):
+def test_a_seed_repeats_a_match_at_any_concurrency(tmp_path, python_command, run_match):
     script = python_command(ROOT / "scripts" / "semi-random-player.py")
 
     def moves(seed, concurrency):
@@ -78,7 +77,7 @@ def test_a_seed_repeats_a_match_at_any_concurrency(tmp_path, python_command):
 
 
 @pytest.mark.parametrize("game", ["black-white-4x4", "teeko-alternate", "rules file"])
-def test_our_engine_is_flawless_over_the_protocol(game, tmp_path, python_command):
+def test_our_engine_is_flawless_over_the_protocol(game, tmp_path, python_command, run_match):
     if game == "rules file":
         game = tmp_path / "picked.toml"
         game.write_text('base = "black-white-4x4"\nopponent-picks = [1, 4]\n')

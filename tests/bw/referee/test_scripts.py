@@ -66,7 +66,7 @@ def test_engine_explains_a_forfeit_and_a_missing_player(tmp_path, program):
 
 def test_engine_replaces_only_a_log(tmp_path):
     for _ in range(2):
-        assert run_engine(tmp_path, "random", "random").returncode == 0
+        assert run_engine(tmp_path, "novice", "random").returncode == 0
     (tmp_path / "teeko.log").write_text("my notes")
     done = run_engine(tmp_path, "random", "random")
     assert (done.returncode, (tmp_path / "teeko.log").read_text()) == (2, "my notes")

@@ -22,10 +22,10 @@ def doubt_about(measures: Measures, premises: Premises, folder: Path) -> Undecid
     for stderr in _last_words(measures):
         if not premises.has_shared_memory and "SemLock" in stderr:
             return Undecided("it uses multiprocessing: grade it where user namespaces are allowed")
-        # Anything before its last line, such as a try at Windows's `cls`, did not end it.
+        # Only the last line counts: a program can survive a missing command, such as `cls`.
         if missing := missing_program(stderr.rpartition("\n")[2], premises):
             return missing
-    # A file that won by its name, and then made no move, may never have been the player.
+    # A file that was chosen only for its name, and made no move, may be the wrong file.
     if measures.passed_over and not measures.has_moved:
         others = some(measures.passed_over)
         return Undecided(f"{measures.file} makes no legal move, and its player may be {others}")

@@ -82,16 +82,16 @@ class _Desk:
 
 
 class _Step(NamedTuple):
-    """With no trial, it marks the end of its desk's steps."""
+    """One game, exam question or inspection. With no trial, it says that its desk is done."""
 
     desk: _Desk
     trial: _Trial | None = None
     work: Callable[[], Any] = lambda: None
-    share: float = 0.0  # of the submission, done once this is
+    share: float = 0.0  # of its submission's steps, up to and including this one
 
 
 class Grader:
-    """Everyone meets the same seeds. `recall` and `keep` store text under a submission's name."""
+    """Everyone meets the same seeds. `keep` stores a submission's reports, for `recall`."""
 
     def __init__(
         self,

@@ -16,11 +16,9 @@ def prepare_streams() -> None:
         if getattr(sys, name) is None:  # it was closed before Python started
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115, PTH123
     out = sys.stdout
-    # This pair can write any file's name already, and as it is.
-    if isinstance(out, io.TextIOWrapper) and (out.encoding, out.errors) != (
-        "utf-8",
-        "surrogateescape",
-    ):
+    # UTF-8 with surrogateescape can print any file's name. Other settings could raise an error.
+    prints_any_name = (out.encoding, out.errors) == ("utf-8", "surrogateescape")
+    if isinstance(out, io.TextIOWrapper) and not prints_any_name:
         out.reconfigure(errors="backslashreplace")
 
 

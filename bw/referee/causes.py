@@ -23,7 +23,8 @@ CLEARLY_LIKELIER = 20  # how many times likelier a cause must make the answers t
 class Evidence(NamedTuple):
     """One legal answer.
 
-    For each of `shapes`, `phases` and `moves`, `ways` has the kinds of which any one would do.
+    `ways` maps each of "shapes", "phases" and "moves" to the kinds that lead to a right answer,
+    as in {"shapes": {"row", "column"}, ...}. A player need see only one kind of each.
     """
 
     depth: int
@@ -56,13 +57,13 @@ class _Marks(NamedTuple):
 
     @property
     def log_likelihood(self) -> float:
-        """Of these answers, if misses come at just the rate that they did."""
+        """Of these answers, taking the chance of a miss to be the share that was missed."""
         counts = (self.missed, self.asked - self.missed)
         return sum(count * math.log(count / self.asked) for count in counts if count)
 
 
 def find_cause(answers: Sequence[Evidence]) -> Cause | None:
-    """A player that stops no wins at all can still show, at depth 1, which ones it cannot take."""
+    """Tries depths 1 and 2 together, and then 1 alone, for a player that never blocks a win."""
     depths = sorted({each.depth for each in answers if each.depth <= IMMEDIATE}, reverse=True)
     for deepest in depths:
         near = [each for each in answers if each.depth <= deepest]
@@ -92,9 +93,9 @@ def _clear_cause(answers: Sequence[Evidence], false_alarms: float) -> Cause | No
 
 
 def _causes(answers: Sequence[Evidence]) -> Iterator[Cause]:
-    """Each set of kinds that accounts for only some of the questions, and has no idle member."""
+    """Each set of kinds, short of all, in which every kind helps to explain some question."""
     legal = frozenset().union(*(each.legal_kinds for each in answers))
-    # These are the phases under other names, and a cause must not be its own rival.
+    # Missing drops, or all other moves, is the same as missing a phase, which is tried already.
     repeats = [Cause("moves", frozenset([DROP])), Cause("moves", legal - {DROP})]
     for among in answers[0].ways:
         ways = {each.ways[among] for each in answers}
@@ -148,7 +149,7 @@ def _fit(answers: Sequence[Evidence], cause: Cause) -> float:
 
 
 def _chance_by_luck(answers: Sequence[Evidence], cause: Cause) -> float:
-    """That the cause would explain as many misses if each depth's fell at random: Fisher's test."""
+    """Fisher's test: the chance that the cause would explain this many misses by luck alone."""
     chances, observed = [1.0], 0  # by the number of misses explained
     for explained, rest in _split(answers, cause).values():
         misses = explained.missed + rest.missed

@@ -1,4 +1,4 @@
-"""Set positions, each of which takes a look a known number of plies ahead to get right."""
+"""An exam: positions in which the right move takes a look ahead of a known number of plies."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -28,7 +28,8 @@ from tablegen.values import Outcome, Value
 # How many positions to look through for each one wanted. In Black & White, about one win in 200
 # and one draw in 2,000 makes a question of a given depth.
 CANDIDATES = {Outcome.WIN: 1000, Outcome.DRAW: 5000}
-# In a larger table, each sample unpacks a part of its own, so few are drawn.
+# Sampling a huge table is slow, since each sample decompresses a different part of it. So few are
+# drawn, and random endgames make up the rest.
 HUGE_TABLE_BYTES, HUGE_TABLE_CANDIDATES, ENDGAME_CANDIDATES = 10**9, 10, 5000
 MIXED = "mixed"  # in place of a kind of move, where the right moves are of several
 
@@ -172,7 +173,7 @@ def _candidates(tablebase: Tablebase, value: Value, count: int, seed: int) -> It
 
 
 def _endgames(tablebase: Tablebase, count: int, random: Random) -> Iterator[Position]:
-    """With few men, one move often decides the game, and the values lie close together."""
+    """With few men one move often decides the game, and the table has them in one small part."""
     game = tablebase.game
     for _ in range(count):
         mine, theirs = (min(FEWEST_MEN + random.getrandbits(1), game.rules.pieces) for _ in SIDES)
@@ -195,7 +196,7 @@ def _first_questions(
 
 
 def _as_question(tablebase: Tablebase, position: Position) -> Question | None:
-    """None unless every move but the best changes the outcome, and some look as good at first."""
+    """None unless only the best moves keep the outcome, and it takes the full depth to see so."""
     ranked = tablebase.moves(position)
     right_moves = [move for move, value in ranked if value == ranked[0].value]
     if len(right_moves) == len(ranked):
@@ -203,7 +204,8 @@ def _as_question(tablebase: Tablebase, position: Position) -> Question | None:
     best, next_best = (
         seen_by(position.chooser, position, ranked[place].value) for place in (0, len(right_moves))
     )
-    # In Morris one point saves the game, whichever man flies there and whichever it takes.
+    # In Morris, moves to the same point count as one way to save the game, since any man may be
+    # able to fly there.
     ways = {move.target if position.game.rules.captures else move for move in right_moves}
     if best.outcome is Outcome.DRAW and len(ways) == 1 and next_best.plies:
         return Question(next_best.plies, position, right_moves)

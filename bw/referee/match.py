@@ -125,7 +125,7 @@ def play_out(
                 move = conduct[side].timing(choosers[side], record.position, record.positions[:-1])
             except Forfeit as forfeit:
                 record.forfeit(side, forfeit.reason)
-                return replace(forfeit)  # a copy, which holds no frames alive
+                return replace(forfeit)  # a copy, so that no traceback is kept in memory
             record.push(move)
             after_move(conduct[side].times[-1].wall)
     return None

@@ -82,7 +82,7 @@ class Conduct:
         self.notes.setdefault(habit, text)
 
     def timing(self, choose: Chooser, position: Position, earlier: Sequence[Position]) -> Move:
-        """Get a move. A player that thinks in another process adds its own time."""
+        """Get a move, and record its time unless the player has, as a separate process does."""
         count, wall, cpu = len(self.times), time.monotonic(), time.thread_time()
         move = choose(position, earlier)
         if len(self.times) == count:

@@ -101,6 +101,7 @@ class Tally:
         count_result(self._results, game, side)
         self._games += 1
 
+        # Running out of time in a phase is no evidence on whether it can move legally there.
         played = set(map(phase_of, faced))
         legal, is_timely = set(played), bool(faced)
         if forfeit:
@@ -202,7 +203,7 @@ def overlooked_shape(tablebase: Tablebase, mistake: GradedMove) -> str | None:
 
 
 def _excuse(mistake: GradedMove) -> tuple[bool, int]:
-    """Least for a win turned into a loss; then for the fewest plies it took to see the mistake."""
+    """Sorts the worst first: wins turned into losses, and then those quickest to see."""
     distances = [value.plies for value in (mistake.before, mistake.after) if value.plies]
     return len(distances) < 2, min(distances)
 

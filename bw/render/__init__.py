@@ -1,1 +1,1 @@
-"""Boards and charts as pictures."""
+"""Boards and charts as pictures, and the markup of pictures and pages. It knows no game."""

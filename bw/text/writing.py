@@ -53,7 +53,7 @@ def _write(path: Path, data: bytes) -> None:
             file.write(data)
     elif not stat.S_ISREG(status.st_mode):
         path.write_bytes(data)
-    elif not os.access(path, os.W_OK):  # a rename would not mind
+    elif not os.access(path, os.W_OK):  # renaming over it would ignore that it is read-only
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
     else:
         _replace(path, data, status)
@@ -61,7 +61,7 @@ def _write(path: Path, data: bytes) -> None:
 
 @contextmanager
 def _signals_held() -> Iterator[None]:
-    """So that being told to stop leaves no draft lying about."""
+    """Delays SIGTERM and SIGHUP, which would otherwise leave a half-written draft behind."""
     before = signal.pthread_sigmask(signal.SIG_BLOCK, (signal.SIGTERM, signal.SIGHUP))
     try:
         yield

@@ -30,8 +30,8 @@ def version() -> int:
 
 class Rules:
     def __init__(self, view: View, walls: Walls) -> None:
-        # A rule can only allow, so what is hidden is left out by naming all that is beside it.
-        # Each run pays for those rules, and in namespaces it is already covered over.
+        # A rule can only allow, so to hide a file we must allow everything beside it, one by one.
+        # That slows each start, and is not needed with namespaces, which mount over hidden files.
         hidden = [] if walls.namespaces else view.hidden
         rights = {
             **dict.fromkeys(view.roots, AccessFs.READ_DIR),

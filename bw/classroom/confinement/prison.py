@@ -61,7 +61,7 @@ class Prison(Premises):
                     f"all of them could read {self.folder.parent}: set TMPDIR to another folder"
                 )
             self.search_path = self.view.search_path
-            # Only root has a use for them, and listing a campus's users can be slow.
+            # Only root can run programs as other users, and listing a campus's users can be slow.
             self._users = cycle(() if os.geteuid() else _spare_users())
             self._choose_walls(choices)
             self.has_shared_memory = self.walls.namespaces or not self.walls.landlock

@@ -48,7 +48,8 @@ def files_in(folder: Path, avoid: Collection[Path]) -> dict[str, Entry]:
 def helpers_of(entry: Entry, beside: Mapping[str, Entry], among_classmates: bool) -> list[Entry]:
     """The files beside it that it imports or names, and so on.
 
-    Naming a table does not get it one, nor, among classmates, does naming a player or its files.
+    A table is never included. Nor is another student's player, or a file with the same stem as
+    that player, if the file lies `among_classmates`.
     """
 
     def is_forbidden(name: str) -> bool:

@@ -154,7 +154,7 @@ def _canvas(tops: Tops) -> Labels:
 
 
 def _are_canvas_numbers(matches: list[re.Match[str]]) -> bool:
-    """A user's number has one name, and an attachment's cannot be different students' files."""
+    """On Canvas each user number has one name, and students share no attachment numbers."""
     names, attached = defaultdict(set), defaultdict(list)
     for found in matches:
         names[found["id"]].add(found["name"])

@@ -36,7 +36,7 @@ class Upload(NamedTuple):
     key: str = ""  # tells this student from all others on the site
     sent: str = ""  # sorts in order of time
     is_late: bool = False
-    is_alone: bool = False  # with no other names to differ from, its own may be anyone's
+    is_alone: bool = False  # it was given by itself, so its name (say, game.py) may be anyone's
 
 
 class Submission(NamedTuple):

@@ -17,8 +17,8 @@ class Copies(NamedTuple):
 
     in_several: set[str]
     in_most: set[str]
-    # Those of `in_most` that are found beside a player of the student's own. One that is always
-    # alone takes the place of no work, and may be a class that copied.
+    # Those of `in_most` that someone handed in beside a player of their own. If a file is always
+    # the only player, the students may have copied it from each other, so it is still graded.
     starters: set[str]
 
 

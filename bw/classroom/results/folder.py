@@ -102,7 +102,7 @@ class GradesFolder:
             [fault.title for fault in faults],
             faults[0].summary if faults else "",
         )
-        # It waits there, so that a run that is cut short leaves no page at odds with the rest.
+        # `finish` moves the page into place, so an interrupted run changes no student's page.
         draft = self.path / MEASURES / f"{_file_stem(place.name)}.html"
         write_whole(draft, student_page(self._game, measures, row, faults))
         self._drafts[draft] = self.path / row.page

@@ -17,7 +17,7 @@ Test = Callable[[Place, Upload], bool]  # whether an old row is that of a new up
 class Placing(NamedTuple):
     due: list[tuple[Place, Submission]]  # in order of name
     outdated: list[str]  # the rows that already have a later upload than the one given
-    strays: list[str]  # those that the same files made, before the teacher said whose it is
+    strays: list[str]  # the rows that these files made before --student said whose they are
 
 
 def place(
@@ -99,7 +99,7 @@ def _strays(register: Register, free: dict[str, Place], new: Upload) -> list[str
 
 
 def _is_later(old: Place, new: Upload, digest: str) -> bool:
-    """Whether the row, if it is this student's, has a later upload. No digest is no files."""
+    """Whether the row has a later upload than `new`, whose digest is empty if it is unreadable."""
     if _has_same_id(old, new) and new.sent and old.upload.sent not in ("", new.sent):
         return new.sent < old.upload.sent
     is_elsewhere = (old.upload.found_in, old.upload.title) != (new.found_in, new.title)
@@ -107,7 +107,7 @@ def _is_later(old: Place, new: Upload, digest: str) -> bool:
 
 
 def _replacing(old: Place, upload: Upload, digest: str, is_named: bool) -> Place:
-    """The student stays as first known: a late file by itself says less than a whole download."""
+    """The row keeps its student's name and id, since a late file often has neither."""
     known = old.upload
     if not upload.key:
         upload = upload._replace(sent=known.sent, is_late=known.is_late)

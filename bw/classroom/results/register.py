@@ -18,7 +18,7 @@ class Place(NamedTuple):
     name: str  # no other row has it
     upload: Upload
     digest: str  # of its files
-    replaced: list[str]  # the digests of the earlier uploads, from elsewhere, that it stands for
+    replaced: list[str]  # the digests of the uploads from other places that it has replaced
 
 
 class Row(NamedTuple):

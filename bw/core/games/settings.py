@@ -1,4 +1,4 @@
-"""Reads the keys of a TOML rules file, over those of its base. Every refusal names the cause."""
+"""Reads the keys of a TOML rules file. A key that it leaves out comes from its base game."""
 
 import os
 from functools import cache
@@ -71,7 +71,7 @@ def read_settings(path: Path, derived: tuple[str, ...] = ()) -> Settings:
     if len(derived) > MAX_BASES:
         raise RulesError(f"{path}: base: more than {MAX_BASES} files build on one another")
     inherited = read_settings(base, derived) | {"title": None}
-    if own.keys() - {"base", "title"}:  # what costs nothing in one game may lose another
+    if own.keys() - {"base", "title"}:  # with other rules, avoiding them may lose the game
         inherited["avoid-openings"] = []
     if own.get("points"):
         inherited |= {"width": None, "height": None, "holes": []}

@@ -184,7 +184,7 @@ class Host:
             self._cells[square] = cell
 
     def _rehearse(self, wanted: list[list[int]]) -> None:
-        """Draws other random numbers, and leaves those to come as they would have been."""
+        """Uses another seed, so that the real moves get the random numbers that they had before."""
         sources = [(random.setstate, random.getstate())]
         if numpy := sys.modules.get("numpy"):
             sources.append((numpy.random.set_state, numpy.random.get_state()))
@@ -217,7 +217,7 @@ class Host:
         }
 
     def _numbers(self) -> dict[tuple[type, bool, str], int]:
-        """The values and lengths, among globals and attributes, that could follow its turns."""
+        """Each integer and list or set length among its variables: any may count its turns."""
         attributes = {**vars(type(self._player)), **getattr(self._player, "__dict__", {})}
         return {
             (type(value), is_global, name): value if type(value) is int else len(value)

@@ -4,7 +4,7 @@ In a course's own loop a class chooses every move of its side, and some count on
 an exam position breaks it. So where a class then fails, or is seen to count its call, it is started
 again and *rehearsed*: asked for a move before each drop that it did not choose, and its answer
 thrown away. Its random numbers are the same both times, so a fault of its own recurs, and stands.
-Other classes pay nothing.
+Any other class is started only once.
 """
 
 import re
@@ -38,7 +38,7 @@ from bw.text.quoting import printable
 from tablegen.board.rules import squares_of
 from tablegen.errors import IllegalMoveError
 
-# Unlike running the file, this uses its compiled form, which saves a sixth of a start.
+# Unlike `python host.py`, this uses the cached bytecode, and so starts a sixth sooner.
 _RUN_HOST = (
     "from importlib.machinery import SourceFileLoader; __file__ = {!a}; "
     "exec(SourceFileLoader('host', __file__).get_code('host'))"

@@ -17,7 +17,7 @@ _NO_SHAPE = Shape(sum(1 << square for square in (0, 7, 14, 16)))
 @cache
 def _trial_shapes() -> list[Shape]:
     shapes = {shape for name in COURSE_GAMES for shape in load_game(name).rules.shapes}
-    widest = {shape.filled: shape for shape in sorted(shapes)}  # with its gap, if it ever has one
+    widest = {shape.filled: shape for shape in sorted(shapes)}  # keeps the gap, if any game has one
     return [_NO_SHAPE, *widest.values()]
 
 

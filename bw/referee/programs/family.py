@@ -8,8 +8,8 @@ from pathlib import Path
 import psutil
 
 PROC = Path("/proc")
-# Where a census reads the machine's whole list of processes, they come less and less often. The
-# first ones come soon, since a program may be only a wrapper that starts the real one.
+# Some systems list a program's children only by a slow census of every process. So the gap between
+# censuses doubles. It starts short, since a program may be only a wrapper that starts the real one.
 FEWEST_SECONDS_BETWEEN_CENSUSES, MOST_SECONDS_BETWEEN_CENSUSES = 0.01, 0.25
 
 

@@ -92,7 +92,7 @@ class Process:
             os.set_blocking(writer, False)
             self._lifeline, keepers_end = map(stack.enter_context, socket.socketpair())
             self._keeper = stack.enter_context(_start_keeper(launch, reader, keepers_end))
-            # Before waiting for the keeper, which waits for this.
+            # The keeper ends when this closes, so close it before the stack waits for the keeper.
             stack.callback(self._lifeline.close)
             keepers_end.close()
 

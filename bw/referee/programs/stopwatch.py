@@ -19,11 +19,11 @@ class Stopwatch:
     def __init__(self, family: Family) -> None:
         self._family = family
         self._started = self._sampled = time.monotonic()
-        family.look_for_children()  # or what a new one did earlier would count in this wait
+        family.look_for_children()  # first, so that a new child's earlier CPU time is left out
         self._cpu_before = family.cpu_seconds()
         self._cpu = self._idle = 0.0
         self._last_progress = MoveTime(0, 0)
-        self._doubtful = 0.0  # time since then that was said to be spent in the queue
+        self._doubtful = 0.0  # time since then in which the system said that it wanted a core
 
     def read(self) -> MoveTime:
         self._family.look_for_children()

@@ -5,6 +5,8 @@ docs/grading.md and docs/classes.md say what each field means.
 
 from typing import TypedDict
 
+from bw.records.review import GradeFields
+
 
 class Note(TypedDict):
     kind: str
@@ -37,22 +39,6 @@ class Verdict(TypedDict):
 
     pass_mark: float
     passed: bool
-
-
-class ValueFields(TypedDict):
-    outcome: str
-    plies: int | None
-
-
-class GradeFields(TypedDict):
-    ply: int
-    side: str
-    position: str
-    move: str
-    before: ValueFields
-    after: ValueFields
-    mistake: bool
-    best_moves: list[str]
 
 
 class Mistake(GradeFields):

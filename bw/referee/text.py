@@ -6,6 +6,7 @@ from typing import NamedTuple
 from bw.core.game import Game
 from bw.core.position import Position, Reason
 from bw.records.coach import REFUTATION_PLIES
+from bw.records.review import ValueFields
 from bw.referee.course.speech import drawn_board, spoken_move, state_to_paste
 from bw.referee.move_kinds import DROP
 from bw.referee.player import quote_stderr
@@ -20,7 +21,6 @@ from bw.referee.reports import (
     Section,
     Totals,
     TournamentReport,
-    ValueFields,
     Verdict,
 )
 from bw.referee.shapes import IMMEDIATE, PHASES, has_both_phases, kind_word

@@ -21,37 +21,44 @@ if CHECKED:
 # Only these modules may use more than the baseline instruction set, and they are imported only
 # after the CPU has been asked. A universal macOS build has no single architecture to tune for.
 TARGETS_X86 = platform.machine() == "x86_64" and "arm64" not in os.environ.get("ARCHFLAGS", "")
-X86_FLAGS = {"_ply_avx2": ["-mavx2", "-mpopcnt"], "_ply_portable": ["-mssse3"]}
-# Packing scalars into one vector stalls the search's next load, and slows a gather.
-MODULE_FLAGS = {
-    "_negamax": ["-fno-tree-slp-vectorize"],
-    "_rows": ["-fno-tree-slp-vectorize"],
-    **(X86_FLAGS if TARGETS_X86 else {}),
-}
+WAVES = "tablegen.solver.sliced.waves"
+X86_FLAGS = {f"{WAVES}._avx2": ["-mavx2", "-mpopcnt"], f"{WAVES}._portable": ["-mssse3"]}
 # Compiling is most of the wait for a first game, so what is seldom run is compiled in a hurry.
 HURRIED = ["-O1", "-g0"]
-MODULE_FLAGS |= {"_amendments": HURRIED, "_cpu": HURRIED, "_ply_plain": HURRIED}
+MODULE_FLAGS = {
+    # Packing scalars into one vector stalls the search's next load, and slows a gather.
+    "bw.engine.search._negamax": ["-fno-tree-slp-vectorize"],
+    "tablegen.solver.sectored._rows": ["-fno-tree-slp-vectorize"],
+    "bw.engine._amendments": HURRIED,
+    "tablegen.machine._cpu": HURRIED,
+    f"{WAVES}._plain": [*HURRIED, "-DPLAIN_C"],
+    **(X86_FLAGS if TARGETS_X86 else {}),
+}
 SHARED_RUNTIME = "tablegen._cython_runtime"
 
 
-def extension(source: Path) -> Extension:
+def extension(name: str, source: Path) -> Extension:
     return Extension(
-        ".".join(source.with_suffix("").parts),
+        name,
         [str(source)],
         include_dirs=["tablegen/board", str(source.parent)],
         depends=[str(header) for header in Path("tablegen").rglob("*.h")],
-        define_macros=[("PLAIN_C", "1")] if source.stem == "_ply_plain" else [],
-        extra_compile_args=FLAGS + MODULE_FLAGS.get(source.stem, []),
+        extra_compile_args=FLAGS + MODULE_FLAGS.get(name, []),
     )
 
 
-sources = sorted(path for package in ("tablegen", "bw") for path in Path(package).rglob("*.pyx"))
+sources = {
+    ".".join(path.with_suffix("").parts): path
+    for package in ("bw", "tablegen")
+    for path in sorted(Path(package).rglob("*.pyx"))
+}
+assert MODULE_FLAGS.keys() <= sources.keys(), "a module with flags of its own has moved"
 runtime = Extension(SHARED_RUNTIME, [f"{BUILD_DIR}/_cython_runtime.c"], extra_compile_args=HURRIED)
 Path(BUILD_DIR).mkdir(parents=True, exist_ok=True)
 
 setup(
     ext_modules=cythonize(
-        [runtime, *map(extension, sources)],
+        [runtime, *(extension(*each) for each in sources.items())],
         build_dir=BUILD_DIR,
         nthreads=os.cpu_count() or 0,
         shared_utility_qualified_name=SHARED_RUNTIME,

@@ -34,8 +34,7 @@ if TYPE_CHECKING:
         TableError,
         TooLargeError,
     )
-    from tablegen.query._probe import NO_OUTCOME
-    from tablegen.values import Outcome, Value
+    from tablegen.values import NO_OUTCOME, Outcome, Value
 
 __all__ = [
     "NO_OUTCOME",
@@ -92,13 +91,12 @@ _HOMES = {
     "bw.engine.search": "Limit",
     "bw.tables.locations": "build_table",
     "bw.tables.tablebase": "RankedMove Tablebase open_tablebase",
-    "tablegen.query._probe": "NO_OUTCOME",
     "tablegen.errors": (
         "BuildError DamagedTableError Error IllegalMoveError IncompatibleTableError InputError "
         "InvalidPositionError MissingTableError NotCoveredError RulesError TableError "
         "TooLargeError"
     ),
-    "tablegen.values": "Outcome Value",
+    "tablegen.values": "NO_OUTCOME Outcome Value",
     "bw.batches.batch": "Batch",
     "bw.scripting.grading": "Grades exam grade match",
     "bw.scripting.learning": "pettingzoo_env",

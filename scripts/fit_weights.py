@@ -20,8 +20,7 @@ from bw.engine.search.weights import (
     evaluator_for,
     weights_file,
 )
-from bw.tables.filters import Phase
-from tablegen.board.symmetry import symmetries_of
+from tablegen.index.sectors import Phase
 
 GAMES = ("black-white", "teeko", "six-mens-morris", "nine-mens-morris")
 POSITIONS = 2_000_000  # half for fitting and half for judging
@@ -36,39 +35,14 @@ Floats = NDArray[np.float64]
 def labelled_sample(tablebase: bw.Tablebase, phase: Phase) -> tuple[Floats, Floats]:
     """The counts and outcomes of unfinished positions, no two of them mirror images."""
     count = FEWER_POSITIONS if tablebase.path.stat().st_size > 10**9 else POSITIONS
-    movers, others, *hands = tablebase.sample_masks(count, phase=phase, seed=SEED)
-    outcome, plies = tablebase.probe_many(movers, others, *hands)
-    in_hand = (
-        hands[0]
-        if hands
-        else np.array([*map(tablebase.game.rules.in_hand_beside, (movers | others).tolist())])
-    )
-    keys = least_images(tablebase.game, movers, others) << np.uint64(5) | in_hand.astype(np.uint64)
+    batch = bw.Batch(tablebase.game, *tablebase.sample_masks(count, phase=phase, seed=SEED))
+    outcome, plies = tablebase.probe_many(batch)
+    keys = batch.canonical().states.first_twins()
     _, kept = np.unique(keys, return_index=True)
     kept = np.sort(kept[plies[kept] != 0])  # back in the sample's random order
     counts = np.zeros((len(kept), len(SIDES) * len(FEATURES)), np.int64)
-    evaluator_for(tablebase.game).features(
-        movers[kept], others[kept], in_hand[kept].astype(np.uint8), counts
-    )
+    evaluator_for(tablebase.game).features(batch.states.take(kept), counts)
     return counts.astype(np.float64), outcome[kept].astype(np.float64)
-
-
-def least_images(
-    game: bw.Game, movers: NDArray[np.uint64], others: NDArray[np.uint64]
-) -> NDArray[np.uint64]:
-    squares = game.rules.squares
-    both, side_by_side = movers << np.uint64(squares) | others, np.uint64(1 << squares | 1)
-    images = [
-        np.bitwise_or.reduce(
-            [
-                (both >> np.uint64(n) & side_by_side) << np.uint64(to)
-                for n, to in enumerate(symmetry)
-            ]
-        )
-        for symmetry in symmetries_of(game.rules)
-    ]
-    least: NDArray[np.uint64] = np.min(images, axis=0)
-    return least
 
 
 def fit(counts: Floats, outcomes: Floats) -> Floats:

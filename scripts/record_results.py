@@ -3,8 +3,8 @@
 from pathlib import Path
 
 import bw
-from bw.tables.filters import Phase
 from bw.tables.statistics import longest_row
+from tablegen.index.sectors import Phase
 
 DIGESTS = Path(__file__).parent.parent / "tables" / "digests.tsv"
 

@@ -80,7 +80,7 @@ print("Python", platform.python_version(), "and NumPy", numpy.__version__, "on",
 
 expect "the kernel" "$(arm_python -c 'from tablegen.machine.kernels import chosen_kernel
 print(chosen_kernel())')" portable
-expect "its byte shuffle" "$(aarch64-linux-gnu-objdump -d tablegen/solver/sliced/_ply_portable.*.so |
+expect "its byte shuffle" "$(aarch64-linux-gnu-objdump -d tablegen/solver/sliced/waves/_portable.*.so |
     grep -ow tbl | sort -u)" tbl
 
 for game in teeko black-white-4x4 neutreeko six-mens-morris; do

@@ -1,4 +1,8 @@
-"""Game values, and the byte that stands for each in a table."""
+"""Game values, and every form that they take.
+
+People get a `Value`. A table stores a byte, its *code*. Kernels compare *scores*, and arrays hold a
+sign and a number of plies. `Encoding` turns a code into each of the others.
+"""
 
 from array import array
 from dataclasses import dataclass
@@ -7,18 +11,24 @@ from functools import cache, total_ordering
 
 from tablegen.errors import InputError, TooLargeError, whole_number
 
+# The kernels have these as constants too, in `_values.pxd`.
 DRAW_CODE = 0
 LOSS_NOW_CODE = 1
 LAST_DISTANCE_CODE = 253
 BOTH_HOLD_CODE = 254  # both sides hold a shape, so the side that just moved has won
 MOVER_HOLDS_CODE = 255
 WIN_SCORE = 1000
+NO_OUTCOME = -128  # in an array of signs, for a position that has no value
 
 
 class Outcome(StrEnum):
     WIN = "win"
     DRAW = "draw"
     LOSS = "loss"
+
+    @property
+    def sign(self) -> int:
+        return (self is Outcome.WIN) - (self is Outcome.LOSS)
 
 
 @total_ordering
@@ -59,7 +69,7 @@ class Value:
 
     @property
     def _order(self) -> tuple[int, int]:
-        sign = (self.outcome is Outcome.WIN) - (self.outcome is Outcome.LOSS)
+        sign = self.outcome.sign
         return sign, -sign * (self.plies or 0)
 
 
@@ -96,7 +106,11 @@ class Encoding:
         self.values = (DRAW, *decisive, Value(Outcome.LOSS, 0), Value(Outcome.WIN, 0))
         self.move_values = tuple(map(value_of_move, self.values))
         self.scores = array("h", map(score, self.values))
-        self.codes = {value: code for code, value in enumerate((DRAW, *decisive))}
+        # The last two codes mark boards whose game ended earlier, so a probe gives them no value.
+        probed = (DRAW, *decisive)
+        self.signs = array("b", [*(each.outcome.sign for each in probed), NO_OUTCOME, NO_OUTCOME])
+        self.plies = array("h", [-1, *(each.plies or 0 for each in decisive), -1, -1])
+        self.codes = {value: code for code, value in enumerate(probed)}
 
     def overflow(self, limit: int | None = None) -> TooLargeError:
         limit = limit or self.values[LAST_DISTANCE_CODE].plies

@@ -92,13 +92,14 @@ def move_values(tablebase, positions, ply_cap):
     if not can_solve_again(position.game.rules):
         # No win that comes before the cap passes a position whose own comes after it.
         decided = [each for each in decided if tablebase.probe(each).plies <= plies_left]
-    drawn = frozenset((each.state, each.turn) for each in decided)
+    drawn = frozenset(((each.mover, each.other, each.in_hand), each.turn) for each in decided)
     values = {}
     for move, value in tablebase.moves(position):
         if drawn:
             after = position.play(move)
             solved = solved_with_draws(position.game.rules, drawn)
-            value = one_ply_earlier(-Value(*solved.get((after.state, after.turn), ["draw"])))
+            node = (after.mover, after.other, after.in_hand), after.turn
+            value = one_ply_earlier(-Value(*solved.get(node, ["draw"])))
         is_in_time = (value.plies or 0) <= plies_left
         values[move] = seen_by(position.chooser, position, value) if is_in_time else DRAW
     return values

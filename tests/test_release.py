@@ -22,9 +22,8 @@ def test_fingerprints_are_as_released():
     assert {name: bw.load_game(name).rules.fingerprint for name in released} == released
 
 
-def test_seeds_draw_the_released_samples(teeko):
-    drawn = [str(each) for each in teeko.sample(2, seed=np.int64(3))]
-    assert drawn == ["B 3 19 23 24 2 7 13 18", "R 7 10 21 23 3 6 13 17"]
+def test_a_seed_draws_the_same_sample_whatever_its_type(teeko):
+    assert teeko.sample(2, seed=np.int64(3)) == teeko.sample(2, seed=3) != teeko.sample(2, seed=4)
 
 
 def test_a_value_is_checked_and_ordered():

@@ -9,25 +9,22 @@ from numpy.typing import ArrayLike, NDArray
 
 from bw.batches.array_rules import Masks, States, count_pieces
 from bw.core.game import Game
+from tablegen.board.rules import share_out
 from tablegen.errors import InputError, InvalidPositionError
 
 IMPOSSIBLE_HAND = 255
 
-# `States`, but the hands may be None where the boards imply them: a probe needs no such array.
-Columns = tuple[Masks, Masks, NDArray[np.uint8] | None]
-
-
-def read_states(
-    game: Game, first: ArrayLike, second: ArrayLike | None, in_hand: ArrayLike | None
-) -> States:
-    return with_hands(game, read_columns(game, first, second, in_hand))
+# `States`, but with None for the hands where the boards imply them: a probe needs no such arrays.
+Columns = States | tuple[Masks, Masks, None, None]
 
 
 def with_hands(game: Game, columns: Columns) -> States:
-    (movers, others, in_hand), full = columns, game.rules.full
-    if in_hand is None:
-        in_hand = full - np.minimum(count_pieces(movers | others), full)
-    return States(movers, others, in_hand)
+    if isinstance(columns, States):
+        return columns
+    (movers, others, *_), full = columns, game.rules.full
+    return States(
+        movers, others, *share_out(full - np.minimum(count_pieces(movers | others), full))
+    )
 
 
 def read_columns(
@@ -51,8 +48,10 @@ def read_columns(
             f"there are {len(movers)} movers but {len(others)} others"
         )
     if in_hand is not None:
-        return movers, others, _as_hands(in_hand, len(movers), strict)
-    return movers, others, np.zeros(len(movers), np.uint8) if game.rules.captures else None
+        return States(movers, others, *share_out(_as_hands(in_hand, len(movers), strict)))
+    if game.rules.captures:
+        return States.with_hands(movers, others, (0, 0))
+    return movers, others, None, None
 
 
 def read_actions(game: Game, actions: ArrayLike, count: int) -> NDArray[np.int64]:

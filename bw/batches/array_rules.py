@@ -5,11 +5,11 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from bw.core.actions import Action, action_numbers
-from bw.core.game import Game
-from tablegen.board.rules import Rules
+from tablegen.board._board import board_of
+from tablegen.board.rules import Hands, Rules
 from tablegen.board.symmetry import Symmetry, symmetries_of
 from tablegen.query import _batch
 
@@ -20,17 +20,25 @@ SLICES, SLICE_BITS = 4, 9  # as in `tablegen/board/_bits.pxd`
 
 
 class States(NamedTuple):
+    """An array for each field of a `State`."""
+
     movers: Masks
     others: Masks
-    in_hand: NDArray[np.uint8]
+    mover_hands: NDArray[np.uint8]
+    other_hands: NDArray[np.uint8]
 
     @classmethod
     def empty(cls, size: int = 0) -> "States":
-        return cls(np.empty(size, np.uint64), np.empty(size, np.uint64), np.empty(size, np.uint8))
+        return cls(*np.empty((2, size), np.uint64), *np.empty((2, size), np.uint8))
 
     @classmethod
-    def from_rows(cls, rows: NDArray[np.uint64]) -> "States":
-        return cls(rows[:, 0].copy(), rows[:, 1].copy(), rows[:, 2].astype(np.uint8))
+    def from_rows(cls, states: ArrayLike) -> "States":
+        movers, others, *hands = np.asarray(states, np.uint64).reshape(-1, 4).T
+        return cls(movers.copy(), others.copy(), *(each.astype(np.uint8) for each in hands))
+
+    @classmethod
+    def with_hands(cls, movers: Masks, others: Masks, hands: Hands) -> "States":
+        return cls(movers, others, *(np.full(len(movers), each, np.uint8) for each in hands))
 
     @classmethod
     def joined(cls, parts: Iterable["States"]) -> "States":
@@ -40,12 +48,19 @@ class States(NamedTuple):
     def size(self) -> int:
         return len(self.movers)
 
+    @property
+    def in_hand(self) -> NDArray[np.uint8]:
+        return self.mover_hands + self.other_hands
+
     def take(self, rows: Any) -> "States":
         return States(*(np.ascontiguousarray(column[rows]) for column in self))
 
     def first_twins(self) -> Rows:
         """For each row, the first that equals it."""
-        order = np.lexsort((self.movers, self.others << np.uint64(8) | self.in_hand))
+        byte = np.uint64(8)
+        order = np.lexsort(
+            (self.movers << byte | self.mover_hands, self.others << byte | self.other_hands)
+        )
         is_new = np.zeros(self.size, np.bool_)
         is_new[:1] = True
         for column in self.take(order):
@@ -79,15 +94,15 @@ def count_pieces(masks: Masks) -> NDArray[np.uint8]:
     return counts
 
 
-def list_moves(game: Game, states: States, room: int = LISTED_MOVES) -> Iterator[MoveList]:
+def list_moves(rules: Rules, states: States, room: int = LISTED_MOVES) -> Iterator[MoveList]:
     """In lists of about `room` moves."""
-    numbers, start = _action_table(game.rules), 0
+    numbers, start = _action_table(rules), 0
     room = min(room, states.size * _batch.MOST_MOVES) + _batch.MOST_MOVES
     while start < states.size:
         parents, actions = np.empty(room, np.int64), np.empty(room, np.int16)
         children = States.empty(room)
         stop, count = _batch.list_moves(
-            game.board, numbers, *states, start, parents, actions, *children
+            board_of(rules), numbers, states, start, parents, actions, children
         )
         listed = slice(count)
         yield MoveList(range(start, stop), parents[listed], actions[listed], children.take(listed))
@@ -95,8 +110,15 @@ def list_moves(game: Game, states: States, room: int = LISTED_MOVES) -> Iterator
 
 
 def opponent_picks(rules: Rules, states: States) -> NDArray[np.bool_]:
-    picks = np.array([rules.opponent_chooses(in_hand) for in_hand in range(rules.full + 1)])
-    return picks[states.in_hand]
+    hands = range(rules.pieces + 1)
+    picks = np.array([[rules.opponent_chooses((mine, its)) for its in hands] for mine in hands])
+    return picks[states.mover_hands, states.other_hands]
+
+
+def results(rules: Rules, states: States) -> NDArray[np.int8]:
+    signs = np.empty(states.size, np.int8)
+    _batch.judge(board_of(rules), states, signs)
+    return signs
 
 
 def reflect(rules: Rules, states: States, group: tuple[Symmetry, ...] = ()) -> Reflection:

@@ -6,7 +6,7 @@ from typing import Any, Self, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from bw.batches.array_input import read_actions, read_states
+from bw.batches.array_input import read_actions, read_columns, with_hands
 from bw.batches.array_rules import (
     Masks,
     MoveList,
@@ -15,13 +15,14 @@ from bw.batches.array_rules import (
     list_moves,
     opponent_picks,
     reflect,
+    results,
 )
-from bw.core.game import Game
+from bw.core.game import SIDES, Game
 from bw.core.games import GameLike, load_game
 from bw.core.position import Position
 from tablegen.errors import IllegalMoveError, InputError, InvalidPositionError, NotCoveredError
 from tablegen.query import _batch
-from tablegen.query._probe import NO_OUTCOME
+from tablegen.values import NO_OUTCOME
 
 
 class Batch:
@@ -45,8 +46,9 @@ class Batch:
         in_hand: ArrayLike | None = None,
     ) -> None:
         self.game = load_game(game)
-        self.states = States.joined([read_states(self.game, movers_or_boards, others, in_hand)])
-        if (row := _batch.first_invalid(self.game.board, *self.states)) is not None:
+        columns = read_columns(self.game, movers_or_boards, others, in_hand)
+        self.states = States.joined([with_hands(self.game, columns)])  # a copy
+        if (row := _batch.first_invalid(self.game.board, self.states)) is not None:
             raise_for_row(row, lambda: self[row])
 
     @classmethod
@@ -60,7 +62,7 @@ class Batch:
                 rows.append(Position.of(game, position).state)
             except InvalidPositionError as error:
                 raise InvalidPositionError(f"position {number}: {error}") from None
-        return cls.trusting(game, States.from_rows(np.array(rows, np.uint64).reshape(-1, 3)))
+        return cls.trusting(game, States.from_rows(rows))
 
     @classmethod
     def trusting(cls, game: Game, states: States) -> Self:
@@ -96,7 +98,7 @@ class Batch:
     def __getitem__(self, rows: slice | list[int] | NDArray[Any]) -> Self: ...
     def __getitem__(self, rows: Any) -> Position | Self:
         """A number gives a `Position`. A slice, or an array of rows or flags, gives a batch."""
-        dimensions = np.ndim(self.in_hand[rows])
+        dimensions = np.ndim(self.movers[rows])
         if dimensions > 1:
             raise IndexError("a batch has one dimension")
         if dimensions:
@@ -106,7 +108,7 @@ class Batch:
     def legal(self) -> NDArray[np.bool_]:
         """N x actions. A finished game has no legal action."""
         legal = np.zeros((len(self), len(self.game.actions)), np.bool_)
-        for moves in list_moves(self.game, self.states):
+        for moves in list_moves(self.game.rules, self.states):
             legal[moves.parents, moves.actions] = True
         return legal
 
@@ -115,7 +117,7 @@ class Batch:
         chosen = read_actions(self.game, actions, len(self))
         children = (
             moves.children.take(self.find_actions(moves, chosen))
-            for moves in list_moves(self.game, self.states)
+            for moves in list_moves(self.game.rules, self.states)
         )
         return self.trusting(self.game, States.joined(children))
 
@@ -135,9 +137,7 @@ class Batch:
 
     def results(self) -> NDArray[np.int8]:
         """1, 0 or -1 where the side to move has won, drawn or lost, and otherwise NO_OUTCOME."""
-        results = np.empty(len(self), np.int8)
-        _batch.judge(self.game.board, *self.states, results)
-        return results
+        return results(self.game.rules, self.states)
 
     def finished(self) -> NDArray[np.bool_]:
         return np.not_equal(self.results(), NO_OUTCOME)
@@ -209,8 +209,10 @@ def states_of(game: Game, batch: Batch) -> States:
 
 
 def position_at(game: Game, states: States, row: int) -> Position:
-    mover, other, in_hand = (int(column[row]) for column in states)
-    return Position.from_masks(game, mover, other, in_hand=in_hand)
+    """Where the hands do not tell the turn, it is the first player's."""
+    mover, other, mover_hand, other_hand = (int(column[row]) for column in states)
+    turn = SIDES[game.rules.implied_turn((mover_hand, other_hand)) or 0]
+    return Position(game, turn, mover, other, mover_hand, other_hand)
 
 
 def raise_for_row(row: int, attempt: Callable[[], object]) -> None:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from bw.core.actions import Action, action_numbers
 from bw.core.move import Move, move_of
 from bw.notation import NOTATIONS, Notation
-from tablegen.board._board import Board
+from tablegen.board._board import Board, board_of
 from tablegen.board.moves import move_table
 from tablegen.board.rules import Point, Rules, squares_of
 from tablegen.errors import IllegalMoveError, InputError
@@ -33,6 +33,11 @@ class Side(IntEnum):
 
 
 SIDES = tuple(Side)
+
+
+def in_turn(turn: int, pair: tuple[int, int]) -> tuple[int, int]:
+    """Reorders a pair from first and second player to mover and other side, or back."""
+    return pair[turn], pair[1 - turn]
 
 
 class Shape(NamedTuple):
@@ -107,7 +112,7 @@ class Game:
 
     @cached_property
     def board(self) -> Board:
-        return Board(self.rules)
+        return board_of(self.rules)
 
     @cached_property
     def notation(self) -> Notation:

@@ -1,75 +1,66 @@
 """Says what is wrong with a position or a move, in a player's words."""
 
-from bw.core.game import Game, Side
+from collections.abc import Callable
+
+from bw.core.game import Game, Side, in_turn
 from bw.notation.base import MoveRequest
 from bw.notation.grid import DIRECTION_NAMES
+from tablegen.board._board import Fault
 from tablegen.board.moves import move_table
-from tablegen.board.rules import FEWEST_MEN, State, squares_of
+from tablegen.board.rules import State, squares_of
 
 
 def explain_invalid_position(game: Game, turn: Side, state: State) -> str | None:
-    """None if there is nothing wrong."""
-    mover, other, in_hand = state
-    rules, occupied = game.rules, mover | other
-    if not 0 <= occupied <= rules.all_squares:
+    """None if there is nothing wrong. The board is the judge, and this puts its faults in words."""
+    fault, fits_turn = game.board.fault(*state), game.rules.implied_turn(state[2:]) in (None, turn)
+    if fault is None and fits_turn:
+        return ended_earlier(game, turn) if game.board.ended_earlier(state[0], state[1]) else None
+    if fault is Fault.OFF_THE_BOARD:
         return "a piece is off the board"
-    if mover & other:
-        shared = (mover & other).bit_length() - 1
+    if fault is Fault.SHARED_SQUARE:
+        shared = (state[0] & state[1]).bit_length() - 1
         return f"two pieces are on square {game.notation.square_name(shared)}"
-    if rules.captures:
-        return _explain_men(game, turn, state)
+    if game.rules.captures:
+        return _explain_men(game, turn, state, fault if fits_turn else Fault.WRONG_HANDS)
+    return _explain_counts(game, turn, state)
 
-    first, second = (other, mover) if turn == Side.SECOND else (mover, other)
-    lead, on_board = first.bit_count() - second.bit_count(), occupied.bit_count()
+
+def _explain_counts(game: Game, turn: Side, state: State) -> str:
+    """Without captures, the men on the board tell the hands and the turn."""
+    rules, (first, second) = game.rules, in_turn(turn, state[:2])
+    lead, on_board = first.bit_count() - second.bit_count(), (first | second).bit_count()
+    counts, in_hand = _counts(game, first, second), sum(state[2:])
     if on_board > rules.full:
-        return f"{_counts(game, first, second)}, but the game has only {rules.full} in all"
+        return f"{counts}, but the game has only {rules.full} in all"
     if in_hand != rules.full - on_board:
         return f"{on_board} on the board leave {rules.full - on_board} in hand, not {in_hand}"
-    if rules.start and (in_hand or (lead and not rules.flips)):
-        return f"{_counts(game, first, second)}, but each side has {rules.pieces} from the start"
-    if lead not in (0, 1) and not (rules.flips and not in_hand):
-        return (
-            f"{_counts(game, first, second)}, but they are placed in turn, {game.players[0]} first"
-        )
-    if rules.implied_turn(in_hand) is not None and lead != turn:
-        return f"{_counts(game, first, second)}, so it is {game.players[lead]}'s turn to place"
-    # Where a move can uncover the opponent's shape, this is one of the ways a game ends.
-    if not rules.can_uncover and game.board.holds_shape(mover, occupied):
-        return ended_earlier(game, turn)
-    return None
+    if rules.start:
+        return f"{counts}, but each side has {rules.pieces} from the start"
+    if lead in (0, 1):
+        return f"{counts}, so it is {game.players[lead]}'s turn to place"
+    return f"{counts}, but they are placed in turn, {game.players[0]} first"
 
 
-def explain_hands(game: Game, turn: Side, hands: tuple[int, int]) -> str | None:
-    """What is wrong with the first and second players' hands, if anything."""
-    first, second = game.players
-    if any(hands) and hands[1] - hands[0] != turn:
-        shares = (
-            f"{second} has one more in hand than {first}"
-            if turn == Side.SECOND
-            else "the hands are equal"
-        )
-        return f"with {game.players[turn]} to place {shares}, not {hands[0]} and {hands[1]}"
-    return None
+def _explain_men(game: Game, turn: Side, state: State, fault: Fault | None) -> str:
+    rules, players, hands = game.rules, game.players, in_turn(turn, state[2:])
+    men = [mask.bit_count() for mask in in_turn(turn, state[:2])]
 
+    def has(pick: Callable[..., Side]) -> str:
+        side = pick((turn.opponent, turn), key=lambda side: men[side] + hands[side])
+        in_hand = f" and {hands[side]} in hand" if hands[side] else ""
+        return f"{players[side]} has {men[side]} on the board{in_hand}"
 
-def _explain_men(game: Game, turn: Side, state: State) -> str | None:
-    mover, other, in_hand = state
-    rules, players = game.rules, (game.players[turn], game.players[turn.opponent])
-    if not 0 <= in_hand <= rules.most_in_hand:
-        return f"the hands hold 0 to {rules.most_in_hand} men between them, not {in_hand}"
-    if rules.implied_turn(in_hand) not in (None, turn):
-        return f"with {in_hand} men in hand it is {players[1]}'s turn to place"
-    sides = zip(players, (mover, other), rules.hands(in_hand), (1, 0), strict=True)
-    for player, men, hand, just_taken in sides:
-        total = men.bit_count() + hand
-        has = f"{player} has {men.bit_count()} on the board" + (f" and {hand} in hand" * bool(hand))
-        if total > rules.pieces:
-            return f"{has}, but a side has only {rules.pieces} men"
-        if total + just_taken < FEWEST_MEN:
-            return f"{has}: that game ended earlier"
-    if not other and in_hand < rules.full:
-        return f"{players[1]} has just placed a man, but has none on the board"
-    return None
+    match fault:
+        case Fault.TOO_MANY_IN_HAND:
+            return f"the hands hold 0 to {rules.most_in_hand} men between them, not {sum(hands)}"
+        case Fault.TOO_MANY_MEN:
+            return f"{has(max)}, but a side has only {rules.pieces} men"
+        case Fault.TOO_FEW_EARLIER:
+            return f"{has(min)}: that game ended earlier"
+        case Fault.LAST_DROP_MISSING:
+            return f"{players[turn.opponent]} has just placed a man, but has none on the board"
+    shares = "the hands are equal", f"{players[1]} has one more in hand than {players[0]}"
+    return f"with {players[turn]} to place {shares[turn]}, not {hands[0]} and {hands[1]}"
 
 
 def ended_earlier(game: Game, turn: Side) -> str:
@@ -90,19 +81,19 @@ class MoveFault:
 
     def __init__(self, game: Game, turn: Side, state: State) -> None:
         self._game, self._turn, self._state = game, turn, state
-        self._mover, self._other, self._in_hand = state
+        self._mover, self._other, self._mover_hand, _ = state
         self._name, self._word = game.notation.square_name, game.notation.piece_word
 
     def explain(self, request: MoveRequest) -> str:
         notation, (origin, target, direction, captured) = self._game.notation, request
         victims = [
-            ply.captured
-            for ply in self._game.board.moves(*self._state)
-            if (ply.origin, ply.target) == (origin, target)
+            child.captured
+            for child in self._game.board.moves(*self._state)
+            if (child.origin, child.target) == (origin, target)
         ]
         if victims and target is not None:
             return self._removal(notation.format_move(origin, target, None), victims, captured)
-        if self._in_hand:
+        if self._mover_hand:
             return self._drop(origin, target)
         if origin is None:
             return (

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from bw.core.actions import Action
 from bw.notation import Notation
-from tablegen.board._board import Ply
+from tablegen.board._board import Child
 
 
 class Move(NamedTuple):
@@ -24,17 +24,17 @@ class Move(NamedTuple):
         return self.text
 
 
-def move_of(ply: Ply | Action, notation: Notation) -> Move:
-    text = notation.format_move(ply.origin, ply.target, ply.jumped)
-    if ply.captured is not None:
-        text += f"x{notation.square_name(ply.captured)}"
-    return Move(ply.origin, ply.target, ply.jumped, text, ply.captured)
+def move_of(child: Child | Action, notation: Notation) -> Move:
+    text = notation.format_move(child.origin, child.target, child.jumped)
+    if child.captured is not None:
+        text += f"x{notation.square_name(child.captured)}"
+    return Move(child.origin, child.target, child.jumped, text, child.captured)
 
 
-def is_ply(move: Move, ply: Ply) -> bool:
+def leads_to(move: Move, child: Child) -> bool:
     return (
-        ply.target == move.target
-        and ply.origin == move.origin
-        and ply.jumped == move.jumped
-        and ply.captured == move.captured
+        child.target == move.target
+        and child.origin == move.origin
+        and child.jumped == move.jumped
+        and child.captured == move.captured
     )

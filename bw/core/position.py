@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
-from bw.core.game import SIDES, Game, Side
+from bw.core.game import SIDES, Game, Side, in_turn
 from bw.core.games import GameLike, load_game
-from bw.core.legality import MoveFault, explain_hands, explain_invalid_position
-from bw.core.move import Move, is_ply, move_of
-from tablegen.board.rules import FEWEST_MEN, State, squares_of
+from bw.core.legality import MoveFault, explain_invalid_position
+from bw.core.move import Move, leads_to, move_of
+from tablegen.board._board import Ending
+from tablegen.board.rules import Hands, State, share_out, squares_of
 from tablegen.errors import IllegalMoveError, InputError, InvalidPositionError, whole_number
 from tablegen.values import Outcome, Value
 
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
 
 __all__ = ["REPETITIONS", "Move", "Position", "Reason", "Result", "position_text", "seen_by"]
 
-IMPLIED = -1
 REPETITIONS = 3  # a played game is drawn when a position has occurred this often
 
 
@@ -37,6 +37,15 @@ class Reason(StrEnum):
     CRASH = "crash"
 
 
+REASONS = {
+    Ending.LOST_TO_SHAPE: Reason.SHAPE,
+    Ending.WON_BY_SHAPE: Reason.SHAPE,
+    Ending.TOO_FEW: Reason.TOO_FEW,
+    Ending.BLOCKED: Reason.BLOCKED,
+    Ending.FULL_BOARD: Reason.FULL_BOARD,
+}
+
+
 class Result(NamedTuple):
     """The end of a game. `winner` is None for a draw."""
 
@@ -48,8 +57,8 @@ class Result(NamedTuple):
 class Position:
     """A board and the side to move. Immutable, hashable and picklable.
 
-    `mover` and `other` are bit masks of the pieces of the side to move and of its opponent, and
-    `in_hand` counts the pieces that both have yet to place.
+    `mover` and `other` are bit masks of the pieces of the side to move and of its opponent. Their
+    hands count the pieces that each has yet to place.
 
     >>> position = Position.start("teeko").play("0 7")
     >>> str(position), len(position.legal_moves())
@@ -60,17 +69,11 @@ class Position:
     turn: Side
     mover: int
     other: int
-    in_hand: int = IMPLIED
+    mover_hand: int
+    other_hand: int
 
     def __post_init__(self) -> None:
-        if not type(self.mover) is type(self.other) is type(self.in_hand) is int:
-            for name in ("mover", "other", "in_hand"):
-                object.__setattr__(self, name, whole_number(getattr(self, name), name))
-        if self.in_hand == IMPLIED:
-            in_hand = _implied_in_hand(self.game, self.mover | self.other)
-            object.__setattr__(self, "in_hand", in_hand)
-        state = self.mover, self.other, self.in_hand
-        if fault := explain_invalid_position(self.game, self.turn, state):
+        if fault := explain_invalid_position(self.game, self.turn, self.state):
             raise InvalidPositionError(fault)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -79,8 +82,7 @@ class Position:
     @classmethod
     def start(cls, game: GameLike) -> Self:
         game = load_game(game)
-        first, second = game.rules.start or (0, 0)
-        return cls(game, Side.FIRST, first, second, game.rules.most_in_hand)
+        return cls(game, Side.FIRST, *game.rules.first_state)
 
     @classmethod
     def from_masks(
@@ -99,11 +101,23 @@ class Position:
         game = load_game(game)
         mover, other = whole_number(mover, "mover"), whole_number(other, "other")
         if in_hand is None:
-            in_hand = _implied_in_hand(game, mover | other)
-        in_hand = whole_number(in_hand, "in_hand", least=0)
+            hands = game.rules.implied_hands(mover | other)
+        else:
+            hands = share_out(whole_number(in_hand, "in_hand", least=0))
         if turn is None:
-            turn = SIDES[game.rules.implied_turn(in_hand) or 0]
-        return cls(game, _as_side(turn), mover, other, in_hand)
+            turn = SIDES[game.rules.implied_turn(hands) or 0]
+        return cls(game, _as_side(turn), mover, other, *hands)
+
+    @classmethod
+    def from_sides(cls, game: Game, turn: Side, masks: tuple[int, int], hands: Hands) -> Self:
+        """From pairs in which the first player comes first, as in text. It is not public.
+
+        Only a game with captures writes its hands down. In the others, the board tells them.
+        """
+        mover, other = in_turn(turn, masks)
+        if game.rules.captures:
+            return cls(game, turn, mover, other, *in_turn(turn, hands))
+        return cls(game, turn, mover, other, *game.rules.implied_hands(mover | other))
 
     @classmethod
     def parse(cls, game: GameLike, text: str) -> Self:
@@ -112,15 +126,7 @@ class Position:
         if not isinstance(text, str):
             raise InvalidPositionError(f"a position is text, not {type(text).__name__}")
         turn, first, second = game.notation.parse_position(text)
-        if game.rules.captures:
-            hands = game.notation.parse_hands(text)
-            if fault := explain_hands(game, SIDES[turn], hands):
-                raise InvalidPositionError(fault)
-            in_hand = sum(hands)
-        else:
-            in_hand = game.rules.in_hand_beside(first | second)
-        mover, other = (second, first) if turn == Side.SECOND else (first, second)
-        return cls(game, SIDES[turn], mover, other, in_hand)
+        return cls.from_sides(game, SIDES[turn], (first, second), game.notation.parse_hands(text))
 
     @staticmethod
     def of(game: Game, position: "Position | str") -> "Position":
@@ -134,7 +140,7 @@ class Position:
         return position
 
     def __str__(self) -> str:
-        return position_text(self.game, self.turn, (self.mover, self.other, self.in_hand))
+        return position_text(self.game, self.turn, self.state)
 
     def __repr__(self) -> str:
         return f"Position.parse({self.game.name!r}, {str(self)!r})"
@@ -159,26 +165,31 @@ class Position:
     @property
     def state(self) -> State:
         """The position as the kernels see it."""
-        return self.mover, self.other, self.in_hand
+        return self.mover, self.other, self.mover_hand, self.other_hand
 
     @property
     def hands(self) -> tuple[int, int]:
         """The pieces that the first and second players have yet to place."""
-        mine, theirs = self.game.rules.hands(self.in_hand)
-        return (theirs, mine) if self.turn == Side.SECOND else (mine, theirs)
+        return in_turn(self.turn, (self.mover_hand, self.other_hand))
+
+    @property
+    def in_hand(self) -> int:
+        """Both hands together."""
+        return self.mover_hand + self.other_hand
 
     @property
     def is_placing(self) -> bool:
-        return self.in_hand > 0
+        return self.mover_hand > 0
 
     @property
     def chooser(self) -> Side:
         """Who picks the next move: the side to move, unless its opponent picks this drop."""
-        return self.turn.opponent if self.game.rules.opponent_chooses(self.in_hand) else self.turn
+        hands = self.mover_hand, self.other_hand
+        return self.turn.opponent if self.game.rules.opponent_chooses(hands) else self.turn
 
     def legal_moves(self) -> list[Move]:
         """In order of their squares. A finished game has none."""
-        return [move_of(ply, self.game.notation) for ply in self.game.board.moves(*self.state)]
+        return [move_of(each, self.game.notation) for each in self.game.board.moves(*self.state)]
 
     def parse_move(self, text: str) -> Move:
         """Read a move as people type it. Raises `IllegalMoveError` with the cause."""
@@ -202,26 +213,19 @@ class Position:
     def play(self, move: Move | str) -> Self:
         """The position after the move. Raises `IllegalMoveError` with the cause."""
         if isinstance(move, Move):
-            for ply in self.game.board.moves(*self.state):
-                if is_ply(move, ply):
-                    return type(self)(self.game, self.turn.opponent, *ply.state)
+            for child in self.game.board.moves(*self.state):
+                if leads_to(move, child):
+                    return type(self)(self.game, self.turn.opponent, *child.state)
             self.parse_move(move.text)
             raise IllegalMoveError(f"{move} belongs to another position")
         return self.play(self.parse_move(move))
 
     def result(self) -> Result | None:
         """None while the game goes on. Repetition is a matter for a game, not a position."""
-        board, occupied = self.game.board, self.mover | self.other
-        for side in (self.turn.opponent, self.turn):
-            if board.holds_shape(self.pieces(side), occupied):
-                return Result(side, Reason.SHAPE)
-        if board.moves(*self.state):
-            return None
-        if self.game.rules.fills_board:
-            return Result(None, Reason.FULL_BOARD)
-        if self.game.rules.captures and self.mover.bit_count() + self.hands[self.turn] < FEWEST_MEN:
-            return Result(self.turn.opponent, Reason.TOO_FEW)
-        return Result(self.turn.opponent, Reason.BLOCKED)
+        if found := self.game.board.ending(*self.state):
+            ending, sign = found
+            return Result({1: self.turn, -1: self.turn.opponent}.get(sign), REASONS[ending])
+        return None
 
     def winning_squares(self) -> list[int]:
         """The squares of the shape that ended the game, if one did."""
@@ -232,10 +236,6 @@ class Position:
         return []
 
 
-def _implied_in_hand(game: Game, occupied: int) -> int:
-    return 0 if game.rules.captures else game.rules.in_hand_beside(occupied)
-
-
 def _as_side(side: Side) -> Side:
     if side not in SIDES:
         raise InputError(f"a side is Side.FIRST or Side.SECOND, not {side!r}")
@@ -243,12 +243,9 @@ def _as_side(side: Side) -> Side:
 
 
 def position_text(game: Game, turn: int, state: State) -> str:
-    mover, other, in_hand = state
-    first, second = (other, mover) if turn == Side.SECOND else (mover, other)
-    text = game.notation.format_position(turn, first, second)
-    if in_hand and game.rules.captures:
-        second_hand, first_hand = game.rules.hands(in_hand)  # the second's is never the smaller
-        return f"{text} / {first_hand} {second_hand}"
+    text = game.notation.format_position(turn, *in_turn(turn, state[:2]))
+    if game.rules.captures and any(hands := in_turn(turn, state[2:])):
+        return f"{text} / {hands[0]} {hands[1]}"
     return text
 
 

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from bw.core.game import SIDES, Game, Side
-from bw.core.legality import explain_hands
 from bw.core.position import Position
 from bw.text.quoting import quoted
+from tablegen.board.rules import Hands
 from tablegen.errors import InputError, InvalidPositionError
 
 # The number of the line that it starts on, and the position or what is wrong with it.
@@ -141,17 +141,16 @@ class BoardRun:
         game, rules, hands = self._game, self._game.rules, board.hands
         try:
             masks = game.notation.parse_board(board.rows)
-            in_hand = sum(hands) if rules.captures else rules.in_hand_beside(masks[0] | masks[1])
-            turn = self._turn(headings, in_hand)
-            if fault := explain_hands(game, turn, hands):
-                raise InvalidPositionError(fault)
-            return Position(game, turn, masks[turn], masks[turn.opponent], in_hand)
+            turn = self._turn(
+                headings, hands if rules.captures else rules.implied_hands(sum(masks))
+            )
+            return Position.from_sides(game, turn, masks, hands)
         except InputError as error:
             return error
 
-    def _turn(self, headings: list[Heading], in_hand: int) -> Side:
+    def _turn(self, headings: list[Heading], hands: Hands) -> Side:
         game, turn, source = self._game, self._to_move, "--to-move"
-        implied = game.rules.implied_turn(in_hand)
+        implied = game.rules.implied_turn(hands)
         for heading in headings:
             says = f"the heading {quoted(heading.text)}"
             if turn not in (None, heading.side):
@@ -161,7 +160,7 @@ class BoardRun:
                 raise InvalidPositionError(
                     f"{says} contradicts the counts, which give {other} the turn"
                 )
-            if not in_hand and _PLACING.search(heading.text):
+            if not any(hands) and _PLACING.search(heading.text):
                 lack = "no line 'In hand:'" if game.rules.captures else "all the pieces down"
                 raise InvalidPositionError(f"{says} contradicts the board, which has {lack}")
             turn, source = heading.side, says

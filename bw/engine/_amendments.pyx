@@ -9,21 +9,20 @@ positions bear on millions, so the work has a limit, and each answer says whethe
 cimport cython
 from libc.stdint cimport int16_t, uint64_t
 
+from tablegen._values cimport WIN_SCORE
 from tablegen.board._bits cimport bit, count_bits, lowest_bit
 from tablegen.board._board cimport (
-    MAX_MOVES, MAX_SQUARES, Board, Leap, Move, generate_moves, is_well_formed,
+    MAX_MOVES, MAX_SQUARES, Board, Hands, Leap, Masks, Move, fault_in, generate_moves,
 )
 from tablegen.query._probe cimport Prober, code_of
 
 from heapq import heappop, heappush
 
-from tablegen.values import WIN_SCORE
-
 
 cdef enum:
     NEVER = 1 << 30
 
-cdef int WIN = WIN_SCORE
+cdef Hands ALL_PLACED = Hands(0, 0)
 
 
 @cython.final
@@ -81,7 +80,7 @@ cdef class AmendedTable:
         # A length rests on shorter ones alone, so longer ones can wait until they are asked for.
         while self.queue and self.queue[0][0] <= node.length and not node.is_drawn:
             if len(self.nodes) > self.room:
-                return max(self.queue[0][0], WIN - abs(score)), False
+                return max(self.queue[0][0], WIN_SCORE - abs(score)), False
             urgency, number = heappop(self.queue)
             self.amend(number, urgency)
         return None if node.is_drawn or node.length == NEVER else node.length, True
@@ -117,10 +116,11 @@ cdef class AmendedTable:
 
     cdef list options(self, Node node):
         cdef Move moves[MAX_MOVES]
+        cdef Masks men = Masks(node.mover, node.other)
         cdef int n
         if node.options is None:
             node.options = []
-            for n in range(generate_moves(self.board, node.mover, node.other, 0, moves)):
+            for n in range(generate_moves(self.board, men, ALL_PLACED, moves)):
                 self.add_neighbour(node.options, node, moves[n].mover, moves[n].other, True)
         return node.options
 
@@ -154,8 +154,8 @@ cdef class AmendedTable:
         self, list found, Node node, uint64_t mover, uint64_t other, bint may_be_over
     ) except -1:
         """Adds a position one ply from the node, if it has the same winner."""
-        cdef int score = self.scores[code_of(self.prober, mover, other, 0)]
-        if score * node.score < 0 and (may_be_over or abs(score) != WIN):
+        cdef int score = self.scores[code_of(self.prober, Masks(mover, other), ALL_PLACED)]
+        if score * node.score < 0 and (may_be_over or abs(score) != WIN_SCORE):
             found.append(self.number_of(mover, other, 1 - node.turn, score))
         return 0
 
@@ -166,11 +166,11 @@ cdef class AmendedTable:
         if number == len(self.nodes):
             node = Node.__new__(Node)
             node.mover, node.other, node.turn, node.score = mover, other, turn, score
-            node.length = node.due = WIN - abs(score)
+            node.length = node.due = WIN_SCORE - abs(score)
             self.nodes.append(node)
         return number
 
     cdef int checked_score(self, uint64_t mover, uint64_t other) except? -1:
-        if not is_well_formed(self.board, mover, other, 0):
+        if fault_in(self.board, Masks(mover, other), ALL_PLACED):
             raise ValueError("malformed position")
-        return self.scores[code_of(self.prober, mover, other, 0)]
+        return self.scores[code_of(self.prober, Masks(mover, other), ALL_PLACED)]

@@ -14,7 +14,7 @@ from bw.explorer.errors import NotFoundError
 from bw.tables.filters import Filters
 from bw.tables.tablebase import Tablebase
 from bw.text.reports import plies_text
-from tablegen.board.rules import FEWEST_MEN, Rules
+from tablegen.board.rules import FEWEST_MEN, Rules, share_out
 from tablegen.values import Outcome
 
 # Each sample reads a block of the table, so take few, and look around each of them.
@@ -109,7 +109,7 @@ def _where_the_chooser_wins(tablebase: Tablebase) -> Iterator[Filters]:
         yield {"outcome": Outcome.WIN, "phase": "placement"}
         return
     for in_hand in range(1, rules.most_in_hand + 1):
-        outcome = Outcome.LOSS if rules.opponent_chooses(in_hand) else Outcome.WIN
+        outcome = Outcome.LOSS if rules.opponent_chooses(share_out(in_hand)) else Outcome.WIN
         yield {"outcome": outcome, "in_hand": in_hand}
 
 

@@ -8,6 +8,7 @@ from bw.explorer.line_report import line_report
 from bw.explorer.messages import Fields
 from bw.explorer.steps import LineReport
 from bw.tables.tablebase import Tablebase
+from tablegen.board.rules import share_out
 from tablegen.errors import InputError
 
 
@@ -54,8 +55,7 @@ def _drawn(game: Game, cells: list[object], turn: Side, in_hand: int) -> Positio
     if len(cells) != game.rules.squares or any(cell not in (None, *SIDES) for cell in cells):
         raise InputError(f"a board is {game.rules.squares} cells, each 0, 1 or null")
     masks = [sum(1 << n for n, cell in enumerate(cells) if cell == side) for side in SIDES]
-    if not game.rules.captures:
-        in_hand = game.rules.in_hand_beside(masks[0] | masks[1])
-    if (implied := game.rules.implied_turn(in_hand)) is not None:
+    hands = share_out(in_hand) if game.rules.captures else game.rules.implied_hands(sum(masks))
+    if (implied := game.rules.implied_turn(hands)) is not None:
         turn = SIDES[implied]
-    return Position.from_masks(game, masks[turn], masks[turn.opponent], turn, in_hand)
+    return Position.from_masks(game, masks[turn], masks[turn.opponent], turn, sum(hands))

@@ -19,7 +19,7 @@ from bw.referee.player import Chooser, Clock, Forfeit, Player, Seat
 from bw.referee.reports import ExamReport, MatchReport
 from bw.referee.scorecard import Scorecard
 from bw.scripting.playing import Computer, MoveLike, legal_move
-from bw.tables.arrays import probe_states, valued_moves
+from bw.tables.arrays import valued_moves
 from bw.tables.tablebase import Tablebase
 from bw.text.quoting import quoted
 from tablegen.errors import IllegalMoveError, InputError, whole_number
@@ -79,13 +79,13 @@ def grade(
         positions = list(positions) if isinstance(positions, Iterator) else positions
         batch = Batch.of(game, positions)
     states = states_of(game, batch)
-    best = probe_states(tablebase, states)
+    best = tablebase.probe_many(batch)
     if callable(chosen):
         chosen = _answers(chosen, (Position.of(game, each) for each in positions))
     actions = read_actions(game, chosen, len(batch))
     after, plies = np.empty_like(best.outcome), np.empty_like(best.plies)
     could_err = np.zeros(len(batch), np.bool_)
-    for moves, values in valued_moves(tablebase, states):
+    for moves, values in valued_moves(tablebase.table, states):
         found, rows = batch.find_actions(moves, actions), slice(moves.rows.start, moves.rows.stop)
         after[rows], plies[rows] = values.outcome[found], values.plies[found]
         could_err[moves.parents[values.outcome != best.outcome[moves.parents]]] = True

@@ -1,23 +1,21 @@
 """The numpy side of `Tablebase`: the values of positions and moves, by the million."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from bw.batches.array_input import Columns, read_columns, with_hands
-from bw.batches.array_rules import LISTED_MOVES, MoveList, States, list_moves
+from bw.batches.array_rules import LISTED_MOVES, MoveList, States, list_moves, results
 from bw.batches.batch import Batch, position_at, raise_for_row, states_of
 from bw.core.game import Game
+from bw.core.position import Position
 from tablegen.errors import InputError
 from tablegen.machine.parallel import Workers
 from tablegen.query import _batch
-from tablegen.query._probe import NO_OUTCOME
 from tablegen.query.table import Table
-
-if TYPE_CHECKING:
-    from bw.tables.tablebase import Tablebase
+from tablegen.values import NO_OUTCOME
 
 PLAIN_BATCH = 1 << 14  # what is worked out for it stays in the cache
 SHARED_BATCH = 1 << 20  # or more positions are looked up on every core
@@ -53,32 +51,29 @@ def given_columns(
     return states_of(game, first)
 
 
-def probe_states(tablebase: "Tablebase", columns: Columns) -> Values:
+def require_values(
+    game: Game, columns: Columns, values: Values, probe: Callable[[Position], object]
+) -> Values:
     """Raises what `probe` does for the first position with no value."""
-    game, values = tablebase.game, look_up(tablebase.table, columns)
     if values.outcome.size and values.outcome[row := int(values.outcome.argmin())] == NO_OUTCOME:
-        states = with_hands(game, columns)
-        raise_for_row(row, lambda: tablebase.probe(position_at(game, states, row)))
+        raise_for_row(row, lambda: probe(position_at(game, with_hands(game, columns), row)))
     return values
 
 
 def look_up(table: Table, columns: Columns) -> Values:
     """The outcome is NO_OUTCOME where a position is invalid or is not covered."""
-    prober, scores = table.prober.private(), table.encoding.scores
-    movers, others, in_hand = columns
-    size = len(movers)
+    prober, size = table.prober.private(), len(columns[0])
     outcome, plies = np.empty(size, np.int8), np.empty(size, np.int16)
 
     def fill(start: int, stop: int) -> None:
         part, entries = slice(start, stop), np.empty(stop - start, np.int64)
-        hands = None if in_hand is None else in_hand[part]
-        prober.locate(movers[part], others[part], hands, entries)
+        prober.locate([each if each is None else each[part] for each in columns], entries)
         if prober.keeps_all:
-            prober.read(entries, scores, outcome[part], plies[part])
+            prober.read(entries, table.encoding, outcome[part], plies[part])
         else:
             order = np.argsort(entries)
             found = np.empty_like(outcome[part]), np.empty_like(plies[part])
-            prober.read(entries[order], scores, *found)
+            prober.read(entries[order], table.encoding, *found)
             outcome[part][order], plies[part][order] = found
 
     with Workers(None if prober.keeps_all and size >= SHARED_BATCH else 1) as workers:
@@ -86,27 +81,29 @@ def look_up(table: Table, columns: Columns) -> Values:
     return Values(outcome, plies)
 
 
-def valued_moves(tablebase: "Tablebase", states: States) -> Iterator[tuple[MoveList, Values]]:
+def valued_moves(table: Table, states: States) -> Iterator[tuple[MoveList, Values]]:
     """The moves of positions that the table covers, and their values to the side to move."""
-    game, table = tablebase.game, tablebase.table
-    for moves in list_moves(game, states, LISTED_MOVES if table.prober.keeps_all else PACKED_BATCH):
+    room = LISTED_MOVES if table.prober.keeps_all else PACKED_BATCH
+    for moves in list_moves(table.rules, states, room):
         outcome, plies = look_up(table, moves.children)
-        if game.rules.can_uncover:  # a move that uncovers a shape leaves a board with no value
+        if table.rules.can_uncover:  # a move that uncovers a shape leaves a board with no value
             ended = np.flatnonzero(outcome == NO_OUTCOME)
-            outcome[ended] = Batch.trusting(game, moves.children.take(ended)).results()
+            outcome[ended] = results(table.rules, moves.children.take(ended))
             plies[ended] = 0
         yield moves, Values(-outcome, plies + (outcome != 0))
 
 
-def move_arrays(tablebase: "Tablebase", columns: Columns) -> MoveValues:
-    game, states = tablebase.game, with_hands(tablebase.game, columns)
-    # Probing the positions themselves is slow, and otherwise finds no fault.
-    may_lack_values = tablebase.movement_only or game.rules.can_uncover
-    if may_lack_values or _batch.first_invalid(game.board, *states) is not None:
-        probe_states(tablebase, states)
+def move_arrays(
+    game: Game, table: Table, columns: Columns, probe: Callable[[Position], object]
+) -> MoveValues:
+    states = with_hands(game, columns)
+    # Probing the positions themselves is slow, so it is done only if one may have no value.
+    may_lack_values = not table.is_whole or game.rules.can_uncover
+    if may_lack_values or _batch.first_invalid(game.board, states) is not None:
+        require_values(game, states, look_up(table, states), probe)
     shape = states.size, len(game.actions)
     legal = np.empty(shape, np.uint8)
     outcome, plies = np.empty(shape, np.int8), np.empty(shape, np.int16)
-    for (rows, parents, actions, _), values in valued_moves(tablebase, states):
+    for (rows, parents, actions, _), values in valued_moves(table, states):
         _batch.spread(parents, actions, *values, rows.start, rows.stop, legal, outcome, plies)
     return MoveValues(legal.view(np.bool_), outcome, plies)

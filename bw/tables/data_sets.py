@@ -61,7 +61,9 @@ def as_npz(tablebase: Tablebase, batches: Iterable[Batch], moves: bool) -> bytes
     batch = Batch.trusting(game, States.joined(each.states for each in batches))
     arrays: dict[str, Any] = {
         "game": game.name,
-        **batch.states._asdict(),
+        "movers": batch.movers,
+        "others": batch.others,
+        "in_hand": batch.in_hand,
         "planes": batch.planes(),
         **tablebase.probe_many(batch)._asdict(),
     }
@@ -85,13 +87,13 @@ def as_csv(tablebase: Tablebase, batches: Iterable[Batch], moves: bool) -> Itera
 
 
 def _labelled(tablebase: Tablebase, batch: Batch) -> list[list[object]]:
-    game, columns = batch.game, (*batch.states, *tablebase.probe_many(batch))
+    game, values = batch.game, tablebase.probe_many(batch)
     return [
         [
-            position_text(game, game.rules.implied_turn(in_hand) or 0, (mover, other, in_hand)),
-            *(mover, other, in_hand, OUTCOMES[outcome], plies if outcome else ""),
+            position_text(game, game.rules.implied_turn(state[2:]) or 0, state),
+            *(*state[:2], sum(state[2:]), OUTCOMES[outcome], plies if outcome else ""),
         ]
-        for mover, other, in_hand, outcome, plies in _rows(*columns)
+        for state, (outcome, plies) in zip(_rows(*batch.states), _rows(*values), strict=True)
     ]
 
 
@@ -101,7 +103,7 @@ def _moves(tablebase: Tablebase, batch: Batch) -> list[list[object]]:
         tablebase.probe_many(batch),
     )
     cells: list[list[list[str]]] = [[[] for _ in MOVE_COLUMNS] for _ in range(len(batch))]
-    for (_, parents, actions, _), values in valued_moves(tablebase, batch.states):
+    for (_, parents, actions, _), values in valued_moves(tablebase.table, batch.states):
         is_best = (values.outcome == outcome[parents]) & (values.plies == plies[parents])
         columns = parents, actions, values.outcome, is_best
         for row, action, sign, best in _rows(*columns):
@@ -111,7 +113,7 @@ def _moves(tablebase: Tablebase, batch: Batch) -> list[list[object]]:
     return [[";".join(cell) for cell in row] for row in cells]
 
 
-def _rows(*columns: NDArray[Any]) -> Iterator[tuple[int, ...]]:
+def _rows(*columns: NDArray[Any]) -> Iterator[Any]:
     return zip(*(column.tolist() for column in columns), strict=True)
 
 

@@ -2,19 +2,18 @@
 
 from collections.abc import Mapping
 from numbers import Integral
-from typing import Any, Literal, TypedDict, get_args
+from typing import Any, TypedDict, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tablegen.board.rules import Rules
 from tablegen.errors import InputError
+from tablegen.index.sectors import Phase
 from tablegen.values import WIN_SCORE, Outcome
 
-Phase = Literal["placement", "movement"]
 Counts = int | range | None
-SIGNS = {Outcome.WIN: 1, Outcome.DRAW: 0, Outcome.LOSS: -1}
-OUTCOMES = {sign: outcome.value for outcome, sign in SIGNS.items()}
+OUTCOMES = {outcome.sign: outcome.value for outcome in Outcome}
 
 
 class Filters(TypedDict, total=False):
@@ -57,16 +56,12 @@ class Filter:
             if counts is not None:
                 accepted &= np.isin(column, counts)
         if self._outcome:
-            accepted &= outcome == SIGNS[Outcome(self._outcome)]
+            accepted &= outcome == Outcome(self._outcome).sign
         if self._phase:
             accepted &= (in_hand > 0) == (self._phase == "placement")
         if not self._finished:
             accepted &= (plies != 0) & ((in_hand > 0) | (not self._fills_board))
         return accepted
-
-
-def phase_of(in_hand: int) -> Phase:
-    return "placement" if in_hand else "movement"
 
 
 def _one_of(given: Mapping[str, Any], name: str, choices: list[str]) -> str | None:

@@ -8,6 +8,7 @@ from bw.core.game import Game
 from bw.core.games import GameLike, load_game
 from bw.text.quoting import quoted
 from tablegen.errors import InputError, whole_number
+from tablegen.index.sectors import Coverage, all_sectors, movement_sectors
 from tablegen.progress import Reporter, silent
 from tablegen.storage.reader import Advice
 
@@ -45,6 +46,10 @@ def advice_for(build_command: str) -> Advice:
     return Advice(f"build it with: {build_command}", f"rebuild it with: {build_command} --force")
 
 
+def coverage_for(game: Game, movement_only: bool) -> Coverage:
+    return movement_sectors(game.rules) if movement_only else all_sectors(game.rules)
+
+
 def ensure_table(
     game: Game,
     tables: Directory = None,
@@ -56,15 +61,14 @@ def ensure_table(
     report: Reporter = silent,
 ) -> bool:
     """Return whether the table had to be built."""
-    from tablegen.solver.builder import (
-        build,
-    )  # probing alone should not pay for the solver and LMDB
+    # A probe alone should not wait for the solver and LMDB to load.
+    from tablegen.solver.builder import build
 
     return build(
         game.rules,
+        coverage_for(game, movement_only),
         table_path(game, tables),
         advice_for(build_command(game, tables)),
-        movement_only=movement_only,
         compress=compress,
         force=force,
         threads=threads,

@@ -1,33 +1,59 @@
 """What the command line and the explorer both say about a position or a table."""
 
-from typing import Any
+from collections.abc import Iterable
+from typing import NotRequired, TypedDict
 
 from bw.core.game import Game
 from bw.core.position import Position
 from bw.tables.locations import Directory
-from bw.tables.tablebase import Tablebase, open_tablebase
+from bw.tables.tablebase import RankedMove, Tablebase, open_tablebase
 from tablegen.errors import MissingTableError, TableError
 from tablegen.values import Value
 
 
-def value_fields(value: Value) -> dict[str, Any]:
+class ValueFields(TypedDict):
+    outcome: str
+    plies: int | None
+
+
+class MoveFields(ValueFields):
+    move: str
+
+
+class ProbeReport(ValueFields):
+    game: str
+    position: str
+    chooser: NotRequired[str]
+    moves: list[MoveFields]
+    mainline: NotRequired[list[str]]
+
+
+class GameEntry(TypedDict):
+    name: str
+    title: str
+    table: str
+    family: str
+
+
+def value_fields(value: Value) -> ValueFields:
     return {"outcome": value.outcome.value, "plies": value.plies}
 
 
-def probe_report(
-    tablebase: Tablebase, position: Position, mainline: bool = False
-) -> dict[str, Any]:
-    game = tablebase.game
-    report = {
+def move_fields(ranked: Iterable[RankedMove]) -> list[MoveFields]:
+    return [{"move": str(move), **value_fields(value)} for move, value in ranked]
+
+
+def probe_report(tablebase: Tablebase, position: Position, mainline: bool = False) -> ProbeReport:
+    game, value = tablebase.game, tablebase.probe(position)
+    report: ProbeReport = {
         "game": game.name,
         "position": str(position),
-        **value_fields(tablebase.probe(position)),
+        "outcome": value.outcome.value,
+        "plies": value.plies,
+        "moves": move_fields(tablebase.moves(position)),
     }
     if game.rules.opponent_picks:
         report["chooser"] = game.notation.letters[position.chooser]
-    report["moves"] = [
-        {"move": str(move), **value_fields(value)} for move, value in tablebase.moves(position)
-    ]
     if mainline:
         report["mainline"] = [str(move) for move in tablebase.mainline(position)]
     return report
@@ -43,7 +69,7 @@ def describe_turn(position: Position) -> str:
     return f"{mover} to {'place' if position.is_placing else 'move'}"
 
 
-def game_entry(game: Game, tables: Directory) -> dict[str, str]:
+def game_entry(game: Game, tables: Directory) -> GameEntry:
     """A game as `bw games --json` and the explorer list it."""
     state = table_state(game, tables)
     return {"name": game.name, "title": game.title, "table": state, "family": game.family}
@@ -52,7 +78,7 @@ def game_entry(game: Game, tables: Directory) -> dict[str, str]:
 def table_state(game: Game, tables: Directory) -> str:
     try:
         with open_tablebase(game, tables) as tablebase:
-            return "movement only" if tablebase.movement_only else "built"
+            return "built" if tablebase.is_whole else "movement only"
     except MissingTableError:
         return "not built"
     except TableError:

@@ -4,15 +4,13 @@ from collections.abc import Iterator
 from math import comb, log1p, sqrt
 from numbers import Integral, Real
 from random import Random
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.random import Generator, default_rng
 from numpy.typing import NDArray
 
 from bw.batches.array_rules import MoveList, States, list_moves, opponent_picks, reflect
-from bw.batches.batch import Batch
-from bw.core.position import Position
 from bw.tables.arrays import look_up, valued_moves
 from bw.tables.filters import Filter
 from bw.tables.selecting import accepted, select
@@ -21,54 +19,34 @@ from tablegen.index.sectors import Sector
 from tablegen.query.census import Selection
 from tablegen.query.table import Table
 
-if TYPE_CHECKING:
-    from bw.tables.tablebase import Tablebase
-
 Play = Literal["perfect", "random"] | float
 RANDOM_SHARES = {"perfect": 0.0, "random": 1.0}
 GAME_PLIES = 100  # a drawn game would go on for ever
 FEWEST_GAMES, MOST_GAMES = 32, 1 << 14  # played at once
 GAMES_FOR_A_POSITION = 2000  # play that needs more to find a new one is given up
-LARGE_TABLE = 1 << 30  # entries: a packed table with more is too slow to unpack for a sample
 PROBES_IN_A_BLOCK = 64  # as many scattered probes cost as much as searching one block
 DEALT_AT_ONCE = 1 << 16
 
 
-def random_for(seed: Any) -> Random:
-    """`Random` takes no NumPy integer."""
+def generator_for(seed: Any) -> Generator:
+    """`Random` takes negative seeds and text, which NumPy does not."""
     try:
-        return Random(int(seed) if isinstance(seed, Integral) else seed)
+        return default_rng(
+            Random(int(seed) if isinstance(seed, Integral) else seed).getrandbits(128)
+        )
     except TypeError:
         raise InputError(f"seed is a whole number, not {seed!r}") from None
 
 
 def sample_states(
-    tablebase: "Tablebase", count: int, chosen: Filter, play: Play | None, seed: int | None
+    table: Table, count: int, chosen: Filter, play: Play | None, generator: Generator
 ) -> States:
-    count, table, random = whole_number(count, "count", least=0), tablebase.table, random_for(seed)
-    is_large = table.file.is_packed and table.file.header.entries > LARGE_TABLE
-    if play is None and chosen.mirrors and not is_large:
-        return _by_number(select(table, chosen), count, random)
-    generator = default_rng(random.getrandbits(128))
+    count = whole_number(count, "count", least=0)
     if play is None:
         found = _by_chance(table, chosen, count, generator)
     else:
-        found = _from_play(tablebase, chosen, count, _random_share(play), generator)
+        found = _from_play(table, chosen, count, _random_share(play), generator)
     return found.take(generator.permutation(found.size)[:count])
-
-
-def _by_number(selections: list[Selection], count: int, random: Random) -> States:
-    """Users rely on a seed's giving the same boards here in every release."""
-    bounds = np.cumsum([0, *(selection.size for selection in selections)])
-    population = range(bounds[-1])
-    ordinals = np.array(random.sample(population, min(count, len(population))), np.int64)
-    order = np.argsort(ordinals)
-    parts = np.split(ordinals[order], np.searchsorted(ordinals[order], bounds[1:]))
-    found = States.joined(
-        States.from_rows(selection.boards_at(part - first))
-        for selection, part, first in zip(selections, parts, bounds, strict=False)
-    )
-    return found.take(np.argsort(order))
 
 
 def _by_chance(table: Table, chosen: Filter, count: int, generator: Generator) -> States:
@@ -95,14 +73,16 @@ def _each_with_chance(
     def without_mirrors(states: States) -> States:
         return states if chosen.mirrors else states.take(reflect(table.rules, states).symmetry == 0)
 
-    sector = selection.sector
-    boards = comb(table.rules.squares, sector.on_board) * sector.slots
+    section = selection.section
+    boards = comb(table.rules.squares, section.on_board) * section.slots
     blocks = np.minimum(selection.block_sizes * chance, 1).sum()
     images = 1 if chosen.mirrors else len(table.index.symmetries)
     probes = 0 if selection.size == boards else boards * chance / images
     if table.file.is_packed and chance < 0.5 and probes < blocks * PROBES_IN_A_BLOCK:
         deals = generator.poisson(-boards * log1p(-chance))  # some boards come up twice
-        dealt = States.joined(map(without_mirrors, _deal(table, sector, deals, generator)))
+        dealt = States.joined(
+            map(without_mirrors, _deal(table, section.sectors[0], deals, generator))
+        )
         dealt = dealt.take(dealt.distinct_rows())
         return dealt.take(accepted(chosen, dealt, look_up(table, dealt))) if probes else dealt
     drawn = generator.binomial(selection.size, chance)
@@ -111,13 +91,13 @@ def _each_with_chance(
 
 
 def _deal(table: Table, sector: Sector, count: int, generator: Generator) -> Iterator[States]:
-    """Random boards of a sector with one split."""
+    """Random boards of a sector."""
     bits = (1 << np.arange(table.rules.squares)).astype(np.uint64)
     for done in range(0, count, DEALT_AT_ONCE):
         size = min(DEALT_AT_ONCE, count - done)
         squares = generator.permuted(np.tile(bits, (size, 1)), axis=1)[:, : sector.on_board]
-        mine, theirs = np.split(squares, [sector.splits[0]], axis=1)
-        yield States(mine.sum(axis=1), theirs.sum(axis=1), np.full(size, sector.in_hand, np.uint8))
+        mine, theirs = np.split(squares, [sector.mover_men], axis=1)
+        yield States.with_hands(mine.sum(axis=1), theirs.sum(axis=1), sector.hands)
 
 
 def _random_share(play: object) -> float:
@@ -130,19 +110,16 @@ def _random_share(play: object) -> float:
 
 
 def _from_play(
-    tablebase: "Tablebase", chosen: Filter, count: int, random_share: float, generator: Generator
+    table: Table, chosen: Filter, count: int, random_share: float, generator: Generator
 ) -> States:
-    game, start = tablebase.game, Position.start(tablebase.game)
-    tablebase.probe(start)
     found, games = States.empty(), min(max(2 * count // GAME_PLIES, FEWEST_GAMES), MOST_GAMES)
     while found.size < count:
-        states = Batch.of(game, [start]).states.take(np.zeros(games, np.int64))
-        met = [states]
+        met = [States.from_rows([table.rules.first_state] * games)]
         while len(met) <= GAME_PLIES and met[-1].size:
-            met.append(_after_a_ply(tablebase, met[-1], random_share, generator))
+            met.append(_after_a_ply(table, met[-1], random_share, generator))
         states = States.joined(met)
-        states = states.take(accepted(chosen, states, look_up(tablebase.table, states)))
-        both = States.joined([found, states if chosen.mirrors else reflect(game.rules, states)[0]])
+        states = states.take(accepted(chosen, states, look_up(table, states)))
+        both = States.joined([found, states if chosen.mirrors else reflect(table.rules, states)[0]])
         known, found = found.size, both.take(both.distinct_rows())
         if games > GAMES_FOR_A_POSITION * (found.size - known + 1):
             break
@@ -150,9 +127,7 @@ def _from_play(
     return found
 
 
-def _after_a_ply(
-    tablebase: "Tablebase", states: States, random_share: float, generator: Generator
-) -> States:
+def _after_a_ply(table: Table, states: States, random_share: float, generator: Generator) -> States:
     """A move is any legal one, or else any that keeps the outcome. Finished games drop out."""
 
     def pick(moves: MoveList, merit: NDArray[Any] | int) -> States:
@@ -163,8 +138,8 @@ def _after_a_ply(
 
     is_random = generator.random(states.size) < random_share
     careful = states.take(~is_random)
-    signs = np.where(opponent_picks(tablebase.game.rules, careful), -1, 1)
-    children = [pick(moves, 0) for moves in list_moves(tablebase.game, states.take(is_random))]
-    for moves, values in valued_moves(tablebase, careful):
+    signs = np.where(opponent_picks(table.rules, careful), -1, 1)
+    children = [pick(moves, 0) for moves in list_moves(table.rules, states.take(is_random))]
+    for moves, values in valued_moves(table, careful):
         children.append(pick(moves, values.outcome * signs[moves.parents]))
     return States.joined(children)

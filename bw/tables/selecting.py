@@ -1,30 +1,27 @@
 """Finds the boards of a table that a filter accepts, and lists them."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bw.batches.array_rules import States, count_pieces
 from bw.batches.batch import Batch
+from bw.core.game import Game
 from bw.tables.arrays import Values
-from bw.tables.filters import SIGNS, Filter
-from tablegen.index.sectors import Sector
+from bw.tables.filters import Filter
+from tablegen.index.sectors import Section
 from tablegen.query.census import Selection
 from tablegen.query.table import Table
-
-if TYPE_CHECKING:
-    from bw.tables.tablebase import Tablebase
 
 
 def select(table: Table, chosen: Filter) -> list[Selection]:
     """A selection has every mirror image, whatever the filter says."""
-    values = _values_by_code(table)
+    by_code = np.array(table.encoding.signs), np.array(table.encoding.plies)
 
-    def wanted_in(sector: Sector) -> NDArray[np.bool_]:
-        mine = np.array(sector.splits)[:, None]
-        return chosen.accepts(sector.in_hand, mine, sector.on_board - mine, *values)
+    def wanted_in(section: Section) -> NDArray[np.bool_]:
+        mine, theirs, mover_hand, other_hand = np.array(section.sectors).T[..., None]
+        return chosen.accepts(mover_hand + other_hand, mine, theirs, *by_code)
 
     return table.census.select(wanted_in)
 
@@ -34,18 +31,9 @@ def accepted(chosen: Filter, states: States, values: Values) -> NDArray[np.bool_
     return chosen.accepts(states.in_hand, mine, theirs, *values)
 
 
-def scan(tablebase: "Tablebase", chosen: Filter, size: int) -> Iterator[tuple[Batch, Values]]:
-    by_code = _values_by_code(tablebase.table)
-    for selection in select(tablebase.table, chosen):
-        for movers, others, outcome, plies in selection.scan(*by_code, chosen.mirrors, size):
-            in_hand = np.full(len(movers), selection.sector.in_hand, np.uint8)
-            batch = Batch.trusting(tablebase.game, States(movers, others, in_hand))
-            yield batch, Values(outcome, plies)
-
-
-def _values_by_code(table: Table) -> Values:
-    values = table.encoding.values
-    return Values(
-        np.array([SIGNS[value.outcome] for value in values], np.int8),
-        np.array([-1 if value.plies is None else value.plies for value in values], np.int16),
-    )
+def scan(game: Game, table: Table, chosen: Filter, size: int) -> Iterator[tuple[Batch, Values]]:
+    for selection in select(table, chosen):
+        hands = selection.section.sectors[0].hands
+        for movers, others, outcome, plies in selection.scan(table.encoding, chosen.mirrors, size):
+            states = States.with_hands(movers, others, hands)
+            yield Batch.trusting(game, states), Values(outcome, plies)

@@ -1,19 +1,45 @@
 """What a table holds, as the fields of `bw stats --json`."""
 
-from typing import Any
+from typing import TypedDict
 
 from bw.core.position import Position
-from bw.tables.filters import Phase, phase_of
-from bw.tables.reports import value_fields
+from bw.tables.reports import MoveFields, ValueFields, move_fields, value_fields
 from bw.tables.tablebase import Tablebase
+from tablegen.index.sectors import Phase
 from tablegen.query.census import CensusRow
 from tablegen.values import Outcome
 
 
-def gather_statistics(tablebase: Tablebase) -> dict[str, Any]:
+class Longest(ValueFields):
+    phase: Phase
+    position: str
+
+
+class CensusFields(ValueFields):
+    in_hand: int
+    mover_pieces: int
+    other_pieces: int
+    boards: int
+
+
+class Statistics(TypedDict):
+    game: str
+    path: str
+    bytes: int
+    digest: str
+    phases: list[Phase]
+    entries: int
+    boards: int
+    start: ValueFields | None
+    openings: list[MoveFields]
+    longest: list[Longest]
+    census: list[CensusFields]
+
+
+def gather_statistics(tablebase: Tablebase) -> Statistics:
     rows, file = tablebase.table.census.rows, tablebase.table.file
     start = Position.start(tablebase.game)
-    phases = list(dict.fromkeys(phase_of(row.in_hand) for row in rows))
+    phases = list(dict.fromkeys(row.sector.phase for row in rows))
     return {
         "game": tablebase.game.name,
         "path": str(tablebase.path),
@@ -22,11 +48,8 @@ def gather_statistics(tablebase: Tablebase) -> dict[str, Any]:
         "phases": phases,
         "entries": file.header.entries,
         "boards": sum(row.boards for row in rows),
-        "start": None if tablebase.movement_only else value_fields(tablebase.probe(start)),
-        "openings": [
-            {"move": str(move), **value_fields(value)}
-            for move, value in ([] if tablebase.movement_only else tablebase.moves(start))
-        ],
+        "start": value_fields(tablebase.probe(start)) if tablebase.covers(start) else None,
+        "openings": move_fields(tablebase.moves(start) if tablebase.covers(start) else []),
         "longest": [
             _example(tablebase, phase, row)
             for phase in phases
@@ -35,9 +58,9 @@ def gather_statistics(tablebase: Tablebase) -> dict[str, Any]:
         ],
         "census": [
             {
-                "in_hand": row.in_hand,
-                "mover_pieces": row.mover_pieces,
-                "other_pieces": row.other_pieces,
+                "in_hand": sum(row.sector.hands),
+                "mover_pieces": row.sector.mover_men,
+                "other_pieces": row.sector.other_men,
                 **value_fields(row.value),
                 "boards": row.boards,
             }
@@ -47,13 +70,11 @@ def gather_statistics(tablebase: Tablebase) -> dict[str, Any]:
 
 
 def longest_row(rows: list[CensusRow], phase: Phase, outcome: Outcome) -> CensusRow | None:
-    matching = (
-        row for row in rows if row.value.outcome is outcome and phase_of(row.in_hand) == phase
-    )
+    matching = (row for row in rows if row.value.outcome is outcome and row.sector.phase == phase)
     return max(matching, key=lambda row: row.value.plies or 0, default=None)
 
 
-def _example(tablebase: Tablebase, phase: Phase, row: CensusRow) -> dict[str, Any]:
+def _example(tablebase: Tablebase, phase: Phase, row: CensusRow) -> Longest:
     [position] = tablebase.sample(
         1, outcome=row.value.outcome, plies=row.value.plies, phase=phase, seed=0
     )

@@ -20,6 +20,7 @@ if TYPE_CHECKING:  # numpy takes longer to import than a whole `bw probe`
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
 
+    from bw.batches.array_rules import States
     from bw.batches.batch import Batch
     from bw.render.svg import Svg
     from bw.tables.arrays import MoveValues, Values
@@ -63,7 +64,8 @@ class Tablebase:
         self.path = path.absolute()
         self._build_command = build_command
         self._open_table: Table | None = Table(self.path, game.rules, advice_for(build_command))
-        self.movement_only = self._open_table.file.header.movement_only
+        self.is_whole = self._open_table.is_whole  # it is not public
+        self.movement_only = not self.is_whole
 
     def __repr__(self) -> str:
         return f"<Tablebase {self.game.name} at {self.path}>"
@@ -83,12 +85,7 @@ class Tablebase:
 
     def covers(self, position: Position) -> bool:
         """Whether the table has this position, and so all that can follow it. It is not public."""
-        return not (position.is_placing and self.movement_only)
-
-    @property
-    def is_whole(self) -> bool:
-        """Whether it covers every position of the game. It is not public."""
-        return not self.movement_only
+        return self.table.prober.covers(*position.state)
 
     def probe(self, position: Position | str) -> Value:
         """The value for the side to move, with the plies to the end unless it is a draw.
@@ -98,7 +95,9 @@ class Tablebase:
         """
         position = Position.of(self.game, position)
         table = self.table
-        code = table.prober.code(position.mover, position.other, position.in_hand)
+        code = table.prober.code(
+            position.mover, position.other, position.mover_hand, position.other_hand
+        )
         if code is None:
             raise self._not_covered()
         if code > LAST_DISTANCE_CODE:
@@ -122,10 +121,10 @@ class Tablebase:
         self.probe(position)
         table = self.table
         ranked = []
-        for ply in self.game.board.moves(*position.state):
-            code = table.prober.code(*ply.state)
+        for child in self.game.board.moves(*position.state):
+            code = table.prober.code(*child.state)
             assert code is not None  # the children of a covered position are covered
-            move = move_of(ply, position.game.notation)
+            move = move_of(child, position.game.notation)
             ranked.append(RankedMove(move, table.encoding.move_values[code]))
         ranked.sort(key=lambda each: score(each.value), reverse=position.chooser == position.turn)
         return ranked
@@ -156,10 +155,11 @@ class Tablebase:
         Errors are those of `probe`, and name the first position at fault. Unless it is `strict`,
         a position that is invalid or is not covered gets the outcome NO_OUTCOME instead.
         """
-        from bw.tables.arrays import given_columns, look_up, probe_states
+        from bw.tables.arrays import given_columns, look_up, require_values
 
         columns = given_columns(self.game, movers_or_boards, others, in_hand, strict)
-        return probe_states(self, columns) if strict else look_up(self.table, columns)
+        values = look_up(self.table, columns)
+        return require_values(self.game, columns, values, self.probe) if strict else values
 
     def moves_many(
         self,
@@ -170,7 +170,8 @@ class Tablebase:
         """`moves` for what `probe_many` takes, with a column for each of `game.actions`."""
         from bw.tables.arrays import given_columns, move_arrays
 
-        return move_arrays(self, given_columns(self.game, movers_or_boards, others, in_hand))
+        columns = given_columns(self.game, movers_or_boards, others, in_hand)
+        return move_arrays(self.game, self.table, columns, self.probe)
 
     def scan(
         self, *, size: int = SCAN_SIZE, **filters: Unpack[Filters]
@@ -178,7 +179,9 @@ class Tablebase:
         """Every board that matches, once, in batches of at most `size`, each with its values."""
         from bw.tables.selecting import scan
 
-        return scan(self, self.filter(filters), whole_number(size, "size", least=1))
+        return scan(
+            self.game, self.table, self.filter(filters), whole_number(size, "size", least=1)
+        )
 
     def sample(
         self,
@@ -193,15 +196,11 @@ class Tablebase:
         There are fewer than `count` only if no more match, or if play seldom meets any more. The
         same seed gives the same positions. The first call reads the whole of a plain table.
         """
-        from bw.tables.sampling import random_for
-
-        masks = self.sample_masks(count, seed=seed, play=play, **filters)
-        rules, positions, random = self.game.rules, [], random_for(seed)
-        for mover, other, *hand in zip(*(array.tolist() for array in masks), strict=True):
-            in_hand = hand[0] if hand else rules.in_hand_beside(mover | other)
-            turn = rules.implied_turn(in_hand)
-            side = SIDES[random.getrandbits(1) if turn is None else turn]
-            positions.append(Position(self.game, side, mover, other, in_hand))
+        states, turns = self._sample(count, seed, play, filters)
+        game, positions = self.game, []
+        for free_turn, *state in zip(turns, *(each.tolist() for each in states), strict=True):
+            turn = game.rules.implied_turn((state[2], state[3]))
+            positions.append(Position(game, SIDES[free_turn if turn is None else turn], *state))
         return positions
 
     def sample_masks(
@@ -216,10 +215,9 @@ class Tablebase:
 
         They are the two masks and, in a game with captures, the pieces in hand.
         """
-        from bw.tables.sampling import sample_states
-
-        movers, others, in_hand = sample_states(self, count, self.filter(filters), play, seed)
-        return (movers, others, in_hand.astype("u8"))[: 3 if self.game.rules.captures else 2]
+        states, _ = self._sample(count, seed, play, filters)
+        masks = states.movers, states.others
+        return (*masks, states.in_hand.astype("u8")) if self.game.rules.captures else masks
 
     def histogram(self) -> Svg:
         """A drawing of how many boards are won and lost at each distance."""
@@ -232,7 +230,7 @@ class Tablebase:
         from bw.tables.filters import Filter
 
         chosen = Filter(self.game.rules, filters)
-        if chosen.needs_placement and self.movement_only:
+        if chosen.needs_placement and not self.is_whole:
             raise self._not_covered()
         return chosen
 
@@ -242,6 +240,18 @@ class Tablebase:
         if self._open_table is None:
             raise TableError("the tablebase has been closed")
         return self._open_table
+
+    def _sample(
+        self, count: int, seed: int | None, play: Play | None, filters: Filters
+    ) -> tuple[States, bytes]:
+        """With each board, a random turn for it to have if the hands do not tell one."""
+        from bw.tables.sampling import generator_for, sample_states
+
+        chosen, generator = self.filter(filters), generator_for(seed)
+        if play is not None:
+            self.probe(Position.start(self.game))  # games are played from there
+        states = sample_states(self.table, count, chosen, play, generator)
+        return states, generator.integers(2, size=states.size, dtype="u1").tobytes()
 
     def _not_covered(self) -> NotCoveredError:
         return NotCoveredError(

@@ -8,9 +8,13 @@ from unittest.mock import patch
 
 import bw
 from benchmarks.figure import Figure
+from tablegen.index._index import Index
+from tablegen.index.graph import groups
+from tablegen.index.sectors import Sector, all_sectors
 from tablegen.machine._cpu import usable_kernels
-from tablegen.progress import Progress
-from tablegen.solver.builder import solve
+from tablegen.machine.parallel import Workers
+from tablegen.solver.sliced import solve_group
+from tablegen.solver.workshop import Workshop
 
 RUNS = {"teeko": 11, "black-white": 3}
 
@@ -44,10 +48,17 @@ def measure() -> Iterator[Figure]:
 def _solve(game: str, threads: int, kernel: str) -> tuple[float, int]:
     """The seconds, and the movement phase's entries times the plies that they took."""
     rules = bw.load_game(game).rules
-    reports: list[Progress] = []
-    with patch.dict(os.environ, BW_KERNEL=kernel):
+    details: list[str] = []
+    solved: dict[int, memoryview] = {}
+
+    def read(sector: Sector, part: slice) -> memoryview:
+        return solved[workshop.index.number_of(sector)][part]
+
+    with patch.dict(os.environ, BW_KERNEL=kernel), Workers(threads) as workers:
         started = time.perf_counter()
-        index, _values = solve(rules, threads=threads, report=reports.append)
+        workshop = Workshop(rules, Index(rules), workers)
+        workshop.report = lambda share, detail: details.append(detail)
+        for group in groups(rules, all_sectors(rules)):
+            solved.update(solve_group(workshop, group, read))
         seconds = time.perf_counter() - started
-    plies = sum(report.detail.startswith("ply") for report in reports)
-    return seconds, index.entries(movement_only=True) * plies
+    return seconds, len(solved[0]) * sum(detail.startswith("ply") for detail in details)

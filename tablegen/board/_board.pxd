@@ -1,28 +1,60 @@
-# The plain forward move generator. It lives here so that every kernel can inline it.
+# The rules for one position: whether it can exist, whether its game is over, and its moves.
+# They live in this header so that every kernel can inline them.
 
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint64_t
 
 from tablegen.board._bits cimport SLICE_VALUES, SLICES, bit, count_bits, lowest_bit, slice_of
 
 
 cdef enum:
     MAX_SQUARES = 36
-    MAX_ON_BOARD = 18
-    MAX_MOVES = 736  # nine men, each with nine points to fly to and nine men to take
+    MAX_PIECES = 12
+    MAX_ON_BOARD = 2 * MAX_PIECES
+    MAX_MOVES = 736  # on 27 points: nine men, each with nine to fly to and nine men to take
     NO_SQUARE = 255
     FEWEST_MEN = 3
 
+cpdef enum Fault:
+    NO_FAULT
+    OFF_THE_BOARD
+    SHARED_SQUARE
+    TOO_MANY_MEN
+    TOO_MANY_IN_HAND
+    WRONG_HANDS
+    UNEVEN_MEN
+    TOO_FEW_EARLIER  # a side had already lost before the last move
+    LAST_DROP_MISSING
+
+cpdef enum Ending:
+    GOES_ON
+    LOST_TO_SHAPE  # for the side to move, as are the rest
+    WON_BY_SHAPE  # the last move uncovered it
+    TOO_FEW
+    BLOCKED
+    FULL_BOARD
+
 cdef struct Masks:
     uint64_t mover, other
+
+cdef struct Hands:
+    uint8_t mover, other
 
 cdef struct Move:
     uint64_t mover, other  # the position after the move, from the side then to move
     uint8_t origin, target, jumped, captured
 
+# The four arrays of a batch of states. The hands are NULL where the boards imply them.
+cdef struct States:
+    int64_t size
+    uint64_t* movers
+    uint64_t* others
+    uint8_t* mover_hands
+    uint8_t* other_hands
+
 # A row of the table of moves that is more than a step: a jump or a slide.
 cdef struct Leap:
-    uint64_t watched, taken  # it applies where `occupancy & watched == taken`
-    uint64_t enemy, flipped
+    uint64_t watched, taken  # of the squares that it watches, exactly these must be taken
+    uint64_t enemy, flipped  # the jumped square, and the same again if its man changes sides
     uint8_t target, jumped
 
 
@@ -30,15 +62,19 @@ cdef class Board:
     cdef int squares, full, pieces, most_in_hand, flying
     cdef bint flips, can_uncover, fills, captures, takes_from_mills
     cdef uint64_t all_squares, openings
-    cdef bint opponent_chooses[MAX_ON_BOARD + 1]  # by the pieces in hand
+    cdef uint8_t opponent_picks[MAX_PIECES + 1][MAX_PIECES + 1]  # by the two hands
     cdef uint64_t neighbours[MAX_SQUARES]  # the targets of each square's steps
     cdef int first_leap[MAX_SQUARES + 1]  # those from each square follow one another
     cdef Leap* leaps
     cdef bytearray leap_memory
     cdef int shape_count, shape_words, winning_words
     cdef const uint64_t[::1] filled, gaps
-    # Sets of shapes, 64 to a word: those that fill, or leave empty, any of some squares.
+    # Given some squares, these tables tell which shapes need one of them filled, and which need one
+    # of them empty. The answer has a bit for each shape, 64 to a word.
     cdef uint64_t[::1] filling, leaving_empty
+
+
+cdef States states_in(arrays) except *
 
 
 cdef inline uint64_t shapes_meeting(
@@ -52,7 +88,7 @@ cdef inline uint64_t shapes_meeting(
 
 
 cdef inline bint holds_shape(Board board, uint64_t mine, uint64_t occupied) noexcept nogil:
-    """Whether the side has won by one. A mill does not win."""
+    """Whether these men hold a winning shape. A mill takes a man, so it is not one."""
     cdef uint64_t spoiled
     cdef int word
     for word in range(board.winning_words):
@@ -75,46 +111,125 @@ cdef inline uint64_t in_mills(Board board, uint64_t men) noexcept nogil:
     return found
 
 
-cdef inline bint has_too_few(Board board, uint64_t mover, int in_hand) noexcept nogil:
-    return board.captures and count_bits(mover) + (in_hand + 1) // 2 < FEWEST_MEN
+cdef inline bint is_placing(Hands hands) noexcept nogil:
+    return hands.mover > 0
 
 
-cdef inline int in_hand_after(int in_hand) noexcept nogil:
-    return in_hand - (in_hand > 0)
+cdef inline bint opponent_chooses(Board board, Hands hands) noexcept nogil:
+    return board.opponent_picks[hands.mover][hands.other]
 
 
-cdef inline bint is_well_formed(
-    Board board, uint64_t mover, uint64_t other, int in_hand
-) noexcept nogil:
-    cdef int mine = count_bits(mover), theirs = count_bits(other)
-    if mover & other or (mover | other) & ~board.all_squares:
-        return False
-    if not 0 <= in_hand <= board.most_in_hand:
-        return False
+cdef inline Hands hands_after(Hands hands, const Move* move) noexcept nogil:
+    """As the side then to move sees them."""
+    return Hands(hands.other, hands.mover - (move.origin == NO_SQUARE))
+
+
+cdef inline Masks masks_after(const Move* move) noexcept nogil:
+    return Masks(move.mover, move.other)
+
+
+cdef inline Masks masks_at(const States* states, int64_t row) noexcept nogil:
+    return Masks(states.movers[row], states.others[row])
+
+
+cdef inline Hands hands_at(Board board, const States* states, int64_t row) noexcept nogil:
+    cdef int left
+    if states.mover_hands:
+        return Hands(states.mover_hands[row], states.other_hands[row])
+    left = max(board.full - count_bits(states.movers[row] | states.others[row]), 0)
+    return Hands(left - left // 2, left // 2)
+
+
+cdef inline Fault fault_in_counts(Board board, int mine, int theirs, Hands hands) noexcept nogil:
+    """Why no position has these numbers of men on the board and in hand, if none has."""
+    cdef int in_hand = hands.mover + hands.other
+    if not 0 <= hands.mover - hands.other <= 1:  # the sides place in turn
+        return WRONG_HANDS
+    if in_hand > board.most_in_hand:
+        return TOO_MANY_IN_HAND
     if board.captures:
-        return (
-            FEWEST_MEN - 1 <= mine + (in_hand + 1) // 2 <= board.pieces
-            and FEWEST_MEN <= theirs + in_hand // 2 <= board.pieces
-            and (theirs > 0 or in_hand == board.full)
-        )
-    return (mine + theirs + in_hand == board.full) & (
-        (mine == (mine + theirs) // 2) | (board.flips & (in_hand == 0))
-    )
+        if max(mine + hands.mover, theirs + hands.other) > board.pieces:
+            return TOO_MANY_MEN
+        if mine + hands.mover < FEWEST_MEN - 1 or theirs + hands.other < FEWEST_MEN:
+            return TOO_FEW_EARLIER
+        return LAST_DROP_MISSING if theirs == 0 and in_hand < board.full else NO_FAULT
+    if mine + theirs + in_hand != board.full:
+        return TOO_MANY_MEN if mine + theirs > board.full else WRONG_HANDS
+    # Only flips can make the sides uneven, and nothing flips until every man is down.
+    if (mine == (mine + theirs) // 2) | (board.flips & (in_hand == 0)):
+        return NO_FAULT
+    return UNEVEN_MEN
+
+
+cdef inline Fault fault_in(Board board, Masks men, Hands hands) noexcept nogil:
+    """A state with no fault is *well formed*, which every other function takes for granted."""
+    if (men.mover | men.other) & ~board.all_squares:
+        return OFF_THE_BOARD
+    if men.mover & men.other:
+        return SHARED_SQUARE
+    return fault_in_counts(board, count_bits(men.mover), count_bits(men.other), hands)
+
+
+cdef inline bint ended_earlier(Board board, Masks men) noexcept nogil:
+    """Whether the mover had already won. Such a board has an entry in a table, but no value."""
+    return not board.can_uncover and holds_shape(board, men.mover, men.mover | men.other)
+
+
+cdef inline bint has_too_few(Board board, int on_board, int in_hand) noexcept nogil:
+    return board.captures and on_board + in_hand < FEWEST_MEN
+
+
+cdef inline Ending ending_by_men(Board board, Masks men, Hands hands) noexcept nogil:
+    """How the game has ended, as far as that can be seen without listing moves."""
+    if holds_shape(board, men.other, men.mover | men.other):
+        return LOST_TO_SHAPE
+    if board.can_uncover and holds_shape(board, men.mover, men.mover | men.other):
+        return WON_BY_SHAPE
+    if board.captures and has_too_few(board, count_bits(men.mover), hands.mover):
+        return TOO_FEW
+    return FULL_BOARD if board.fills and not is_placing(hands) else GOES_ON
+
+
+cdef inline bint is_blocked(Board board, Masks men, Hands hands) noexcept nogil:
+    cdef Move moves[MAX_MOVES]
+    cdef uint64_t origins = men.mover
+    if is_placing(hands):
+        return False
+    while origins:  # nearly always a man has a step, and then no list is needed
+        if board.neighbours[lowest_bit(origins)] & ~(men.mover | men.other):
+            return False
+        origins &= origins - 1
+    return list_movements(board, men.mover, men.other, moves) == 0
+
+
+cdef inline Ending ending_of(Board board, Masks men, Hands hands) noexcept nogil:
+    cdef Ending ending = ending_by_men(board, men, hands)
+    return BLOCKED if ending == GOES_ON and is_blocked(board, men, hands) else ending
+
+
+cdef inline int sign_of(Ending ending) noexcept nogil:
+    """1 if the side to move has won, 0 if the game is drawn, and -1 if it has lost."""
+    return 1 if ending == WON_BY_SHAPE else 0 if ending == FULL_BOARD else -1
 
 
 cdef inline bint applies(const Leap* leap, uint64_t occupancy) noexcept nogil:
     return occupancy & leap.watched == leap.taken
 
 
-cdef inline int generate_moves(
-    Board board, uint64_t mover, uint64_t other, int in_hand, Move* moves
-) noexcept nogil:
-    """Write the moves of a well-formed position that nobody has won, and return their number."""
+cdef inline int legal_moves(Board board, Masks men, Hands hands, Move* moves) noexcept nogil:
+    """Write the moves, and return their number. A finished game has none."""
+    if ending_by_men(board, men, hands) != GOES_ON:
+        return 0
+    return generate_moves(board, men, hands, moves)
+
+
+cdef inline int generate_moves(Board board, Masks men, Hands hands, Move* moves) noexcept nogil:
+    """The same, for a caller who knows that nobody has won."""
     cdef int count = (
-        list_drops(board, mover, other, moves) if in_hand
-        else list_movements(board, mover, other, moves)
+        list_drops(board, men.mover, men.other, moves) if is_placing(hands)
+        else list_movements(board, men.mover, men.other, moves)
     )
-    return add_captures(board, other, moves, count) if board.captures else count
+    return add_captures(board, men.other, moves, count) if board.captures else count
 
 
 cdef inline int list_drops(Board board, uint64_t mover, uint64_t other, Move* moves) noexcept nogil:
@@ -148,7 +263,8 @@ cdef inline int list_movements(
             count += 1
         for number in range(board.first_leap[origin], board.first_leap[origin + 1]):
             leap = &board.leaps[number]
-            # Without the mover's own piece, the square that a jump needs taken is not.
+            # A jump must be over an enemy. If the mover's own man is on that square, hide it, so
+            # that the square looks empty and the jump does not apply.
             if applies(leap, other | mover & ~leap.enemy):
                 moves[count] = Move(
                     other ^ leap.flipped, left | leap.flipped | bit(leap.target),

@@ -1,11 +1,12 @@
-"""`Rules` compiled to look-up tables."""
+"""`Rules` compiled to look-up tables, and the rules of `_board.pxd` for Python to call."""
 
 cimport cython
 
 from array import array
+from functools import lru_cache
 from operator import attrgetter
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint8_t, uint64_t
 
 from tablegen.board._bits cimport SLICE_BITS, SLICE_VALUES, SLICES, bit, lowest_bit
 
@@ -16,12 +17,17 @@ cdef object IN_ORDER = attrgetter("order")
 
 @cython.final
 @cython.no_gc
-cdef class Ply:
+cdef class Child:
     """A legal move, and the state that it leads to. A square that does not apply is None."""
 
     cdef readonly object origin, target, jumped, captured
     cdef readonly tuple state
     cdef readonly int order
+
+
+@lru_cache(maxsize=128)
+def board_of(rules):
+    return Board(rules)
 
 
 cdef class Board:
@@ -38,8 +44,9 @@ cdef class Board:
         self.takes_from_mills = rules.takes_from_mills
         self.all_squares = rules.all_squares
         self.openings = rules.all_squares & ~rules.forbidden_openings
-        for in_hand in range(rules.full + 1):
-            self.opponent_chooses[in_hand] = rules.opponent_chooses(in_hand)
+        for mine in range(rules.pieces + 1 if rules.opponent_picks else 0):
+            for theirs in range(rules.pieces + 1):
+                self.opponent_picks[mine][theirs] = rules.opponent_chooses((mine, theirs))
         tabulate_ways(self, move_table(rules))
         self.shape_count = len(rules.shapes)
         self.shape_words = (self.shape_count + 63) // 64
@@ -52,36 +59,78 @@ cdef class Board:
     def holds_shape(self, uint64_t mine, uint64_t occupied):
         return holds_shape(self, mine, occupied)
 
-    def in_mills(self, uint64_t men):
-        return in_mills(self, men)
+    def fault(self, mover, other, mover_hand, other_hand):
+        """Why a state is malformed, or None. Any whole numbers will do."""
+        cdef Fault fault = fault_in(
+            self,
+            Masks(clipped(mover, ~0ULL), clipped(other, ~0ULL)),
+            Hands(clipped(mover_hand, 255), clipped(other_hand, 255)),
+        )
+        return None if fault == NO_FAULT else fault
 
-    def moves(self, uint64_t mover, uint64_t other, int in_hand):
+    def ended_earlier(self, uint64_t mover, uint64_t other):
+        return ended_earlier(self, Masks(mover, other))
+
+    def ending(self, uint64_t mover, uint64_t other, uint8_t mover_hand, uint8_t other_hand):
+        """How a well-formed state's game has ended, with the mover's sign; or None."""
+        cdef Ending ending = ending_of(self, Masks(mover, other), Hands(mover_hand, other_hand))
+        return None if ending == GOES_ON else (ending, sign_of(ending))
+
+    def moves(self, uint64_t mover, uint64_t other, uint8_t mover_hand, uint8_t other_hand):
         """Each legal move, in order of its squares. A finished game has none."""
         cdef Move moves[MAX_MOVES]
-        cdef Move move
-        cdef uint64_t occupied = mover | other
-        if not is_well_formed(self, mover, other, in_hand):
+        cdef Masks men = Masks(mover, other)
+        cdef Hands hands = Hands(mover_hand, other_hand)
+        cdef int n
+        if fault_in(self, men, hands):
             raise ValueError("malformed position")
-        if (
-            holds_shape(self, mover, occupied) or holds_shape(self, other, occupied)
-            or has_too_few(self, mover, in_hand)
-        ):
-            return []
-        plies = [
-            as_ply(move, in_hand_after(in_hand))
-            for move in moves[:generate_moves(self, mover, other, in_hand, moves)]
+        children = [as_child(&moves[n], hands) for n in range(legal_moves(self, men, hands, moves))]
+        children.sort(key=IN_ORDER)
+        return children
+
+    def counts(self):
+        """The four counts of every well-formed state, unless they alone end its game."""
+        cdef int mine, theirs, my_hand, their_hand, limit = min(self.full, <int>MAX_PIECES) + 1
+        return [
+            (mine, theirs, my_hand, their_hand)
+            for my_hand in range(limit) for their_hand in range(limit)
+            for mine in range(limit) for theirs in range(limit)
+            if not fault_in_counts(self, mine, theirs, Hands(my_hand, their_hand))
+            and not has_too_few(self, mine, my_hand)
         ]
-        plies.sort(key=IN_ORDER)
-        return plies
 
 
-cdef Ply as_ply(Move move, int in_hand):
-    cdef Ply ply = Ply.__new__(Ply)
-    ply.origin, ply.target = optional(move.origin), move.target
-    ply.jumped, ply.captured = optional(move.jumped), optional(move.captured)
-    ply.state = (move.mover, move.other, in_hand)
-    ply.order = move.origin << 16 | move.target << 8 | move.captured
-    return ply
+cdef States states_in(arrays) except *:
+    """The pointers are good for as long as the caller keeps the arrays."""
+    cdef const uint64_t[::1] movers = arrays[0], others = arrays[1]
+    cdef const uint8_t[::1] mover_hands = arrays[2], other_hands = arrays[3]
+    cdef States states = States(movers.shape[0], NULL, NULL, NULL, NULL)
+    if any([array is not None and len(array) != states.size for array in arrays]):
+        raise ValueError("the arrays differ in length")
+    if states.size:
+        states.movers, states.others = <uint64_t*>&movers[0], <uint64_t*>&others[0]
+    if states.size and mover_hands is not None:
+        states.mover_hands = <uint8_t*>&mover_hands[0]
+        states.other_hands = <uint8_t*>&other_hands[0]
+    return states
+
+
+cdef uint64_t clipped(number, uint64_t most) except? 0:
+    """A number that is too large, or negative, becomes `most`, which no position can have."""
+    try:
+        return min(<uint64_t>number, most)
+    except OverflowError:
+        return most
+
+
+cdef Child as_child(const Move* move, Hands before):
+    cdef Child child = Child.__new__(Child)
+    cdef Hands hands = hands_after(before, move)
+    child.origin, child.target = optional(move.origin), move.target
+    child.jumped, child.captured = optional(move.jumped), optional(move.captured)
+    child.state = (move.mover, move.other, hands.mover, hands.other)
+    child.order = move.origin << 16 | move.target << 8 | move.captured
+    return child
 
 
 cdef optional(int square):

@@ -6,35 +6,34 @@ Squares are numbered row by row from the top left, skipping holes, and a set of 
      5  6  7  8  9        0b100011 is the squares 0, 1 and 5
     10 11 ...
 
-A position is a `State`. It has no colours: `mover` is the side to move, and `in_hand` counts the
-pieces that both sides have yet to place. That count alone gives the phase and, while placing, the
-turn.
+A position is a `State`: the men that each side has on the board, and the men in each hand. It has
+no colours, so `mover` is always the side to move. The phase and the turn follow from the hands.
 """
 
 import hashlib
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import MISSING, Field, dataclass, fields
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 
 from tablegen.errors import RulesError
 
+if TYPE_CHECKING:
+    from numpy import uint8
+    from numpy.typing import NDArray
+
 MAX_SQUARES = 36
-MAX_PIECES = 9
+MAX_PIECES = 12
 MAX_STEPS = 16
 MAX_SLICED_PIECES = 5  # more, or captures, take the sector solver
 MAX_SECTOR_SQUARES = 27
 FEWEST_MEN = 3  # where there are captures, a side with fewer has lost
 
-# Files are named after these fields in this order. Later ones count only where they are set.
-FIRST_FIELDS = (
-    *("width", "height", "pieces", "steps", "jumps", "shapes"),
-    *("forbidden_openings", "opponent_picks"),
-)
-
-State = tuple[int, int, int]  # mover, other, in_hand
+State = tuple[int, int, int, int]  # the masks of the mover and the other side, then their hands
+Hands = tuple[int, int]  # the men that the mover and the other side have yet to place
 Point = tuple[int, int]  # column and row, from the top left
+Count = TypeVar("Count", int, "NDArray[uint8]")
 
 
 class Shape(NamedTuple):
@@ -50,13 +49,25 @@ def squares_of(mask: int) -> Iterator[int]:
         mask &= mask - 1
 
 
+def share_out(in_hand: Count) -> tuple[Count, Count]:
+    """The two hands, from their total or an array of totals.
+
+    The sides place in turn, so the mover has the odd man.
+    """
+    return in_hand - in_hand // 2, in_hand // 2
+
+
 class UnknownRule(Exception):
     """Stored rules have a field that this release does not know."""
 
 
 @dataclass(frozen=True)
 class Rules:
-    """Everything that decides a position's value. Equal games have equal records."""
+    """Everything that decides a position's value. Equal games have equal records.
+
+    Stored files are named after these fields, in this order. A field with a default counts only
+    where it is set, so a new rule must come last and have one.
+    """
 
     width: int
     height: int
@@ -64,8 +75,8 @@ class Rules:
     steps: tuple[Point, ...]
     jumps: bool
     shapes: tuple[Shape, ...]
-    forbidden_openings: int = 0
-    opponent_picks: tuple[int, ...] = ()  # the rounds of placement, counted from 1
+    forbidden_openings: int
+    opponent_picks: tuple[int, ...]  # the rounds of placement, counted from 1
     holes: tuple[Point, ...] = ()
     paths: tuple[tuple[int, ...], ...] = ()  # a piece can go either way along each
     anywhere: bool = False  # a piece moves to any empty square
@@ -156,31 +167,38 @@ class Rules:
 
     @property
     def most_in_hand(self) -> int:
+        """Both hands together, at the start."""
         return 0 if self.start else self.full
 
-    def in_hand_beside(self, occupied: int) -> int:
-        """The pieces still to be placed, if none has been captured."""
-        return max(self.full - occupied.bit_count(), 0)
+    @property
+    def first_state(self) -> State:
+        first, second = self.start or (0, 0)
+        return first, second, *share_out(self.most_in_hand)
 
-    @staticmethod
-    def hands(in_hand: int) -> tuple[int, int]:
-        """How they are shared between the mover and the other side."""
-        return (in_hand + 1) // 2, in_hand // 2
+    def implied_hands(self, occupied: int) -> Hands:
+        """The hands that go with a board. After captures it cannot tell, and they are empty."""
+        return share_out(0 if self.captures else max(self.full - occupied.bit_count(), 0))
 
-    def implied_turn(self, in_hand: int) -> int | None:
+    def implied_turn(self, hands: Hands) -> int | None:
         """0 if it must be the first player's turn, 1 the second's, and None if either can be."""
-        return (self.full - in_hand) % 2 if in_hand or self.fills_board else None
+        return self._drops_made(hands) % 2 if any(hands) or self.fills_board else None
 
-    def opponent_chooses(self, in_hand: int) -> bool:
+    def opponent_chooses(self, hands: Hands) -> bool:
         """Whether the opponent picks the mover's square."""
-        return in_hand > 0 and (self.full - in_hand) // 2 + 1 in self.opponent_picks
+        return hands[0] > 0 and self._drops_made(hands) // 2 + 1 in self.opponent_picks
 
-    def to_json(self) -> dict[str, Any]:
-        return {
-            field.name: getattr(self, field.name)
-            for field in fields(self)
-            if field.name in FIRST_FIELDS or getattr(self, field.name) != field.default
-        }
+    def _drops_made(self, hands: Hands) -> int:
+        return self.full - hands[0] - hands[1]
+
+    @property
+    def sets_optional_fields(self) -> bool:
+        return any(field.default is not MISSING for field in self._stored_fields())
+
+    def to_json(self) -> dict[str, object]:
+        return {field.name: getattr(self, field.name) for field in self._stored_fields()}
+
+    def _stored_fields(self) -> list[Field[object]]:
+        return [field for field in fields(self) if getattr(self, field.name) != field.default]
 
     @cached_property
     def fingerprint(self) -> str:

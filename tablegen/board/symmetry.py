@@ -9,7 +9,7 @@ from functools import cache, lru_cache, partial
 from itertools import product
 
 from tablegen.board.moves import move_table
-from tablegen.board.rules import FIRST_FIELDS, Rules, squares_of
+from tablegen.board.rules import Rules, squares_of
 
 MAX_SYMMETRIES = 16
 SEARCH_STEPS = 3000  # a board with few constraints has more symmetries than anyone could list
@@ -21,8 +21,8 @@ Symmetry = tuple[int, ...]  # the image of each square
 def symmetries_of(rules: Rules) -> tuple[Symmetry, ...]:
     """A group of them, the identity first: the turns and mirrors, and what others fit in."""
     group = [each for each in dict.fromkeys(_turns_and_mirrors(rules)) if _keeps_rules(rules, each)]
-    # Released tables of plain rectangles are laid out by the turns and mirrors alone.
-    if rules.to_json().keys() != set(FIRST_FIELDS):
+    # Stored tables of games that set no optional rule are numbered by the turns and mirrors alone.
+    if rules.sets_optional_fields:
         for candidate in _candidates(rules):
             if 2 * len(group) > MAX_SYMMETRIES:
                 break

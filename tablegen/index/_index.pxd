@@ -1,66 +1,69 @@
-from libc.stdint cimport int16_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+# From a position to the number of its entry. `_index.pyx` explains the numbering.
+
+from libc.stdint cimport int16_t, int64_t, uint8_t, uint32_t, uint64_t
 
 from tablegen.board._bits cimport (
     SLICE_VALUES, SLICES, count_bits, deposit_bits, extract_bits, prefetch, rank_in, slice_of,
 )
-from tablegen.board._board cimport MAX_ON_BOARD, MAX_SQUARES, Masks
+from tablegen.board._board cimport MAX_ON_BOARD, MAX_PIECES, MAX_SQUARES, Hands, Masks
 
 
 cdef enum:
     BANK = 8  # frames are tabulated in banks, so that a game with one never touches the other
     FRAMES = 16
     FRAME_BITS = 4
-    MAX_SECTORS = 512
-    MAX_FLIPPING = 10  # the most pieces in a sector that has every split
-    NO_SECTOR = -1
+    MAX_FLIPPING = 10  # the most men on the board in a game with flips
+    COUNTS = MAX_PIECES + 1
+    NO_SECTION = -1
 
-# The classes with one number of pieces.
+# The classes with one number of men, and where their bits are in `Index.canonical`.
 cdef struct Layer:
     int on_board
     int64_t classes, first_word, words
 
-cdef struct Sector:
+cdef struct Section:
     const Layer* layer
-    int in_hand, slots
+    Hands hands
+    int slots
     int64_t first_entry
-    const uint16_t* slot_of  # by colouring
+    const uint32_t* slot_of  # by colouring
     const uint32_t* colouring_at  # by slot
 
-cdef struct Place:
-    const Sector* sector
-    uint32_t rank, slot  # of the least image's occupancy, and of its colouring
+# A position half way to its entry: all that can be worked out without a likely cache miss.
+cdef struct Location:
+    const Section* section
+    uint32_t ordinal, slot  # of the least image's occupancy, and of its colouring
 
 
 cdef class Index:
-    cdef readonly tuple sectors, symmetries
+    cdef readonly tuple sections, symmetries
     cdef readonly int chunk_bits
     cdef int squares, full
     cdef int frames  # whole banks: a smaller group of symmetries is repeated to fill them
     cdef Layer layers[MAX_ON_BOARD + 1]
-    cdef Sector layout[MAX_SECTORS]
-    # By the pieces in hand, those on the board, and the mover's.
-    cdef int16_t sector_number[MAX_ON_BOARD + 1][MAX_ON_BOARD + 1][MAX_ON_BOARD + 1]
+    cdef Section* layout
+    cdef bytearray layout_memory
+    cdef int16_t section_number[COUNTS][COUNTS][COUNTS][COUNTS]  # by the hands, then the men
     cdef uint8_t square_image[FRAMES][MAX_SQUARES]
     # Images are tagged as `image << FRAME_BITS | frame`, so the least one names its frame.
     cdef uint64_t slice_images[2][SLICES][SLICE_VALUES][BANK]
-    cdef uint32_t slice_ranks[SLICES][MAX_ON_BOARD + 1][SLICE_VALUES]
+    cdef uint32_t slice_ordinals[SLICES][MAX_ON_BOARD + 1][SLICE_VALUES]
     cdef uint8_t slice_sizes[SLICE_VALUES]
-    cdef const uint64_t[::1] canonical  # a bit for each occupancy, by its rank among its layer's
+    cdef const uint64_t[::1] canonical  # by ordinal, whether an occupancy is its class's least
     cdef uint32_t[::1] classes_before  # for each word of that
-    cdef uint16_t[::1] slot_of
+    cdef uint32_t[::1] slot_of
     cdef uint32_t[::1] colourings  # those with no bit set, then with one, and so on
     cdef int first_colouring[MAX_ON_BOARD + 2]
-    cdef uint16_t unsplit_slot_of[1 << MAX_FLIPPING]
-    cdef uint32_t unsplit_colourings[1 << MAX_FLIPPING]
+    cdef uint32_t every_colouring[1 << MAX_FLIPPING]  # where a row has them all, slot n holds n
 
     cdef void _tabulate_images(self)
-    cdef void _tabulate_ranks(self) noexcept
+    cdef void _tabulate_ordinals(self) noexcept
     cdef void _tabulate_colourings(self)
     cdef _mark_canonical(self, int64_t words)
     cdef void _count_classes(self) noexcept
     cdef void _lay_out(self, bint aligned)
     cdef uint64_t occupancy_of(self, const Layer* layer, int64_t class_number) noexcept nogil
-    cdef const Sector* checked_sector(self, int number, int64_t start, int64_t stop) except NULL
+    cdef const Section* checked_section(self, int number, int64_t start, int64_t stop) except NULL
 
 
 cdef inline uint64_t tagged_image(Index index, uint64_t mask, unsigned int frame) noexcept nogil:
@@ -87,26 +90,26 @@ cdef inline uint64_t least_tagged_image(Index index, uint64_t occupancy) noexcep
     return least
 
 
-cdef inline uint32_t rank_of(Index index, uint64_t occupancy) noexcept nogil:
-    """How many lesser occupancies have as many pieces."""
-    cdef uint32_t rank = 0
+cdef inline uint32_t ordinal_of(Index index, uint64_t occupancy) noexcept nogil:
+    """How many lesser occupancies have as many men."""
+    cdef uint32_t ordinal = 0
     cdef int number, squares, before = 0
     for number in range(SLICES):
         squares = slice_of(occupancy, number)
         if number == SLICES - 1 and not squares:
             break
-        rank += index.slice_ranks[number][before][squares]
+        ordinal += index.slice_ordinals[number][before][squares]
         before += index.slice_sizes[squares]
-    return rank
+    return ordinal
 
 
-cdef inline int64_t class_at(Index index, const Layer* layer, uint32_t rank) noexcept nogil:
-    cdef int64_t word = layer.first_word + (rank >> 6)
-    return index.classes_before[word] + rank_in(index.canonical[word], rank & 63)
+cdef inline int64_t class_at(Index index, const Layer* layer, uint32_t ordinal) noexcept nogil:
+    cdef int64_t word = layer.first_word + (ordinal >> 6)
+    return index.classes_before[word] + rank_in(index.canonical[word], ordinal & 63)
 
 
 cdef inline int64_t class_of(Index index, const Layer* layer, uint64_t canonical) noexcept nogil:
-    return class_at(index, layer, rank_of(index, canonical))
+    return class_at(index, layer, ordinal_of(index, canonical))
 
 
 cdef inline int colouring_of(uint64_t squares, uint64_t occupancy) noexcept nogil:
@@ -119,28 +122,29 @@ cdef inline Masks coloured(uint64_t occupancy, int colouring) noexcept nogil:
     return Masks(mover, occupancy ^ mover)
 
 
-cdef inline int sector_of(Index index, uint64_t mover, uint64_t other, int in_hand) noexcept nogil:
-    """The position is well formed. It is in NO_SECTOR if its mover has too few men left."""
-    return index.sector_number[in_hand][count_bits(mover | other)][count_bits(mover)]
+cdef inline int section_of(Index index, Masks men, Hands hands) noexcept nogil:
+    """The state is well formed. It is in NO_SECTION if its mover has too few men left."""
+    cdef int mine = count_bits(men.mover), theirs = count_bits(men.other)
+    return index.section_number[hands.mover][hands.other][mine][theirs]
 
 
-cdef inline Place place_of(Index index, int number, uint64_t mover, uint64_t other) noexcept nogil:
-    """Where a position lies in the sector of that number."""
-    cdef const Sector* sector = &index.layout[number]
+cdef inline Location locate(Index index, int number, uint64_t mover, uint64_t other) noexcept nogil:
+    """Where a position lies in the section of that number."""
+    cdef const Section* section = &index.layout[number]
     cdef uint64_t least = least_tagged_image(index, mover | other)
     cdef uint64_t occupancy = least >> FRAME_BITS
     cdef int colouring = colouring_of(image_of(index, mover, least % FRAMES), occupancy)
-    return Place(sector, rank_of(index, occupancy), sector.slot_of[colouring])
+    return Location(section, ordinal_of(index, occupancy), section.slot_of[colouring])
 
 
-cdef inline void prefetch_class(Index index, Place place) noexcept nogil:
+cdef inline void prefetch_class(Index index, Location location) noexcept nogil:
     """What `entry_at` will read."""
-    cdef int64_t word = place.sector.layer.first_word + (place.rank >> 6)
+    cdef int64_t word = location.section.layer.first_word + (location.ordinal >> 6)
     prefetch(&index.canonical[word])
     prefetch(&index.classes_before[word])
 
 
-cdef inline int64_t entry_at(Index index, Place place) noexcept nogil:
-    cdef const Sector* sector = place.sector
-    cdef int64_t row = sector.first_entry + class_at(index, sector.layer, place.rank) * sector.slots
-    return row + place.slot
+cdef inline int64_t entry_at(Index index, Location location) noexcept nogil:
+    cdef const Section* section = location.section
+    cdef int64_t member = class_at(index, section.layer, location.ordinal)
+    return section.first_entry + member * section.slots + location.slot

@@ -8,9 +8,9 @@ are the mover's):
     . o .
 
 Occupancies that a symmetry maps to each other form a class, represented by the least of them.
-A table is its sectors, one after another. A sector has a row for each class with its number of
-pieces, and a row has a slot for each colouring. The movement phase comes first, so on its own it
-is a prefix of the array. The arithmetic is in `_index.pxd`, for other kernels to inline.
+A table is its sections, one after another. A section has a row for each class with its number of
+men, and a row has a slot for each colouring. The arithmetic is in `_index.pxd`, for other kernels
+to inline.
 """
 
 from array import array
@@ -22,26 +22,26 @@ from libc.string cimport memset
 from tablegen.board._bits cimport SLICE_BITS, SLICE_VALUES, SLICES, bit, count_bits, lowest_bit
 from tablegen.board._board cimport MAX_ON_BOARD, MAX_SQUARES
 
-from tablegen.index.sectors import sectors_of
-from tablegen.storage.header import CHUNK_BITS
 from tablegen.board.symmetry import symmetries_of
+from tablegen.index.sectors import CHUNK_BITS, PACKED, PLAIN, sections_of
+from tablegen.machine.memory import allocate
 
 cdef uint64_t choose[MAX_SQUARES + 1][MAX_ON_BOARD + 1]
 choose = [[comb(n, k) for k in range(MAX_ON_BOARD + 1)] for n in range(MAX_SQUARES + 1)]
 
 
 cdef class Index:
-    def __init__(self, rules, bint split=False, symmetries=None, bitmap=None):
-        """A `split` index is that of format 2, in which each sector also starts a new chunk.
+    def __init__(self, rules, int version=PLAIN, symmetries=None, bitmap=None):
+        """`version` is the format of the table. In format 2 each section starts a new chunk.
 
         A stored table gives its `symmetries` and `bitmap`, to save finding them again.
         """
         cdef int64_t words = 0
         self.squares = rules.squares
         self.full = rules.full
-        self.sectors = tuple(sectors_of(rules, split))
+        self.sections = sections_of(rules, version)
         self.symmetries = tuple(map(tuple, symmetries or symmetries_of(rules)))
-        self.chunk_bits = CHUNK_BITS[2 if split else 1]
+        self.chunk_bits = CHUNK_BITS[version]
         if len(self.symmetries) > FRAMES or any(
             [sorted(each) != list(range(self.squares)) for each in self.symmetries]
         ):
@@ -53,7 +53,7 @@ cdef class Index:
             )
             words += self.layers[on_board].words
         self._tabulate_images()
-        self._tabulate_ranks()
+        self._tabulate_ordinals()
         self._tabulate_colourings()
         if bitmap is None:
             self.canonical = self._mark_canonical(words)
@@ -63,7 +63,7 @@ cdef class Index:
             raise ValueError("the class bitmap has the wrong size")
         self.classes_before = array("I", bytes(4 * words))
         self._count_classes()
-        self._lay_out(split)
+        self._lay_out(version == PACKED)
 
     def bitmap(self):
         return bytes(self.canonical)
@@ -74,42 +74,52 @@ cdef class Index:
         return self.layers[on_board].classes
 
     def span(self, int number):
-        """The entries of the sector with this number."""
-        cdef const Sector* sector = self.checked_sector(number, 0, 0)
-        return range(sector.first_entry, sector.first_entry + sector.layer.classes * sector.slots)
+        """The entries of the section with this number."""
+        cdef const Section* section = self.checked_section(number, 0, 0)
+        cdef int64_t first = section.first_entry
+        return range(first, first + section.layer.classes * section.slots)
 
-    def covered(self, bint movement_only):
-        """The numbers of the sectors that a table has."""
-        return range(sum([not (movement_only and each.in_hand) for each in self.sectors]))
+    def number_of(self, sector):
+        """The number of the section that holds a sector."""
+        mine, theirs, my_hand, their_hand = sector
+        if 0 <= min(sector) <= max(sector) < COUNTS:
+            number = self.section_number[my_hand][their_hand][mine][theirs]
+            if number != NO_SECTION:
+                return number
+        raise KeyError(sector)
 
-    def entries(self, bint movement_only=False):
-        return sum([len(self.span(number)) for number in self.covered(movement_only)])
+    def numbers_of(self, sectors):
+        """The numbers of the sections that hold some sectors, in order."""
+        return [number for number, each in enumerate(self.sections) if each.sectors[0] in sectors]
+
+    def entries(self, sectors):
+        return sum([len(self.span(number)) for number in self.numbers_of(sectors)])
 
     def position(self, int64_t entry):
         """The state that represents an entry."""
-        cdef int number = len(self.sectors) - 1
+        cdef int number = len(self.sections) - 1
         while number and entry < self.layout[number].first_entry:
             number -= 1
         if entry not in self.span(number):
             raise IndexError(entry)
-        cdef const Sector* sector = &self.layout[number]
-        entry -= sector.first_entry
+        cdef const Section* section = &self.layout[number]
+        entry -= section.first_entry
         cdef Masks masks = coloured(
-            self.occupancy_of(sector.layer, entry // sector.slots),
-            sector.colouring_at[entry % sector.slots],
+            self.occupancy_of(section.layer, entry // section.slots),
+            section.colouring_at[entry % section.slots],
         )
-        return masks.mover, masks.other, sector.in_hand
+        return masks.mover, masks.other, section.hands.mover, section.hands.other
 
-    cdef const Sector* checked_sector(self, int number, int64_t start, int64_t stop) except NULL:
+    cdef const Section* checked_section(self, int number, int64_t start, int64_t stop) except NULL:
         if not (
-            0 <= number < len(self.sectors)
+            0 <= number < len(self.sections)
             and 0 <= start <= stop <= self.layout[number].layer.classes
         ):
             raise IndexError("no such range of classes")
         return &self.layout[number]
 
     cdef uint64_t occupancy_of(self, const Layer* layer, int64_t class_number) noexcept nogil:
-        cdef int64_t word = layer.first_word, span = layer.words, half, rank
+        cdef int64_t word = layer.first_word, span = layer.words, half, ordinal
         cdef uint64_t members, occupancy = 0
         cdef int square = self.squares, left
         while span > 1:
@@ -119,11 +129,11 @@ cdef class Index:
         members = self.canonical[word]
         for _ in range(class_number - self.classes_before[word]):
             members &= members - 1
-        rank = (word - layer.first_word) * 64 + lowest_bit(members)
+        ordinal = (word - layer.first_word) * 64 + lowest_bit(members)
         for left in range(layer.on_board, 0, -1):
-            while <int64_t>choose[square][left] > rank:
+            while <int64_t>choose[square][left] > ordinal:
                 square -= 1
-            rank -= choose[square][left]
+            ordinal -= choose[square][left]
             occupancy |= bit(square)
         return occupancy
 
@@ -143,8 +153,8 @@ cdef class Index:
                         | bit(self.square_image[frame][square] + FRAME_BITS)
                     )
 
-    cdef void _tabulate_ranks(self) noexcept:
-        """The rank of squares s1 < s2 < ... among sets of their size is C(s1,1) + C(s2,2) + ..."""
+    cdef void _tabulate_ordinals(self) noexcept:
+        """The ordinal of the squares s1 < s2 < ... is C(s1, 1) + C(s2, 2) + ..."""
         cdef int number, before, squares, rest, taken
         for squares in range(SLICE_VALUES):
             self.slice_sizes[squares] = count_bits(squares)
@@ -153,38 +163,41 @@ cdef class Index:
                     rest, taken = squares, before
                     while rest:
                         taken += 1
-                        self.slice_ranks[number][before][squares] += (
+                        self.slice_ordinals[number][before][squares] += (
                             choose[number * SLICE_BITS + lowest_bit(rest)][taken]
                         )
                         rest &= rest - 1
 
     cdef void _tabulate_colourings(self):
-        """A slot counts the lesser colourings with as many bits, however many pieces there are."""
+        """A colouring's slot is the number of lesser colourings with as many bits set.
+
+        That does not depend on how many men there are, so one table serves every section.
+        """
         cdef int bits, colouring
-        self.slot_of = array("H", bytes(2 << self.full))
-        self.colourings = array("I", bytes(4 << self.full))
+        self.slot_of = allocate(4 << self.full).cast("I")
+        self.colourings = allocate(4 << self.full).cast("I")
         for bits in range(self.full + 1):
             self.first_colouring[bits + 1] = self.first_colouring[bits] + choose[self.full][bits]
         for colouring in range(1 << self.full):
-            self.slot_of[colouring] = rank_of(self, colouring)
+            self.slot_of[colouring] = ordinal_of(self, colouring)
             bits = count_bits(colouring)
             self.colourings[self.first_colouring[bits] + self.slot_of[colouring]] = colouring
         for colouring in range(1 << MAX_FLIPPING):
-            self.unsplit_slot_of[colouring] = self.unsplit_colourings[colouring] = colouring
+            self.every_colouring[colouring] = colouring
 
     cdef _mark_canonical(self, int64_t words):
         cdef uint64_t[::1] marks = array("Q", bytes(8 * words))
         cdef uint64_t occupancy, carried
-        cdef int64_t rank
+        cdef int64_t ordinal
         cdef int on_board
         marks[self.layers[0].first_word] = 1
         with nogil:
             for on_board in range(1, self.full + 1):
                 occupancy = bit(on_board) - 1
-                for rank in range(<int64_t>choose[self.squares][on_board]):
-                    marks[self.layers[on_board].first_word + (rank >> 6)] |= <uint64_t>(
+                for ordinal in range(<int64_t>choose[self.squares][on_board]):
+                    marks[self.layers[on_board].first_word + (ordinal >> 6)] |= <uint64_t>(
                         least_tagged_image(self, occupancy) >> FRAME_BITS == occupancy
-                    ) << (rank & 63)
+                    ) << (ordinal & 63)
                     # The next greater mask with as many bits.
                     carried = occupancy + (occupancy & -occupancy)
                     occupancy = carried | (carried ^ occupancy) >> (lowest_bit(occupancy) + 2)
@@ -202,17 +215,18 @@ cdef class Index:
 
     cdef void _lay_out(self, bint aligned):
         cdef int64_t entries = 0, spare = (1 << self.chunk_bits) - 1 if aligned else 0
-        cdef Sector* sector
-        memset(self.sector_number, NO_SECTOR, sizeof(self.sector_number))
-        for number, counts in enumerate(self.sectors):
-            sector = &self.layout[number]
-            sector[0] = Sector(
-                &self.layers[counts.on_board], counts.in_hand, counts.slots, entries,
-                &self.unsplit_slot_of[0], &self.unsplit_colourings[0],
+        cdef Section* laid
+        self.layout_memory = bytearray(len(self.sections) * sizeof(Section))
+        self.layout = <Section*><char*>self.layout_memory
+        memset(self.section_number, NO_SECTION, sizeof(self.section_number))
+        for number, section in enumerate(self.sections):
+            for mine, theirs, my_hand, their_hand in section.sectors:
+                self.section_number[my_hand][their_hand][mine][theirs] = number
+            laid = &self.layout[number]
+            laid[0] = Section(
+                &self.layers[section.on_board], Hands(my_hand, their_hand), section.slots, entries,
+                &self.slot_of[0], &self.colourings[self.first_colouring[mine]],
             )
-            if counts.mine is not None:
-                sector.slot_of = &self.slot_of[0]
-                sector.colouring_at = &self.colourings[self.first_colouring[counts.mine]]
-            for mine in counts.splits:
-                self.sector_number[sector.in_hand][counts.on_board][mine] = number
-            entries = (entries + sector.layer.classes * sector.slots + spare) & ~spare
+            if len(section.sectors) > 1:
+                laid.slot_of = laid.colouring_at = self.every_colouring
+            entries = (entries + laid.layer.classes * laid.slots + spare) & ~spare

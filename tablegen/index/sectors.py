@@ -1,69 +1,87 @@
-"""Divides a game's positions into sectors, by how many pieces are where.
+"""Divides a game's positions into sectors, and lays the sectors out as a table stores them."""
 
-A drop or a capture leads from a sector to an earlier one in the list.
-"""
-
+from functools import lru_cache
 from math import comb
-from typing import NamedTuple, Self
+from typing import Literal, NamedTuple
 
-from tablegen.board.rules import FEWEST_MEN, Rules
+from tablegen.board._board import board_of
+from tablegen.board.rules import Hands, Rules
 
+PLAIN, PACKED = 1, 2  # the formats of a table
+CHUNK_BITS = {PLAIN: 18, PACKED: 15}
 BLOCK_ENTRIES = 1 << 20  # part of format 2
+
+Phase = Literal["placement", "movement"]
 
 
 class Sector(NamedTuple):
-    in_hand: int
+    """The positions that have these numbers of men on the board and in hand."""
+
+    mover_men: int
+    other_men: int
+    mover_hand: int
+    other_hand: int
+
+    @property
+    def on_board(self) -> int:
+        return self.mover_men + self.other_men
+
+    @property
+    def hands(self) -> Hands:
+        return self.mover_hand, self.other_hand
+
+    @property
+    def is_placing(self) -> bool:
+        return self.mover_hand > 0
+
+    @property
+    def phase(self) -> Phase:
+        return "placement" if self.is_placing else "movement"
+
+
+# The sectors that a table has. With each one, it has every sector that can follow it.
+Coverage = frozenset[Sector]
+
+
+class Section(NamedTuple):
+    """A stretch of a table, with a row for each class. It nearly always holds one sector.
+
+    The exception is in format 1, where a game with flips keeps its whole movement phase together.
+    """
+
+    sectors: tuple[Sector, ...]
     on_board: int
-    mine: int | None  # the mover's pieces on the board, or None for any number
-
-    @classmethod
-    def of(cls, mine: int, theirs: int, in_hand: int) -> Self:
-        return cls(in_hand, mine + theirs, mine)
+    slots: int  # in a row: the ways to share the men on the board between the sides
 
     @property
-    def slots(self) -> int:
-        """The ways to share one occupancy between the sides."""
-        return 1 << self.on_board if self.mine is None else comb(self.on_board, self.mine)
-
-    @property
-    def splits(self) -> range:
-        """The numbers of pieces that the mover can have."""
-        return range(self.on_board + 1) if self.mine is None else range(self.mine, self.mine + 1)
-
-    @property
-    def opposite(self) -> Self:
-        """The same men, with the sides changed over."""
-        return self._replace(mine=self.on_board - self.splits[0])
+    def classes_per_block(self) -> int:
+        """A census counts in blocks, so that a sample reads only those that it lands in."""
+        return max(BLOCK_ENTRIES // self.slots, 1)
 
 
-def sectors_of(rules: Rules, split: bool) -> list[Sector]:
-    """Unless they are `split`, a game with flips has one sector for its whole movement phase."""
-    found = []
-    for in_hand in range(rules.most_in_hand + 1):
-        on_board = rules.full - in_hand
-        if rules.captures:
-            found += _after_captures(rules, in_hand)
-        elif rules.flips and not in_hand:
-            found += [Sector(0, on_board, n) for n in (range(on_board + 1) if split else [None])]
-        else:
-            found.append(Sector(in_hand, on_board, on_board // 2))
-    return found
+@lru_cache(maxsize=128)
+def all_sectors(rules: Rules) -> Coverage:
+    return frozenset(map(Sector._make, board_of(rules).counts()))
 
 
-def _after_captures(rules: Rules, in_hand: int) -> list[Sector]:
-    my_hand, their_hand = rules.hands(in_hand)
-    just_placed = in_hand < rules.full  # and that man is still there
-    found = [
-        Sector.of(mine, theirs, in_hand)
-        for mine in range(max(FEWEST_MEN - my_hand, 0), rules.pieces - my_hand + 1)
-        for theirs in range(
-            max(FEWEST_MEN - their_hand, just_placed), rules.pieces - their_hand + 1
-        )
-    ]
-    # While placing, this order lets each sector reuse what the one before it read.
-    return found if in_hand else sorted(found)
+def movement_sectors(rules: Rules) -> Coverage:
+    return frozenset(sector for sector in all_sectors(rules) if not sector.is_placing)
 
 
-def classes_per_block(sector: Sector) -> int:
-    """A census counts a sector in blocks, so that a sample reads only those that it lands in."""
-    return max(BLOCK_ENTRIES // sector.slots, 1)
+@lru_cache(maxsize=128)
+def sections_of(rules: Rules, version: int) -> tuple[Section, ...]:
+    """In the order of a table of that format, which must never change."""
+    ordered = sorted(all_sectors(rules), key=_stored_order)
+    together = len(movement_sectors(rules)) if rules.flips and version == PLAIN else 1
+    return _section(*ordered[:together]), *map(_section, ordered[together:])
+
+
+def _stored_order(sector: Sector) -> tuple[int, ...]:
+    if sector.is_placing:
+        return sum(sector.hands), sector.mover_men, sector.other_men
+    return 0, sector.on_board, sector.mover_men
+
+
+def _section(*sectors: Sector) -> Section:
+    on_board = sectors[0].on_board
+    return Section(sectors, on_board, sum(comb(on_board, each.mover_men) for each in sectors))

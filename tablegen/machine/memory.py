@@ -18,12 +18,21 @@ def allocate(size: int, huge_pages: bool = True) -> memoryview:
 
 
 class Scratch:
-    """Buffers that are used again, by name, and so hold anything. Fresh pages are slow to get."""
+    """Fresh pages are slow to get, so these buffers are used again, by name."""
 
     def __init__(self) -> None:
+        self.labels: dict[object, object] = {}  # what a buffer holds, for a user who may return
         self._buffers: dict[object, memoryview] = {}
+        self._purpose = ""
+
+    def use_for(self, purpose: str) -> None:
+        """A new purpose needs other buffers, so the old ones go back to the system."""
+        if purpose != self._purpose:
+            self.labels, self._buffers, self._purpose = {}, {}, purpose
 
     def take(self, name: object, size: int) -> memoryview:
+        """It still holds what it did, unless it has had to grow. Its label comes off."""
+        self.labels.pop(name, None)
         if name not in self._buffers or len(self._buffers[name]) < size + MARGIN:
             self._buffers[name] = allocate(size + size // 2 + MARGIN)
         return self._buffers[name][:size]

@@ -1,16 +1,15 @@
 """Runs a kernel over blocks of a range. The kernels release the GIL, so threads are enough."""
 
 import os
-import threading
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Self, TypeVar
 
 from tablegen.machine.cgroups import cpu_quotas
 
 T = TypeVar("T")
-BLOCKS_PER_WAVE = 64
+BLOCKS_PER_ROUND = 64
 
 
 def available_cores() -> int:
@@ -25,12 +24,15 @@ class Workers:
     def __init__(self, threads: int | None = None) -> None:
         self.threads = threads or available_cores()
         self._pool = ThreadPoolExecutor(self.threads)
+        self._background = ThreadPoolExecutor(1)
+        self._jobs: list[Future[object]] = []
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self._pool.shutdown(cancel_futures=True)
+        self._background.shutdown(cancel_futures=True)
 
     def run(self, work: Callable[[int, int], T], total: int, block: int, first: int = 0) -> list[T]:
         """`work(start, stop)` for each block of `range(first, total)`, giving results in order."""
@@ -60,10 +62,29 @@ class Workers:
         return [results[start] for start in sorted(results)]
 
     def map(self, work: Callable[[int, int], T], total: int, block: int) -> Iterator[T]:
-        """Like `run`, but a wave at a time, for a caller that may stop early or show progress."""
-        wave = block * BLOCKS_PER_WAVE * self.threads
-        for first in range(0, total, wave):
-            yield from self.run(work, min(first + wave, total), block, first)
+        """Like `run`, but a round at a time, for a caller that may stop early or show progress."""
+        step = block * BLOCKS_PER_ROUND * self.threads
+        for first in range(0, total, step):
+            yield from self.run(work, min(first + step, total), block, first)
+
+    def later(self, job: Callable[[], object]) -> None:
+        """Start a job that mostly waits, as for the disk. These run one at a time, in order."""
+        try:
+            self._jobs.append(self._background.submit(job))
+        except RuntimeError:  # the system will give no thread, so from now on the caller does them
+            self._background.shutdown(cancel_futures=True)
+            job()
+
+    @property
+    def is_behind(self) -> bool:
+        return bool(self._jobs) and not self._jobs[-1].done()
+
+    def catch_up(self) -> None:
+        """Wait for all those jobs, and raise what the first to fail raised."""
+        wait(self._jobs)
+        jobs, self._jobs = self._jobs, []
+        for job in jobs:
+            job.result()
 
 
 def _next_of(starts: deque[int]) -> int | None:
@@ -71,38 +92,3 @@ def _next_of(starts: deque[int]) -> int | None:
         return starts.popleft()
     except IndexError:
         return None
-
-
-class Background:
-    """Runs one job at a time beside the caller, or in its place if no thread can start."""
-
-    def __init__(self) -> None:
-        self._thread: threading.Thread | None = None
-        self._error: BaseException | None = None
-
-    @property
-    def is_busy(self) -> bool:
-        return self._thread is not None and self._thread.is_alive()
-
-    def start(self, job: Callable[[], object]) -> None:
-        def run() -> None:
-            try:
-                job()
-            except BaseException as error:
-                self._error = error
-
-        self.finish()
-        thread = threading.Thread(target=run)
-        try:
-            thread.start()
-            self._thread = thread
-        except RuntimeError:
-            job()
-
-    def finish(self) -> None:
-        """Wait for the job, and raise what it raised."""
-        if self._thread:
-            self._thread.join()
-        error, self._error, self._thread = self._error, None, None
-        if error:
-            raise error

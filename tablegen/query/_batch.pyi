@@ -1,34 +1,22 @@
 from numpy import int8, int16, int64, uint8, uint64
 from numpy.typing import NDArray
 
-from tablegen.board._board import Board
+from tablegen.board._board import Board, StateArrays
 
 MOST_MOVES: int
 NOWHERE: int
 
 def count_pieces(masks: NDArray[uint64], counts: NDArray[uint8]) -> None: ...
-def first_invalid(
-    board: Board, movers: NDArray[uint64], others: NDArray[uint64], in_hand: NDArray[uint8]
-) -> int | None: ...
-def judge(
-    board: Board,
-    movers: NDArray[uint64],
-    others: NDArray[uint64],
-    in_hand: NDArray[uint8],
-    results: NDArray[int8],
-) -> None: ...
+def first_invalid(board: Board, arrays: StateArrays) -> int | None: ...
+def judge(board: Board, arrays: StateArrays, results: NDArray[int8]) -> None: ...
 def list_moves(
     board: Board,
     numbers: NDArray[int16],
-    movers: NDArray[uint64],
-    others: NDArray[uint64],
-    in_hand: NDArray[uint8],
+    arrays: StateArrays,
     row: int,
     parents: NDArray[int64],
     actions: NDArray[int16],
-    next_movers: NDArray[uint64],
-    next_others: NDArray[uint64],
-    next_in_hand: NDArray[uint8],
+    child_arrays: StateArrays,
 ) -> tuple[int, int]: ...
 def spread(
     parents: NDArray[int64],

@@ -1,17 +1,14 @@
-"""The rules, for arrays of positions. A position is a row of `movers`, `others` and `in_hand`."""
+"""The rules, for arrays of positions. `arrays` has one for each of a state's four fields."""
 
 from libc.stdint cimport int8_t, int16_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memset
 
+from tablegen._values cimport NO_OUTCOME
 from tablegen.board._bits cimport SLICES, count_bits, slice_of
 from tablegen.board._board cimport (
-    MAX_MOVES, MAX_SQUARES, Board, Move, generate_moves, has_too_few, holds_shape, in_hand_after,
-    is_well_formed,
+    GOES_ON, MAX_MOVES, MAX_SQUARES, Board, Ending, Hands, Masks, Move, States, ended_earlier,
+    ending_of, fault_in, hands_after, hands_at, legal_moves, masks_at, sign_of, states_in,
 )
-
-
-cdef enum:
-    NO_OUTCOME = -128
 
 MOST_MOVES = MAX_MOVES
 NOWHERE = MAX_SQUARES  # in the table of actions, in place of a square that does not apply
@@ -23,21 +20,6 @@ cdef int64_t common_length(tuple arrays) except -1:
     return len(arrays[0])
 
 
-cdef inline int won_by(Board board, uint64_t mover, uint64_t other, int in_hand) noexcept nogil:
-    """1 for the mover, -1 for the other side, and 0 if that depends on there being a move."""
-    if holds_shape(board, other, mover | other) or has_too_few(board, mover, in_hand):
-        return -1
-    return holds_shape(board, mover, mover | other)
-
-
-cdef int moves_of(
-    Board board, uint64_t mover, uint64_t other, int in_hand, Move* moves
-) noexcept nogil:
-    if not is_well_formed(board, mover, other, in_hand) or won_by(board, mover, other, in_hand):
-        return 0
-    return generate_moves(board, mover, other, in_hand, moves)
-
-
 def count_pieces(const uint64_t[::1] masks, uint8_t[::1] counts):
     cdef int64_t row, rows = common_length((masks, counts))
     with nogil:
@@ -45,60 +27,56 @@ def count_pieces(const uint64_t[::1] masks, uint8_t[::1] counts):
             counts[row] = count_bits(masks[row])
 
 
-def first_invalid(
-    Board board, const uint64_t[::1] movers, const uint64_t[::1] others, const uint8_t[::1] in_hand
-):
-    cdef int64_t row = 0, rows = common_length((movers, others, in_hand))
+def first_invalid(Board board, arrays):
+    cdef States states = states_in(arrays)
+    cdef int64_t row = 0
     with nogil:
-        while row < rows and is_well_formed(board, movers[row], others[row], in_hand[row]) and (
-            board.can_uncover or not holds_shape(board, movers[row], movers[row] | others[row])
+        while row < states.size and not (
+            fault_in(board, masks_at(&states, row), hands_at(board, &states, row))
+            or ended_earlier(board, masks_at(&states, row))
         ):
             row += 1
-    return row if row < rows else None
+    return row if row < states.size else None
 
 
-def judge(
-    Board board, const uint64_t[::1] movers, const uint64_t[::1] others,
-    const uint8_t[::1] in_hand, int8_t[::1] results,
-):
+def judge(Board board, arrays, int8_t[::1] results):
     """Fill in how each game ended for its mover, or NO_OUTCOME if it goes on."""
-    cdef Move moves[MAX_MOVES]
-    cdef int64_t row, rows = common_length((movers, others, in_hand, results))
+    cdef States states = states_in(arrays)
+    cdef int64_t row, rows = common_length((arrays[0], results))
+    cdef Ending ending
     with nogil:
         for row in range(rows):
-            if moves_of(board, movers[row], others[row], in_hand[row], moves):
-                results[row] = NO_OUTCOME
-            else:
-                results[row] = (
-                    won_by(board, movers[row], others[row], in_hand[row]) or board.fills - 1
-                )
+            ending = ending_of(board, masks_at(&states, row), hands_at(board, &states, row))
+            results[row] = <int>NO_OUTCOME if ending == GOES_ON else sign_of(ending)
 
 
 def list_moves(
-    Board board, const int16_t[:, :, ::1] numbers,
-    const uint64_t[::1] movers, const uint64_t[::1] others, const uint8_t[::1] in_hand,
-    int64_t row, int64_t[::1] parents, int16_t[::1] actions,
-    uint64_t[::1] next_movers, uint64_t[::1] next_others, uint8_t[::1] next_in_hand,
+    Board board, const int16_t[:, :, ::1] numbers, arrays, int64_t row,
+    int64_t[::1] parents, int16_t[::1] actions, child_arrays,
 ):
     """List the moves from `row` on, while there is room. Return the next row, and their count.
 
     An action is `numbers[the square jumped or captured, origin, target]`.
     """
+    cdef States states = states_in(arrays), children = states_in(child_arrays)
     cdef Move moves[MAX_MOVES]
     cdef Move move
-    cdef int64_t count = 0, rows = common_length((movers, others, in_hand))
-    cdef int64_t room = common_length((parents, actions, next_movers, next_others, next_in_hand))
-    cdef int hand, nowhere = MAX_SQUARES
+    cdef Masks men
+    cdef Hands hands, after
+    cdef int64_t count = 0, room = common_length((parents, actions, child_arrays[0]))
+    cdef int nowhere = MAX_SQUARES, legal
     with nogil:
-        while row < rows and count + MAX_MOVES <= room:
-            hand = in_hand[row]
-            for move in moves[:moves_of(board, movers[row], others[row], hand, moves)]:
+        while row < states.size and count + MAX_MOVES <= room:
+            men, hands = masks_at(&states, row), hands_at(board, &states, row)
+            legal = 0 if fault_in(board, men, hands) else legal_moves(board, men, hands, moves)
+            for move in moves[:legal]:
                 parents[count] = row
                 actions[count] = numbers[
                     min(move.jumped, move.captured, nowhere), min(move.origin, nowhere), move.target
                 ]
-                next_movers[count], next_others[count] = move.mover, move.other
-                next_in_hand[count] = in_hand_after(hand)
+                after = hands_after(hands, &move)
+                children.movers[count], children.others[count] = move.mover, move.other
+                children.mover_hands[count], children.other_hands[count] = after.mover, after.other
                 count += 1
             row += 1
     return row, count

@@ -1,7 +1,8 @@
-from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t
 
-from tablegen.board._board cimport Board
-from tablegen.index._index cimport NO_SECTOR, Index, entry_at, place_of, sector_of
+from tablegen._values cimport LOSS_NOW
+from tablegen.board._board cimport Board, Hands, Masks
+from tablegen.index._index cimport NO_SECTION, Index, entry_at, locate, section_of
 
 
 cdef extern from * nogil:
@@ -9,9 +10,6 @@ cdef extern from * nogil:
     #define published(address) __atomic_load_n(address, __ATOMIC_ACQUIRE)
     """
     int64_t published(const int64_t* address)
-
-cdef enum:
-    LOSS_NOW = 1
 
 cdef struct Held:
     int64_t number
@@ -22,7 +20,7 @@ cdef class Prober:
     cdef readonly Board board
     cdef readonly Index index
     cdef readonly bint keeps_all
-    cdef int most_in_hand
+    cdef const uint8_t[::1] covered  # for each section, whether the table has it
     cdef Held* held  # chunk n is at `held[n & held_mask]`, if anywhere
     cdef int64_t held_mask
     cdef bytearray held_memory
@@ -41,10 +39,10 @@ cdef inline const uint8_t* address_of(Prober prober, int64_t entry) except NULL 
     return held.address + (entry - (number << prober.index.chunk_bits))
 
 
-cdef inline int code_of(Prober prober, uint64_t mover, uint64_t other, int in_hand) except -1 nogil:
-    """The byte of a well-formed position that the table covers."""
-    cdef int sector = sector_of(prober.index, mover, other, in_hand)
-    if sector == NO_SECTOR:
+cdef inline int code_of(Prober prober, Masks men, Hands hands) except -1 nogil:
+    """The byte of a well-formed state that the table covers."""
+    cdef int section = section_of(prober.index, men, hands)
+    if section == NO_SECTION:
         return LOSS_NOW
-    cdef int64_t entry = entry_at(prober.index, place_of(prober.index, sector, mover, other))
+    cdef int64_t entry = entry_at(prober.index, locate(prober.index, section, men.mover, men.other))
     return address_of(prober, entry)[0]

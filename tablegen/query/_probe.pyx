@@ -2,14 +2,16 @@
 
 from libc.stdint cimport int8_t, int16_t, int64_t, uint8_t, uint64_t
 
-from tablegen.board._bits cimport count_bits
-from tablegen.board._board cimport Board, is_well_formed
-from tablegen.index._index cimport Place, prefetch_class
+from tablegen._values cimport BOTH_HOLD, LAST_DISTANCE, MOVER_HOLDS, NO_OUTCOME, WIN_SCORE
+from tablegen.board._board cimport Board, States, fault_in, hands_at, masks_at, states_in
+from tablegen.index._index cimport Location, prefetch_class
 
-from tablegen.values import LAST_DISTANCE_CODE, LOSS_NOW_CODE, WIN_SCORE
+from tablegen import values
 
-assert LOSS_NOW == LOSS_NOW_CODE
-cdef int LAST_DISTANCE = LAST_DISTANCE_CODE, WIN = WIN_SCORE
+assert (LOSS_NOW, LAST_DISTANCE, BOTH_HOLD, MOVER_HOLDS, WIN_SCORE, NO_OUTCOME) == (
+    values.LOSS_NOW_CODE, values.LAST_DISTANCE_CODE, values.BOTH_HOLD_CODE,
+    values.MOVER_HOLDS_CODE, values.WIN_SCORE, values.NO_OUTCOME,
+)
 
 cdef extern from *:
     """
@@ -20,17 +22,12 @@ cdef extern from *:
 cdef enum:
     BATCH = 2048
     LAG = 8
-    NO_VALUE = -128
-    # In place of an entry's number.
+    # Instead of an entry's number.
     TOO_FEW = -1
     UNKNOWN = -2
 
-cdef struct Meaning:
-    int16_t outcome, plies
-
-NO_OUTCOME = NO_VALUE
-cdef uint8_t STAND_INS[2]
-STAND_INS = [LOSS_NOW, 255]
+cdef uint8_t STAND_INS[2]  # the bytes to read for those two
+STAND_INS = [LOSS_NOW, MOVER_HOLDS]
 
 
 cdef class Prober:
@@ -45,10 +42,10 @@ cdef class Prober:
         self.board = board
         self.index = file.index
         self.file = file
-        self.most_in_hand = 0 if file.header.movement_only else board.most_in_hand
-        places = 1 << (file.chunk_count - 1).bit_length()
-        self.keeps_all = most_chunks is None or places <= most_chunks
-        self.chunks = [None] * (places if self.keeps_all else most_chunks)
+        self.covered = bytes([each.sectors[0] in file.coverage for each in self.index.sections])
+        room = 1 << (file.chunk_count - 1).bit_length()
+        self.keeps_all = most_chunks is None or room <= most_chunks
+        self.chunks = [None] * (room if self.keeps_all else most_chunks)
         self.held_mask = len(self.chunks) - 1
         self.held_memory = bytearray(len(self.chunks) * sizeof(Held))
         self.held = <Held*><char*>self.held_memory
@@ -68,89 +65,87 @@ cdef class Prober:
             publish(&held.number, number)
         return 0
 
-    def code(self, uint64_t mover, uint64_t other, int in_hand):
-        """The position's byte, or None if it is malformed or not covered."""
-        if in_hand <= self.most_in_hand and is_well_formed(self.board, mover, other, in_hand):
-            return code_of(self, mover, other, in_hand)
-        return None
+    def covers(self, uint64_t mover, uint64_t other, uint8_t mover_hand, uint8_t other_hand):
+        return has_byte(self, Masks(mover, other), Hands(mover_hand, other_hand))
 
-    def locate(
-        self, const uint64_t[::1] movers, const uint64_t[::1] others, const uint8_t[::1] in_hand,
-        int64_t[::1] entries,
-    ):
-        """Fill in where each position's byte is. Without captures, `in_hand` can be None."""
-        cdef int64_t count = entries.shape[0], first = 0
-        cdef const uint8_t* hands = checked_hands(count, movers, others, in_hand)
+    def code(self, uint64_t mover, uint64_t other, uint8_t mover_hand, uint8_t other_hand):
+        """The state's byte, or None if it is malformed or not covered."""
+        cdef Masks men = Masks(mover, other)
+        cdef Hands hands = Hands(mover_hand, other_hand)
+        return code_of(self, men, hands) if has_byte(self, men, hands) else None
+
+    def locate(self, arrays, int64_t[::1] entries):
+        """Fill in where each state's byte is."""
+        cdef States states = states_in(arrays)
+        cdef int64_t first = 0
+        if entries.shape[0] != states.size:
+            raise ValueError("the arrays differ in length")
         with nogil:
-            while first < count:
+            while first < states.size:
                 locate_some(
-                    self, &movers[first], &others[first], hands + first if hands else hands,
-                    min(<int64_t>BATCH, count - first), &entries[first],
+                    self, states, first, min(<int64_t>BATCH, states.size - first), &entries[first]
                 )
                 first += BATCH
 
-    def read(
-        self, const int64_t[::1] entries, const int16_t[::1] scores,
-        int8_t[::1] outcomes, int16_t[::1] plies,
-    ):
+    def read(self, const int64_t[::1] entries, encoding, int8_t[::1] outcomes, int16_t[::1] plies):
         """Fill in the values at entries that `locate` gave: NO_OUTCOME where there is none."""
-        cdef int64_t count = entries.shape[0], first = 0, size
-        cdef Meaning meanings[256]
+        cdef const int8_t[::1] sign_of = encoding.signs
+        cdef const int16_t[::1] plies_of = encoding.plies
+        cdef uint8_t codes[BATCH]
+        cdef int64_t count = entries.shape[0], first = 0, size, number
         if not count == outcomes.shape[0] == plies.shape[0]:
             raise ValueError("the arrays differ in length")
-        tabulate_meanings(scores, meanings)
         with nogil:
             while first < count:
                 size = min(<int64_t>BATCH, count - first)
-                read_some(self, &entries[first], size, meanings, &outcomes[first], &plies[first])
+                read_some(self, &entries[first], size, codes)
+                for number in range(size):
+                    outcomes[first + number] = sign_of[codes[number]]
+                    plies[first + number] = plies_of[codes[number]]
                 first += size
 
 
-cdef const uint8_t* checked_hands(
-    int64_t count, const uint64_t[::1] movers, const uint64_t[::1] others,
-    const uint8_t[::1] in_hand,
-) except? NULL:
-    if not count == movers.shape[0] == others.shape[0]:
-        raise ValueError("the arrays differ in length")
-    if in_hand is None or not count:
-        return NULL
-    if in_hand.shape[0] != count:
-        raise ValueError("the arrays differ in length")
-    return &in_hand[0]
+cdef inline bint has_byte(Prober prober, Masks men, Hands hands) noexcept nogil:
+    if fault_in(prober.board, men, hands):
+        return False
+    cdef int section = section_of(prober.index, men, hands)
+    return section == NO_SECTION or prober.covered[section]
 
 
 cdef void locate_some(
-    Prober prober, const uint64_t* movers, const uint64_t* others, const uint8_t* hands,
-    int64_t size, int64_t* entries,
+    Prober prober, States states, int64_t first, int64_t size, int64_t* entries
 ) noexcept nogil:
-    """The second step follows LAG positions behind, by when its part of the index has arrived."""
-    cdef Place places[BATCH]
-    cdef uint64_t mover, other
+    """Finding an entry reads a part of the index that is seldom in the cache.
+
+    So the first step only asks for that part, and the second follows LAG states behind, by when it
+    has arrived.
+    """
+    cdef Location locations[BATCH]
+    cdef Masks men
+    cdef Hands hands
     cdef int64_t number, behind
-    cdef int hand, sector
+    cdef int section
     for number in range(size + LAG):
         if number < size:
-            mover, other = movers[number], others[number]
-            hand = hands[number] if hands else prober.board.full - count_bits(mover | other)
-            places[number].sector, entries[number] = NULL, UNKNOWN
-            if hand <= prober.most_in_hand and is_well_formed(prober.board, mover, other, hand):
-                sector = sector_of(prober.index, mover, other, hand)
-                if sector == NO_SECTOR:
+            men = masks_at(&states, first + number)
+            hands = hands_at(prober.board, &states, first + number)
+            locations[number].section, entries[number] = NULL, UNKNOWN
+            if not fault_in(prober.board, men, hands):
+                section = section_of(prober.index, men, hands)
+                if section == NO_SECTION:
                     entries[number] = TOO_FEW
-                else:
-                    places[number] = place_of(prober.index, sector, mover, other)
-                    prefetch_class(prober.index, places[number])
+                elif prober.covered[section]:
+                    locations[number] = locate(prober.index, section, men.mover, men.other)
+                    prefetch_class(prober.index, locations[number])
         behind = number - LAG
-        if behind >= 0 and places[behind].sector:
-            entries[behind] = entry_at(prober.index, places[behind])
+        if behind >= 0 and locations[behind].section:
+            entries[behind] = entry_at(prober.index, locations[behind])
 
 
 cdef int read_some(
-    Prober prober, const int64_t* entries, int64_t size, const Meaning* meanings,
-    int8_t* outcomes, int16_t* plies,
+    Prober prober, const int64_t* entries, int64_t size, uint8_t* codes
 ) except -1 nogil:
     cdef const uint8_t* addresses[BATCH]
-    cdef uint8_t codes[BATCH]
     cdef int64_t number, entry
     for number in range(size):
         entry = entries[number]
@@ -158,21 +153,9 @@ cdef int read_some(
             addresses[number] = &STAND_INS[~entry]
         else:
             addresses[number] = address_of(prober, entry)
-        if not prober.keeps_all:  # the next chunk may take this one's place
+        if not prober.keeps_all:  # loading the next chunk may drop this one
             codes[number] = addresses[number][0]
-    # These miss the cache. In a short loop of their own the misses overlap, as prefetches do not.
+    # These reads miss the cache. In a loop of their own, the processor waits for many at once.
     for number in range(size if prober.keeps_all else 0):
         codes[number] = addresses[number][0]
-    for number in range(size):
-        outcomes[number] = meanings[codes[number]].outcome
-        plies[number] = meanings[codes[number]].plies
     return 0
-
-
-cdef void tabulate_meanings(const int16_t[::1] scores, Meaning* meanings) noexcept:
-    cdef int code, score
-    for code in range(256):
-        score = scores[code]
-        meanings[code] = Meaning((score > 0) - (score < 0), WIN - abs(score) if score else -1)
-        if code > LAST_DISTANCE:
-            meanings[code] = Meaning(NO_VALUE, -1)

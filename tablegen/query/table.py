@@ -4,8 +4,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tablegen.board._board import Board
+from tablegen.board._board import board_of
 from tablegen.board.rules import Rules
+from tablegen.index.sectors import all_sectors
 from tablegen.query._probe import Prober
 from tablegen.storage.reader import Advice, TableFile
 from tablegen.values import encoding_for
@@ -23,8 +24,9 @@ class Table:
         self.rules = rules
         self.file = TableFile(path, rules, advice)
         self.index = self.file.index
+        self.is_whole = self.file.coverage == all_sectors(rules)
         self.prober = Prober(
-            self.file, Board(rules), CACHED_CHUNKS if self.file.is_packed else None
+            self.file, board_of(rules), CACHED_CHUNKS if self.file.is_packed else None
         )
         self.encoding = encoding_for(rules.can_uncover)
 

@@ -28,11 +28,11 @@ def check_checksums(table: Table, report: Reporter) -> None:
     """Reads every chunk, and checks the index and any stored census too."""
     file, done = table.file, 0
     with Workers() as workers:
-        for sector in file.sectors:
+        for section in file.sections:
             report(Progress("checksums", done / file.header.entries))
-            if file.stored_tallies(sector) not in (None, count_boards(file, sector, workers)):
-                raise file.damaged(f"the census of sector {sector} does not match its values")
-            done += len(table.index.span(sector))
+            if file.stored_tallies(section) not in (None, count_boards(file, section, workers)):
+                raise file.damaged(f"the census of sector {section} does not match its values")
+            done += len(table.index.span(section))
     if table.index.bitmap() != Index(table.rules, symmetries=table.index.symmetries).bitmap():
         raise file.damaged("its index lists the wrong classes")
 
@@ -51,22 +51,25 @@ def find_wrong_entry(table: Table, threads: int | None, report: Reporter) -> Sta
     verifier = Verifier(Prober(table.file, table.prober.board, None), table.encoding.scores)
     done = 0
     with Workers(threads) as workers:
-        for number in table.file.sectors:
-            sector = table.index.sectors[number]
-            classes, block = table.index.classes(sector.on_board), BLOCK_ENTRIES // sector.slots
+        for number in table.file.sections:
+            section = table.index.sections[number]
+            classes, block = (
+                table.index.classes(section.on_board),
+                BLOCK_ENTRIES // section.slots + 1,
+            )
             results = workers.map(partial(verifier.first_wrong, number), classes, block)
-            for place, wrong in enumerate(results):
+            for done_blocks, wrong in enumerate(results):
                 if wrong:
                     return _root_cause(table, verifier, wrong)
-                checked = done + place * block * sector.slots
+                checked = done + done_blocks * block * section.slots
                 report(Progress("entries", checked / table.file.header.entries))
-            done += classes * sector.slots
+            done += classes * section.slots
     return None
 
 
 def find_wrong_sample(table: Table, count: int, random: Random, report: Reporter) -> State | None:
     verifier = Verifier(table.prober.private(), table.encoding.scores)
-    spans = [table.index.span(number) for number in table.file.sectors]
+    spans = [table.index.span(number) for number in table.file.sections]
     firsts = list(accumulate(map(len, spans), initial=0))
     for done, ordinal in enumerate(sorted(random.sample(range(firsts[-1]), count))):
         if done % SAMPLES_PER_REPORT == 0:
@@ -82,7 +85,7 @@ def _root_cause(table: Table, verifier: Verifier, suspect: State) -> State:
     """A wrong entry makes its parents look wrong too, so follow the trail down."""
     seen = {suspect}
     while True:
-        children = (ply.state for ply in table.prober.board.moves(*suspect))
+        children = (child.state for child in table.prober.board.moves(*suspect))
         wrong = [child for child in children if child not in seen and not verifier.is_right(*child)]
         if not wrong:
             return suspect

@@ -1,81 +1,75 @@
-"""Builds a table: choose the solver and the format, make sure of the room, solve and write."""
+"""Builds a table: walks the graph of sectors, and has each group solved and stored."""
 
 import errno
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tablegen.board.rules import Rules
 from tablegen.errors import BuildError, MissingTableError
-from tablegen.index._index import Index
-from tablegen.machine.memory import allocate
+from tablegen.index.graph import groups
+from tablegen.index.sectors import Coverage
 from tablegen.machine.parallel import Workers
 from tablegen.progress import Progress, Reporter, silent
-from tablegen.query._scan import take_split
+from tablegen.solver import sectored, sliced
 from tablegen.solver.footprint import estimate, require_room
-from tablegen.solver.sliced.movement import solve_movement
-from tablegen.solver.sliced.placement import solve_placement
+from tablegen.solver.pace import Pace
+from tablegen.solver.workshop import Kernel, Workshop
 from tablegen.storage.lmdb_pages import BrokenFile
 from tablegen.storage.locking import clear_debris, exclusive_build, unfinished_path
+from tablegen.storage.plain_store import PlainStore
 from tablegen.storage.reader import Advice, TableFile
-from tablegen.storage.writer import refuse_other_file, write_table
+from tablegen.storage.writer import refuse_other_file
+
+if TYPE_CHECKING:
+    from tablegen.storage.packed_store import PackedStore
 
 MOST_CHUNKS_CHECKED = 1 << 15  # of a table that is there already; `verify` checks them all
 
 
 def build(
     rules: Rules,
+    coverage: Coverage,
     path: Path,
     advice: Advice,
     *,
-    movement_only: bool = False,
     compress: bool = False,
     force: bool = False,
     threads: int | None = None,
     report: Reporter = silent,
 ) -> bool:
-    """Make sure that the table exists, and return whether this call built it.
+    """Make sure that a table with these sectors exists, and return whether this call built it.
 
     Without `force`, a table that is damaged or is another game's is an error, and is kept. A file
     that is no table at all is always kept.
     """
-    refuse_other_file(path)
-    movement_only = movement_only and not rules.start
 
-    table: TableFile | None = None
-
-    def is_complete() -> bool:
-        nonlocal movement_only, compress, table
-        try:
-            table = TableFile(path, rules, advice)
-        except MissingTableError:
+    def will_do(table: TableFile | None) -> bool:
+        if table is None:
             return False
-        for number in range(0, table.chunk_count, table.chunk_count // MOST_CHUNKS_CHECKED + 1):
-            table.chunk(number)
-        # Asking for one thing more must not lose another that the table has.
-        movement_only &= table.header.movement_only
-        compress |= table.is_packed
-        return (movement_only, compress) == (table.header.movement_only, table.is_packed)
+        return coverage <= table.coverage and (table.is_packed or not compress)
 
-    if not force and is_complete():
+    refuse_other_file(path)
+    if not force and will_do(_earlier_table(path, rules, advice)):
         clear_debris(path)
         return False
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with exclusive_build(path, report):
-            if not force and is_complete():
+            earlier = None if force else _earlier_table(path, rules, advice)
+            if will_do(earlier):
                 return False  # another build finished while this one waited
+            if earlier:  # asking for one thing more must not lose another that the table has
+                coverage, compress = coverage | earlier.coverage, compress or earlier.is_packed
             unfinished = unfinished_path(path)
             written = unfinished.stat().st_size if unfinished.exists() else 0
-            require_room(estimate(rules, movement_only, compress), path.parent, written)
-            if rules.needs_sectors or compress:
-                arguments = rules, path, movement_only, threads, report, rules.needs_sectors, table
-                with suppress(BrokenFile):
-                    build_packed(*arguments)
-                    return True
-                build_packed(*arguments)  # it was damaged meanwhile, so solve that part again
-            else:
-                _build_plain(rules, path, movement_only, threads, report)
+            require_room(estimate(rules, coverage, compress), path.parent, written)
+            write = partial(_write, rules, coverage, path, compress, earlier, threads, report)
+            with suppress(BrokenFile):
+                write()
+                return True
+            write()  # the new file was damaged meanwhile, so solve that part again
     except BrokenFile as error:
         raise BuildError(f"the new {path} was damaged while it was built: {error}") from None
     except (MemoryError, OSError) as error:
@@ -86,65 +80,63 @@ def build(
     return True
 
 
-def solve(
-    rules: Rules, movement_only: bool = False, threads: int | None = None, report: Reporter = silent
-) -> tuple[Index, memoryview]:
-    """By the bit-sliced solver: the index of format 1, and the byte for each of its entries."""
-    index = Index(rules)
-    values = allocate(index.entries(movement_only))
-    with Workers(threads) as workers:
-        solve_movement(rules, index, values, workers, report)
-        if not movement_only:
-            solve_placement(rules, index, values, workers, report)
-    return index, values
+def kernel_for(rules: Rules) -> Kernel:
+    return sectored.solve_group if rules.needs_sectors else sliced.solve_group
 
 
-def _build_plain(
-    rules: Rules, path: Path, movement_only: bool, threads: int | None, report: Reporter
-) -> None:
-    index = Index(rules)
-    values = allocate(index.entries(movement_only))
-    with Workers(threads) as workers:
-        solve_movement(rules, index, values, workers, report)
-        rest = partial(solve_placement, rules, index, values, workers, report)
-        write_table(path, rules, index, values, report, None if movement_only else rest)
-
-
-def build_packed(
+def _write(
     rules: Rules,
+    coverage: Coverage,
     path: Path,
-    movement_only: bool,
+    compress: bool,
+    earlier: TableFile | None,
     threads: int | None,
     report: Reporter,
-    by_sectors: bool,
-    earlier: TableFile | None = None,
 ) -> None:
-    """Write a table in format 2, from either solver."""
-    # A game in format 1 should not wait for these to load.
-    from tablegen.solver.sectored.solver import SectorSolver
-    from tablegen.storage.sector_store import SectorStore
+    with Workers(threads) as workers, _store(path, rules, compress, workers, report) as store:
+        index, solve_group = store.index, kernel_for(rules)
+        if earlier:
+            _take_over(earlier, store, report)
+        to_do = [
+            group
+            for group in groups(rules, coverage)
+            if not all(index.number_of(sector) in store for sector in group)
+        ]
+        workshop, pace = Workshop(rules, index, workers), Pace(index, coverage, to_do, report)
+        for group in to_do:
+            workshop.report = pace.begin(group, workers.threads)
+            for number, values in solve_group(workshop, group, store.read):
+                store.add(number, values)
+        report(Progress("writing", 1))
+        store.publish(coverage)
 
-    with Workers(threads) as workers, SectorStore(path, rules, workers, report) as store:
-        if by_sectors:
-            if earlier and earlier.index.symmetries == store.index.symmetries:
-                store.adopt(earlier)
-            SectorSolver(rules, store, workers, report).solve(movement_only)
-        else:
-            index, values = solve(rules, movement_only, threads, report)
-            covered = store.index.covered(movement_only)
-            for number in covered:
-                report(Progress("writing", number / len(covered)))
-                store.add(number, _split_off(index, values, store.index, number))
-        store.publish(movement_only)
+
+def _store(
+    path: Path, rules: Rules, compress: bool, workers: Workers, report: Reporter
+) -> "PlainStore | PackedStore":
+    if not (compress or rules.needs_sectors):
+        return PlainStore(path, rules, workers)
+    from tablegen.storage.packed_store import PackedStore  # format 1 need not wait for zstd
+
+    return PackedStore(path, rules, workers, report)
 
 
-def _split_off(index: Index, values: memoryview, split: Index, number: int) -> memoryview:
-    """One sector of the split index, from values in the order of format 1."""
-    in_hand = split.sectors[number].in_hand
-    span = index.span(in_hand)
-    whole = values[span.start : span.stop]
-    if index.sectors[in_hand].mine is not None:
-        return whole
-    rows = allocate(len(split.span(number)))
-    take_split(split, whole, number, rows)
-    return rows
+def _earlier_table(path: Path, rules: Rules, advice: Advice) -> TableFile | None:
+    try:
+        table = TableFile(path, rules, advice)
+    except MissingTableError:
+        return None
+    for number in range(0, table.chunk_count, table.chunk_count // MOST_CHUNKS_CHECKED + 1):
+        table.chunk(number)
+    return table
+
+
+def _take_over(earlier: TableFile, store: "PlainStore | PackedStore", report: Reporter) -> None:
+    """Copy what an earlier table has solved, if its entries are numbered in the same way."""
+    old, new = earlier.index, store.index
+    if (old.sections, old.symmetries) == (new.sections, new.symmetries):
+        for number in earlier.sections:
+            report(Progress("copying", number / len(earlier.sections)))
+            if number not in store:
+                classes = old.classes(old.sections[number].on_board)
+                store.add(number, memoryview(earlier.rows(number, 0, classes)))

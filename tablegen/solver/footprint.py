@@ -11,9 +11,11 @@ from tablegen.board.rules import Rules
 from tablegen.board.symmetry import symmetries_of
 from tablegen.errors import TooLargeError
 from tablegen.index.counting import count_classes, count_edges
-from tablegen.index.sectors import Sector, sectors_of
+from tablegen.index.graph import after_step
+from tablegen.index.sectors import PLAIN, Coverage, Section, Sector, movement_sectors, sections_of
 from tablegen.machine.cgroups import memory_limits
 from tablegen.machine.parallel import available_cores
+from tablegen.storage.header import plain_size_bound
 
 INTERPRETER_BYTES = 50_000_000
 EDGE_BYTES, LINK_BYTES = 13, 8  # for a move of a class: in the sliced solver, and by sectors
@@ -39,13 +41,16 @@ class Footprint(NamedTuple):
         return f"{format_duration(self.seconds)}, {memory} of memory and {disk} of disk"
 
 
-def estimate(rules: Rules, movement_only: bool = False, compress: bool = False) -> Footprint:
-    """Positions and moves are counted exactly. The time also depends on how long the lines are."""
+def estimate(rules: Rules, coverage: Coverage | None = None, compress: bool = False) -> Footprint:
+    """Positions and moves are counted exactly. The time also depends on how long the lines are.
+
+    With no `coverage`, it is for the whole table.
+    """
     symmetries = symmetries_of(rules)
     sizes = {
-        sector: count_classes(symmetries, sector.on_board) * sector.slots
-        for sector in sectors_of(rules, split=False)
-        if not (movement_only and sector.in_hand)
+        section: count_classes(symmetries, section.on_board) * section.slots
+        for section in sections_of(rules, PLAIN)
+        if coverage is None or section.sectors[0] in coverage
     }
     entries = sum(sizes.values())
     index = sum(comb(rules.squares, n) for n in range(rules.full + 1)) // 8
@@ -53,10 +58,10 @@ def estimate(rules: Rules, movement_only: bool = False, compress: bool = False) 
     if compress or rules.needs_sectors:
         disk = int(entries * PACKED_SHARE) + index + (1 << 20)
     if rules.needs_sectors:
-        links = {sector: _count_links(rules, sector) for sector in sizes if not sector.in_hand}
-        at_once = max(sum(links[each] for each in {one, one.opposite}) for one in links)
+        links = {sector: _count_links(rules, sector) for sector in movement_sectors(rules)}
+        at_once = max(sum(links[each] for each in {one, after_step(one)}) for one in links)
         working = BYTES_PER_SECTOR_ENTRY * max(sizes.values()) + at_once * LINK_BYTES
-        seconds = sum(sector_effort(sector, size) for sector, size in sizes.items())
+        seconds = sum(section_effort(section, size) for section, size in sizes.items())
         seconds += sum(links.values()) * LINK_TIME
     else:
         edges = count_edges(rules, rules.full)
@@ -64,24 +69,24 @@ def estimate(rules: Rules, movement_only: bool = False, compress: bool = False) 
         per_class = planes * max(2**rules.full // 8, 32) + 24
         working = entries + count_classes(symmetries, rules.full) * per_class + edges * EDGE_BYTES
         seconds = edges * SLICED_EDGE_TIME + entries * SLICED_ENTRY_TIME
-    return Footprint(INTERPRETER_BYTES + working + 2 * index, disk, seconds / available_cores())
+    colourings = 8 << rules.full
+    return Footprint(
+        INTERPRETER_BYTES + working + 2 * index + colourings, disk, seconds / available_cores()
+    )
 
 
-def sector_effort(sector: Sector, entries: int) -> float:
-    return entries * (PLACEMENT_ENTRY_TIME if sector.in_hand else MOVEMENT_ENTRY_TIME)
+def section_effort(section: Section, entries: int) -> float:
+    return entries * (
+        PLACEMENT_ENTRY_TIME if section.sectors[0].is_placing else MOVEMENT_ENTRY_TIME
+    )
 
 
 def _count_links(rules: Rules, sector: Sector) -> int:
     """The edges that the sector solver lists for a sector of the movement phase."""
-    if sector.splits[0] > rules.flying:
+    if sector.mover_men > rules.flying:
         return count_edges(rules, sector.on_board)
     flights = sector.on_board * (rules.squares - sector.on_board)
     return count_classes(symmetries_of(rules), sector.on_board) * flights
-
-
-def plain_size_bound(entries: int, index_size: int) -> int:
-    """Each chunk spills into one more page, of up to 32 KB, and each commit frees a few."""
-    return entries + entries // 6 + index_size + (1 << 20)
 
 
 def memory_limit() -> int:

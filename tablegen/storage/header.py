@@ -8,9 +8,8 @@ from xxhash import xxh3_64_digest
 
 from tablegen.board.rules import Rules, UnknownRule
 from tablegen.board.symmetry import Symmetry
+from tablegen.index.sectors import CHUNK_BITS, Coverage, all_sectors, movement_sectors
 
-PLAIN, PACKED = 1, 2  # the formats
-CHUNK_BITS = {PLAIN: 18, PACKED: 15}
 CHECKSUM_SIZE = 8
 
 HEADER_KEY = b"header"
@@ -19,11 +18,16 @@ INDEX_KEY = b"index"
 CHECKSUMS_KEY = b"checksums"
 PLAN_KEY = b"plan"
 
-Bytes = bytes | bytearray | memoryview
+Bytes = bytes | memoryview
 
 
 def chunk_key(number: int) -> bytes:
     return b"values/%08d" % number
+
+
+def plain_size_bound(entries: int, index_size: int) -> int:
+    """Each chunk spills into one more page, of up to 32 KB, and each commit frees a few."""
+    return entries + entries // 6 + index_size + (1 << 20)
 
 
 def checksum(content: Bytes) -> bytes:
@@ -43,18 +47,18 @@ class Header(NamedTuple):
     format: int
     rules: Rules
     symmetries: tuple[Symmetry, ...] | None  # the first release left them to be worked out
-    movement_only: bool
+    coverage: Coverage
     entries: int
     index_checksum: str
     digest: str
 
     def to_bytes(self) -> bytes:
-        places = not (self.movement_only or self.rules.start)
+        has_drops = any(sector.is_placing for sector in self.coverage)
         fields = {
             "format": self.format,
             "rules": self.rules.to_json(),
             "symmetries": self.symmetries,
-            "phases": ["movement", "placement"] if places else ["movement"],
+            "phases": ["movement", "placement"] if has_drops else ["movement"],
             "entries": self.entries,
             "index_checksum": self.index_checksum,
             "digest": self.digest,
@@ -74,7 +78,7 @@ class Header(NamedTuple):
             fields["format"],
             rules,
             fields.get("symmetries"),
-            "placement" not in fields["phases"] and not rules.start,
+            all_sectors(rules) if "placement" in fields["phases"] else movement_sectors(rules),
             fields["entries"],
             fields["index_checksum"],
             fields["digest"],

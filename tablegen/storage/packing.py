@@ -1,4 +1,4 @@
-"""The records of one sector in format 2: its compressed chunks, their checksums and its census."""
+"""The records of one section in format 2: its compressed chunks, their checksums and its census."""
 
 import struct
 import threading
@@ -15,13 +15,11 @@ from zstandard import (
 )
 
 from tablegen.index._index import Index
-from tablegen.index.sectors import classes_per_block
+from tablegen.index._scan import tally
+from tablegen.index.sectors import CHUNK_BITS, PACKED
 from tablegen.machine.parallel import Workers
-from tablegen.query._scan import tally
 from tablegen.storage.header import (
     CHECKSUM_SIZE,
-    CHUNK_BITS,
-    PACKED,
     Bytes,
     checksum,
     checksum_at,
@@ -42,31 +40,33 @@ _SETTINGS = ZstdCompressionParameters.from_level(
 Records = dict[bytes, bytes]
 
 
-def checksums_key(sector: int) -> bytes:
-    return b"checksums/%03d" % sector
+def checksums_key(section: int) -> bytes:
+    return b"checksums/%03d" % section
 
 
-def census_key(sector: int) -> bytes:
-    return b"census/%03d" % sector
+def census_key(section: int) -> bytes:
+    return b"census/%03d" % section
 
 
-def bundle_key(sector: int, bundle: int) -> bytes:
-    return b"values/%03d/%05d" % (sector, bundle)
+def bundle_key(section: int, bundle: int) -> bytes:
+    return b"values/%03d/%05d" % (section, bundle)
 
 
-def pack_sector(index: Index, sector: int, values: memoryview, workers: Workers) -> Records:
-    slots, block = index.sectors[sector].slots, classes_per_block(index.sectors[sector])
+def pack_section(index: Index, section: int, values: memoryview, workers: Workers) -> Records:
+    slots, block = index.sections[section].slots, index.sections[section].classes_per_block
     bundles = workers.run(lambda start, stop: _pack(values[start:stop]), len(values), BUNDLE_SIZE)
     tallies = workers.run(
-        lambda start, stop: tally(index, sector, start, stop, values[start * slots : stop * slots]),
+        lambda start, stop: tally(
+            index, section, start, stop, values[start * slots : stop * slots]
+        ),
         len(values) // slots,
         block,
     )
     census = ZstdCompressor().compress(b"".join(tallies))
     return {
-        **{bundle_key(sector, number): bundle for number, (bundle, _) in enumerate(bundles)},
-        checksums_key(sector): b"".join(checksums for _, checksums in bundles),
-        census_key(sector): checksum(census_key(sector) + census) + census,
+        **{bundle_key(section, number): bundle for number, (bundle, _) in enumerate(bundles)},
+        checksums_key(section): b"".join(checksums for _, checksums in bundles),
+        census_key(section): checksum(census_key(section) + census) + census,
     }
 
 
@@ -86,7 +86,7 @@ class _Unpacker(threading.local):
 _unpacker = _Unpacker()
 
 
-class PackedSector:
+class PackedSection:
     """Reads those records back through `get`, and raises `BrokenFile` for any fault in them."""
 
     def __init__(self, get: Callable[[bytes], Bytes], number: int, entries: int) -> None:
@@ -104,9 +104,9 @@ class PackedSector:
 
     def chunk(self, number: int) -> bytes:
         bundle = self._get(bundle_key(self._number, number // CHUNKS_PER_BUNDLE))
-        place = number % CHUNKS_PER_BUNDLE
+        within = number % CHUNKS_PER_BUNDLE
         try:
-            start, stop = _BOUNDS.unpack_from(bundle)[place : place + 2]
+            start, stop = _BOUNDS.unpack_from(bundle)[within : within + 2]
             frame = bundle[start:stop]
             if get_frame_parameters(frame).content_size != CONTENTSIZE_UNKNOWN:
                 raise ZstdError

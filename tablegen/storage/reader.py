@@ -14,12 +14,13 @@ from tablegen.errors import (
     TableError,
 )
 from tablegen.index._index import Index
+from tablegen.index.sectors import PACKED
 from tablegen.storage import header
-from tablegen.storage.header import PACKED, Bytes, Header, checksum, checksum_at
+from tablegen.storage.header import Bytes, Header, checksum, checksum_at
 from tablegen.storage.lmdb_pages import BrokenFile, LmdbFile
 
 if TYPE_CHECKING:
-    from tablegen.storage.packing import PackedSector
+    from tablegen.storage.packing import PackedSection
 
 
 class Advice(NamedTuple):
@@ -33,7 +34,7 @@ class TableFile:
     def __init__(self, path: Path, rules: Rules, advice: Advice) -> None:
         self.path = path
         self._advice = advice
-        self._packed: dict[int, PackedSector] = {}
+        self._packed: dict[int, PackedSection] = {}
         try:
             with self._reporting_damage():
                 self._file = LmdbFile(path)
@@ -46,8 +47,9 @@ class TableFile:
         except OSError as error:
             raise TableError(f"cannot read {path}: {error.strerror}") from None
         self.size = self._file.size
-        self.sectors = self.index.covered(self.header.movement_only)
-        self._spans = [self.index.span(number) for number in self.sectors]
+        self.coverage = self.header.coverage
+        self.sections = self.index.numbers_of(self.coverage)
+        self._spans = [self.index.span(number) for number in self.sections]
         self._chunk_size = 1 << self.index.chunk_bits
         self.chunk_count = -(-self._spans[-1].stop // self._chunk_size)
 
@@ -56,19 +58,19 @@ class TableFile:
         first = number * self._chunk_size
         with self._reporting_damage():
             if self.is_packed:
-                sector = bisect_right(self._spans, first, key=lambda span: span.start) - 1
-                offset = first - self._spans[sector].start
-                return self._packed_sector(sector).chunk(offset // self._chunk_size)
+                section = bisect_right(self._spans, first, key=lambda span: span.start) - 1
+                offset = first - self._spans[section].start
+                return self._packed_section(section).chunk(offset // self._chunk_size)
             chunk = self._file.get(header.chunk_key(number))
             size = min(self._chunk_size, self.header.entries - first)
             if len(chunk) != size or checksum(chunk) != checksum_at(self._checksums, number):
                 raise BrokenFile(f"chunk {number} fails its checksum")
             return chunk
 
-    def rows(self, sector: int, start: int, stop: int) -> bytes:
-        """The bytes of these classes of a sector."""
-        slots, size = self.index.sectors[sector].slots, self._chunk_size
-        wanted = self._spans[sector][start * slots : stop * slots]
+    def rows(self, section: int, start: int, stop: int) -> bytes:
+        """The bytes of these classes of a section."""
+        slots, size = self.index.sections[section].slots, self._chunk_size
+        wanted = self._spans[section][start * slots : stop * slots]
         return b"".join(
             memoryview(self.chunk(first // size))[
                 max(wanted.start - first, 0) : wanted.stop - first
@@ -76,10 +78,10 @@ class TableFile:
             for first in range(wanted.start // size * size, wanted.stop, size)
         )
 
-    def stored_tallies(self, sector: int) -> bytes | None:
+    def stored_tallies(self, section: int) -> bytes | None:
         """Only format 2 has them."""
         with self._reporting_damage():
-            return self._packed_sector(sector).tallies() if self.is_packed else None
+            return self._packed_section(section).tallies() if self.is_packed else None
 
     def damaged(self, cause: str) -> DamagedTableError:
         return DamagedTableError(f"{self.path} is damaged: {cause}; {self._advice.rebuild}")
@@ -91,11 +93,11 @@ class TableFile:
         except BrokenFile as error:
             raise self.damaged(str(error)) from None
 
-    def _packed_sector(self, number: int) -> "PackedSector":
+    def _packed_section(self, number: int) -> "PackedSection":
         if number not in self._packed:
-            from tablegen.storage.packing import PackedSector  # format 1 need not wait for zstd
+            from tablegen.storage.packing import PackedSection  # format 1 need not wait for zstd
 
-            packed = PackedSector(self._file.get, number, len(self._spans[number]))
+            packed = PackedSection(self._file.get, number, len(self._spans[number]))
             if checksum(packed.checksums) != checksum_at(self._checksums, number):
                 raise BrokenFile(f"the checksums of sector {number} have changed")
             self._packed[number] = packed
@@ -130,9 +132,9 @@ class TableFile:
         if checksum(bitmap).hex() != self.header.index_checksum:
             raise BrokenFile("its index fails its checksum")
         try:
-            index = Index(self.header.rules, self.is_packed, self.header.symmetries, bitmap)
+            index = Index(self.header.rules, self.header.format, self.header.symmetries, bitmap)
         except (ValueError, TypeError):
             raise BrokenFile("its index does not fit its rules") from None
-        if index.entries(self.header.movement_only) != self.header.entries:
+        if index.entries(self.header.coverage) != self.header.entries:
             raise BrokenFile("its index does not match its header")
         return index

@@ -1,9 +1,9 @@
-"""Writes a table file, which is whole or absent: it gets its name only once it is on the disk."""
+"""What writing either format needs. A table gets its name only once it is whole on the disk."""
 
 import errno
 import os
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 import lmdb
@@ -11,17 +11,10 @@ import lmdb
 from tablegen.board.rules import Rules
 from tablegen.errors import BuildError, InputError
 from tablegen.index._index import Index
-from tablegen.machine.parallel import Background
-from tablegen.progress import Progress, Reporter
-from tablegen.solver.footprint import plain_size_bound
+from tablegen.index.sectors import Coverage
 from tablegen.storage import header
-from tablegen.storage.header import CHUNK_BITS, PLAIN, Bytes, Header, checksum
+from tablegen.storage.header import Bytes, Header, checksum
 from tablegen.storage.lmdb_pages import BrokenFile, LmdbFile, looks_like_lmdb
-from tablegen.storage.locking import partial_path
-
-CHUNK_SIZE = 1 << CHUNK_BITS[PLAIN]
-# LMDB keeps a transaction's pages in memory until it commits.
-CHUNKS_PER_COMMIT = 16
 
 
 def refuse_other_file(path: Path) -> None:
@@ -45,54 +38,6 @@ def _is_table(path: Path) -> bool:
         return True
 
 
-def write_table(
-    path: Path,
-    rules: Rules,
-    index: Index,
-    values: memoryview,
-    report: Reporter,
-    solve_placement: Callable[[], None] | None = None,
-) -> None:
-    """In format 1, inside `exclusive_build`. Values that stop short are the movement phase.
-
-    That phase goes to the disk while `solve_placement` fills in the rest.
-    """
-    offsets, checksums = range(0, len(values), CHUNK_SIZE), bytearray()
-    size = plain_size_bound(len(values), len(index.bitmap()))
-    ready, writer = index.entries(movement_only=True) // CHUNK_SIZE, Background()
-
-    def write(offsets: range) -> None:
-        for first in range(0, len(offsets), CHUNKS_PER_COMMIT):
-            chunks = {
-                header.chunk_key(offset // CHUNK_SIZE): values[offset : offset + CHUNK_SIZE]
-                for offset in offsets[first : first + CHUNKS_PER_COMMIT]
-            }
-            checksums.extend(b"".join(map(checksum, chunks.values())))
-            written = partial_path(path).stat().st_size
-            commit(environment, chunks)
-            _start_flushing(partial_path(path), written)
-
-    with writing(partial_path(path), size, sync=False) as environment:
-        writer.start(lambda: write(offsets[:ready]))
-        try:
-            if solve_placement:
-                solve_placement()
-            report(Progress("writing", ready / len(offsets)))
-        finally:
-            writer.finish()
-        write(offsets[ready:])
-        movement_only = len(values) < index.entries()
-        commit(environment, description(PLAIN, rules, index, movement_only, bytes(checksums)))
-        environment.sync(True)
-    publish(partial_path(path), path)
-
-
-def _start_flushing(path: Path, offset: int) -> None:
-    """So that the disk works meanwhile. Linux keeps the pages in its cache, as they are dirty."""
-    with suppress(AttributeError, OSError), path.open("rb") as file:
-        os.posix_fadvise(file.fileno(), offset, 0, os.POSIX_FADV_DONTNEED)
-
-
 @contextmanager
 def writing(path: Path, size: int, sync: bool) -> Iterator[lmdb.Environment]:
     try:
@@ -114,7 +59,7 @@ def commit(environment: lmdb.Environment, records: Mapping[bytes, Bytes]) -> Non
 
 
 def description(
-    version: int, rules: Rules, index: Index, movement_only: bool, checksums: bytes
+    version: int, rules: Rules, index: Index, coverage: Coverage, checksums: bytes
 ) -> dict[bytes, bytes]:
     """The records that make a file of values into a table."""
     bitmap = index.bitmap()
@@ -122,8 +67,8 @@ def description(
         version,
         rules,
         index.symmetries,
-        movement_only,
-        index.entries(movement_only),
+        coverage,
+        index.entries(coverage),
         checksum(bitmap).hex(),
         header.content_digest(checksums),
     ).to_bytes()

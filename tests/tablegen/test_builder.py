@@ -175,5 +175,5 @@ def test_too_little_disk_is_refused_at_once(tmp_path, monkeypatch):
 
 
 def test_the_disk_estimate_is_a_close_bound(tables):
-    estimate = footprint.estimate(bw.load_game("teeko").rules, movement_only=False).disk
+    estimate = footprint.estimate(bw.load_game("teeko").rules).disk
     assert 1 < estimate / (tables / "teeko.lmdb").stat().st_size < 1.3

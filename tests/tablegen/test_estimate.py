@@ -36,7 +36,7 @@ def test_classes_and_edges_are_counted_exactly(make, seed, tmp_path):
 def test_a_game_whose_symmetries_save_little_is_not_built_unasked(tmp_path):
     rules = bw.load_game(write_rules(tmp_path / "a.toml", width=6, height=6, **LOPSIDED)).rules
     assert count_classes(symmetries_of(rules), rules.full) == Index(rules).classes(rules.full)
-    cost = estimate(rules, movement_only=False)
+    cost = estimate(rules)
     assert cost.is_high
     assert 2.7e9 < cost.memory < 3.2e9
 
@@ -52,7 +52,7 @@ print(next(line.split()[1] for line in open("/proc/self/status") if line.startsw
 @pytest.mark.parametrize("captures", [False, True])
 def test_the_estimate_is_near_what_either_solver_takes(captures, tmp_path):
     path = write_rules(tmp_path / "a.toml", width=9, height=3, captures=captures, **LOPSIDED)
-    cost = estimate(bw.load_game(path).rules, movement_only=False)
+    cost = estimate(bw.load_game(path).rules)
     peak = 1024 * int(subprocess.check_output([sys.executable, "-c", PEAK, path, tmp_path]))
     assert 0.9 < cost.memory / peak < 1.5
     assert cost.disk > next(tmp_path.glob("*.lmdb")).stat().st_size

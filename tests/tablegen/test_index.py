@@ -9,6 +9,7 @@ import bw
 from tablegen.board.rules import squares_of
 from tablegen.board.symmetry import symmetries_of
 from tablegen.index._index import Index
+from tablegen.index.sectors import all_sectors, movement_sectors
 
 
 def image(mask, symmetry):
@@ -22,7 +23,7 @@ def image(mask, symmetry):
 def test_size_of_the_movement_phase(game, classes, entries):
     rules = bw.load_game(game).rules
     index = Index(rules)
-    assert (index.classes(rules.full), index.entries(movement_only=True)) == (classes, entries)
+    assert (index.classes(rules.full), index.entries(movement_sectors(rules))) == (classes, entries)
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -30,19 +31,20 @@ def test_entries_and_boards_correspond_one_to_one(seed, tmp_path):
     rules = random_game(seed, tmp_path).rules
     index = Index(rules)
     boards = Counter()
-    for entry in range(index.entries()):
-        mover, other, in_hand = index.position(entry)
+    for entry in range(index.entries(all_sectors(rules))):
+        mover, other, *hands = index.position(entry)
         # Of the symmetries that move the occupancy to the same squares, one is enough.
         by_occupancy = {image(mover | other, each): each for each in index.symmetries}
         boards.update(
-            (image(mover, each), image(other, each), in_hand) for each in by_occupancy.values()
+            (image(mover, each), image(other, each), sum(hands)) for each in by_occupancy.values()
         )
     assert boards == Counter(plain_solver.positions(rules))
 
 
 def test_an_entry_out_of_range_is_refused():
-    index = Index(bw.load_game("black-white-4x4").rules)
-    for entry in (-1, index.entries()):
+    rules = bw.load_game("black-white-4x4").rules
+    index = Index(rules)
+    for entry in (-1, index.entries(all_sectors(rules))):
         with pytest.raises(IndexError):
             index.position(entry)
 
@@ -54,9 +56,7 @@ def test_the_eight_symmetries_agree(game):
     assert len(symmetries) == 8
     for position in Random(1).sample(tablebase.sample(2000, seed=1), 300):
         images = (
-            bw.Position(
-                position.game, position.turn, image(position.mover, s), image(position.other, s)
-            )
+            bw.Position.from_masks(game, image(position.mover, s), image(position.other, s))
             for s in symmetries
         )
         assert set(map(tablebase.probe, images)) == {tablebase.probe(position)}

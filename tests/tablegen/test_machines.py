@@ -73,7 +73,7 @@ def test_a_network_file_system(tmp_path, monkeypatch):
         real(descriptor)
 
     def flock(file, operation, real=fcntl.flock):
-        if not file.writable():
+        if fcntl.fcntl(file, fcntl.F_GETFL) & os.O_ACCMODE == os.O_RDONLY:
             raise OSError(errno.EBADF, "Bad file descriptor")
         real(file, operation)
 
@@ -89,13 +89,7 @@ def test_a_network_file_system(tmp_path, monkeypatch):
 def test_another_users_lock_is_named(tmp_path, monkeypatch):
     lock = tmp_path / f"{GAME}.lmdb.lock"
     lock.touch()
-
-    def refuse(path, *arguments, real=Path.open, **options):
-        if path == lock:
-            raise PermissionError(errno.EACCES, "Permission denied")
-        return real(path, *arguments, **options)
-
-    monkeypatch.setattr(Path, "open", refuse)
+    monkeypatch.setattr(os, "access", lambda path, mode: path != lock)
     with pytest.raises(bw.BuildError, match=f"{lock} belongs to another user"):
         bw.build_table(GAME, tmp_path)
 

@@ -15,9 +15,10 @@ from random_rules import write_rules
 from support import BW, ROOT, run_bw
 
 import bw
-from tablegen.progress import silent
-from tablegen.solver import builder
-from tablegen.solver.sectored.solver import SectorSolver
+from bw.tables.locations import ensure_table
+from tablegen.board.rules import share_out
+from tablegen.index.graph import groups
+from tablegen.index.sectors import all_sectors
 from tablegen.storage.lmdb_pages import LmdbFile
 from tablegen.storage.packing import bundle_key
 
@@ -43,8 +44,8 @@ def six():
 def test_a_format_2_table_still_opens_and_is_right(tmp_path):
     with bw.open_tablebase(TINY, FIXTURES) as tablebase:
         table = tablebase.table
-        for position, expected in plain_solver.solve(tablebase.game.rules).items():
-            value = table.encoding.values[table.prober.code(*position)]
+        for (mover, other, in_hand), expected in plain_solver.solve(tablebase.game.rules).items():
+            value = table.encoding.values[table.prober.code(mover, other, *share_out(in_hand))]
             assert (value.outcome, value.plies) == expected
         assert table.file.header.format == 2
         assert tablebase.sample(5, seed=1)
@@ -98,42 +99,35 @@ class Stop(Exception):
     pass
 
 
-def build_until(sector, path):
+def build_until(sector, directory):
     def report(progress):
         if progress.detail.startswith(f"sector {sector} of"):
             raise Stop
 
     with pytest.raises(Stop):
-        builder.build_packed(bw.load_game(SIX).rules, path, False, None, report, by_sectors=True)
-
-
-def sectors_solved(directory, monkeypatch):
-    solved = []
-    for name in ("_solve_pair", "_solve_placement"):
-        original = getattr(SectorSolver, name)
-        spy = lambda self, sector, solve=original: solved.append(sector) or solve(self, sector)  # noqa: E731
-        monkeypatch.setattr(SectorSolver, name, spy)
-    bw.build_table(SIX, directory)
-    return solved
+        ensure_table(bw.load_game(SIX), directory, report=report)
 
 
 @pytest.mark.parametrize("is_damaged", [False, True])
-def test_a_stopped_build_goes_on_with_what_is_whole(six, tmp_path, monkeypatch, is_damaged):
-    build_until(40, tmp_path / f"{SIX}.lmdb")
+def test_a_stopped_build_goes_on_with_what_is_whole(six, tmp_path, solved, is_damaged):
+    build_until(40, tmp_path)
     [unfinished] = tmp_path.iterdir()
     with pytest.raises(bw.MissingTableError):
         bw.open_tablebase(SIX, tmp_path)
     if is_damaged:
         content, bundle = unfinished.read_bytes(), bytes(LmdbFile(unfinished).get(bundle_key(3, 0)))
         unfinished.write_bytes(content.replace(bundle, bundle[:-9] + bytes(9)))
-    solved = sectors_solved(tmp_path, monkeypatch)
-    sectors = six.table.index.sectors
-    assert solved == [sectors[3]] * is_damaged + list(sectors[39:])
+    solved.clear()
+    bw.build_table(SIX, tmp_path)
+    sections = [each.sectors for each in six.table.index.sections]
+    every_group = groups(six.game.rules, all_sectors(six.game.rules))
+    again = [group for group in every_group if is_damaged and sections[3][0] in group]
+    assert solved == again + sections[39:]
     assert (digest(SIX, tmp_path), names_in(tmp_path)) == (digest(SIX), [f"{SIX}.lmdb"])
 
 
 def test_an_unfinished_file_is_no_table_even_under_its_name(tmp_path):
-    build_until(30, tmp_path / f"{SIX}.lmdb")
+    build_until(30, tmp_path)
     (tmp_path / f"{SIX}.lmdb.unfinished").rename(tmp_path / f"{SIX}.lmdb")
     with pytest.raises(bw.DamagedTableError, match="header"):
         bw.open_tablebase(SIX, tmp_path)
@@ -154,13 +148,15 @@ def test_a_killed_build_and_a_full_disk_are_both_got_over(six, tmp_path):
     assert (digest(SIX, tmp_path), names_in(tmp_path)) == (digest(SIX), [f"{SIX}.lmdb"])
 
 
-def test_the_movement_phase_alone_is_searched_into_and_then_completed(six, tmp_path, monkeypatch):
+def test_the_movement_phase_alone_is_searched_into_and_then_completed(six, tmp_path, solved):
     bw.build_table(SIX, tmp_path, movement_only=True)
     [position] = six.sample(1, outcome="win", plies=21, phase="placement", seed=1)
     assert bw.open_tablebase(SIX, tmp_path).get(position) is None
     done = run_bw("engine", SIX, "-v", "--tables", tmp_path, stdin=str(position))
     assert "search: win in 21" in done.stderr
-    assert all(sector.in_hand for sector in sectors_solved(tmp_path, monkeypatch))
+    solved.clear()
+    bw.build_table(SIX, tmp_path)
+    assert {group[0].phase for group in solved} == {"placement"}
     assert digest(SIX, tmp_path) == digest(SIX)
 
 
@@ -172,9 +168,9 @@ def test_content_does_not_depend_on_threads_or_instructions(six, tmp_path, threa
 
 
 def test_a_distance_that_does_not_fit_is_never_clipped(tmp_path, monkeypatch):
-    monkeypatch.setattr("tablegen.solver.sectored.solver.LAST_DISTANCE_CODE", 20)
+    monkeypatch.setattr("tablegen.solver.sectored.pair.LAST_DISTANCE_CODE", 20)
     with pytest.raises(bw.TooLargeError, match="cannot store"):
-        builder.build_packed(bw.load_game(SIX).rules, tmp_path / "t", False, None, silent, True)
+        bw.build_table(SIX, tmp_path)
 
 
 def test_a_long_build_is_never_started_unasked(tmp_path):

@@ -23,7 +23,7 @@ def followed_by_hand(child, order, mover, jumped):
 @pytest.mark.parametrize("pieces", [8, 10])
 def test_a_plan_carries_every_colouring_to_its_place(kernel, pieces):
     follow_edge, random = (
-        import_module(f"tablegen.solver.sliced._ply_{kernel}").follow_edge,
+        import_module(f"tablegen.solver.sliced.waves._{kernel}").follow_edge,
         Random(1),
     )
     for _ in range(40):
@@ -38,7 +38,7 @@ def test_a_plan_carries_every_colouring_to_its_place(kernel, pieces):
 
 def test_the_edge_worked_in_the_manual():
     child = sum(1 << colouring for colouring in range(256) if colouring & 0b1111 == 0b0110)
-    row = import_module("tablegen.solver.sliced._ply_plain").follow_edge(
+    row = import_module("tablegen.solver.sliced.waves._plain").follow_edge(
         child.to_bytes(32, "little"), [1, 2, 0, 3, 4, 5, 6, 7], 0, None
     )
     assert row == bytes([0b00100000, 0] * 16)

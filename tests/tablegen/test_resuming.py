@@ -9,9 +9,8 @@ import pytest
 from support import ROOT
 
 import bw
-from tablegen.solver import builder
-from tablegen.solver.sectored.solver import SectorSolver
-from tablegen.storage import sector_store
+from bw.tables.locations import ensure_table
+from tablegen.storage import packed_store
 from tablegen.storage.lmdb_audit import audit
 from tablegen.storage.lmdb_pages import BrokenFile, LmdbFile
 from tablegen.storage.packing import bundle_key, checksums_key
@@ -30,7 +29,7 @@ class Stop(Exception):
 @pytest.fixture(scope="module")
 def stopped(tmp_path_factory):
     """The bytes of an unfinished file, after enough commits to have a list of free pages."""
-    path = tmp_path_factory.mktemp("stopped") / "table"
+    directory = tmp_path_factory.mktemp("stopped")
     for sector in (5, 10, 15, STOPPED_AT):
 
         def report(progress, sector=sector):
@@ -38,8 +37,8 @@ def stopped(tmp_path_factory):
                 raise Stop
 
         with pytest.raises(Stop):
-            builder.build_packed(bw.load_game(TINY).rules, path, False, 1, report, by_sectors=True)
-    return path.with_suffix(".unfinished").read_bytes()
+            ensure_table(bw.load_game(TINY), directory, threads=1, report=report)
+    return (directory / f"{GOOD.name}.unfinished").read_bytes()
 
 
 @pytest.fixture
@@ -48,21 +47,10 @@ def unfinished(tmp_path):
     return tmp_path / f"{GOOD.name}.unfinished"
 
 
-@pytest.fixture
-def solved(monkeypatch):
-    """The sectors that builds go on to solve."""
-    sectors = []
-    for name in ("_solve_pair", "_solve_placement"):
-        original = getattr(SectorSolver, name)
-        spy = lambda self, sector, solve=original: sectors.append(sector) or solve(self, sector)  # noqa: E731
-        monkeypatch.setattr(SectorSolver, name, spy)
-    return sectors
-
-
 def contents(directory):
     file = bw.open_tablebase(TINY, directory).table.file
     chunks = list(map(file.chunk, range(file.chunk_count)))
-    return file.header.digest, chunks, list(map(file.stored_tallies, file.sectors))
+    return file.header.digest, chunks, list(map(file.stored_tallies, file.sections))
 
 
 def assert_builds_rightly(directory):
@@ -105,8 +93,8 @@ def test_only_the_damaged_sector_is_solved_again(stopped, unfinished, solved, ke
     record = bytes(LmdbFile(unfinished).get(key))
     unfinished.write_bytes(stopped.replace(record, flipped(record, len(record) - 5)))
     assert_builds_rightly(unfinished.parent)
-    sectors = bw.open_tablebase(TINY, FIXTURES).table.index.sectors
-    assert solved == [sectors[7], *sectors[STOPPED_AT - 1 :]]
+    sections = [each.sectors for each in bw.open_tablebase(TINY, FIXTURES).table.index.sections]
+    assert solved == [sections[7], *sections[STOPPED_AT - 1 :]]
 
 
 def test_a_list_of_checksums_that_has_grown_does_not_change_the_digest(stopped, unfinished):
@@ -118,7 +106,7 @@ def test_a_list_of_checksums_that_has_grown_does_not_change_the_digest(stopped, 
 
 
 def test_a_file_that_only_liblmdb_finds_fault_with_is_begun_again(stopped, unfinished, monkeypatch):
-    monkeypatch.setattr(sector_store, "audit", lambda path: None)
+    monkeypatch.setattr(packed_store, "audit", lambda path: None)
     unfinished.write_bytes(flipped(stopped, 10, 3))  # the flag that makes it a meta page
     assert_builds_rightly(unfinished.parent)
 
@@ -132,11 +120,11 @@ def spoil_commits(monkeypatch, key, times):
             records = records | {key: flipped(records[key], len(records[key]) - 1)}
         commit(environment, records)
 
-    monkeypatch.setattr(sector_store, "commit", spoiling)
+    monkeypatch.setattr(packed_store, "commit", spoiling)
 
 
 def last_bundle():
-    return bundle_key(bw.open_tablebase(TINY, FIXTURES).table.file.sectors[-1], 0)
+    return bundle_key(bw.open_tablebase(TINY, FIXTURES).table.file.sections[-1], 0)
 
 
 def test_what_is_damaged_during_the_build_is_written_again(unfinished, monkeypatch):

@@ -1,14 +1,16 @@
+import in_memory
 import plain_solver
 import pytest
 from random_rules import random_board_game, random_game, random_morris, write_rules
 from support import reference
 
 import bw
+from tablegen.board.rules import share_out
 from tablegen.board.symmetry import symmetries_of
 from tablegen.machine._cpu import usable_kernels
 from tablegen.progress import silent
 from tablegen.query.verify import find_wrong_entry
-from tablegen.solver import builder
+from tablegen.solver import sectored, sliced
 from tablegen.values import Encoding
 
 SEEDS, MORRIS_SEEDS = range(60), range(20)
@@ -17,9 +19,9 @@ SEEDS, MORRIS_SEEDS = range(60), range(20)
 def assert_agrees_with_plain_solver(game, directory):
     bw.build_table(game, directory)
     table = bw.open_tablebase(game, directory).table
-    for position, expected in plain_solver.solve(game.rules).items():
-        value = table.encoding.values[table.prober.code(*position)]
-        assert (value.outcome, value.plies) == expected, position
+    for (mover, other, in_hand), expected in plain_solver.solve(game.rules).items():
+        value = table.encoding.values[table.prober.code(mover, other, *share_out(in_hand))]
+        assert (value.outcome, value.plies) == expected, (mover, other, in_hand)
     assert find_wrong_entry(table, 1, silent) is None
 
 
@@ -54,12 +56,11 @@ def test_the_random_boards_cover_every_key(tmp_path):
 
 
 @pytest.mark.parametrize("game", ["teeko", "achi", "shisima", "nine-holes"])
-def test_the_two_solvers_agree(game, tmp_path):
-    rules, digests = bw.load_game(game).rules, set()
-    for by_sectors in (False, True):
-        builder.build_packed(rules, tmp_path / f"{game}.lmdb", False, None, silent, by_sectors)
-        digests.add(bw.open_tablebase(game, tmp_path).table.file.header.digest)
-    assert len(digests) == 1
+def test_the_two_kernels_agree(game):
+    rules = bw.load_game(game).rules
+    assert in_memory.solve(rules, sliced.solve_group) == in_memory.solve(
+        rules, sectored.solve_group
+    )
 
 
 def test_six_pieces_a_side_pass_the_forward_check(tmp_path):
@@ -121,7 +122,7 @@ def test_lists_and_planes_give_the_same_values(make_game, tmp_path, monkeypatch)
 
     def solved(by_lists):
         monkeypatch.setattr("tablegen.solver.sliced.movement._has_dwindled", lambda *_: by_lists)
-        return [bytes(builder.solve(game.rules)[1]) for game in games]
+        return [in_memory.solve(game.rules) for game in games]
 
     assert solved(by_lists=True) == solved(by_lists=False)
 
@@ -138,7 +139,7 @@ def test_a_distance_that_does_not_fit_is_never_clipped(phase, monkeypatch):
     narrow.codes = {value: code for value, code in narrow.codes.items() if code < 8}
     monkeypatch.setattr(f"tablegen.solver.sliced.{phase}.encoding_for", lambda _: narrow)
     with pytest.raises(bw.BuildError, match="cannot store"):
-        builder.solve(bw.load_game("black-white-4x4").rules)
+        in_memory.solve(bw.load_game("black-white-4x4").rules)
 
 
 def count_paths(position, depth):

@@ -8,7 +8,7 @@ from bw.cli.options import find_game, no_centre_option, tables_option, threads_o
 from bw.cli.output import say, tell
 from bw.cli.progress import showing_progress
 from bw.core.position import Position
-from bw.tables.locations import ensure_table
+from bw.tables.locations import coverage_for, ensure_table
 from bw.tables.reports import table_state
 from bw.tables.tablebase import open_tablebase
 
@@ -35,7 +35,7 @@ def command(
 
     for game in [find_game(name, no_centre_opening) for name in games]:
         started = time.monotonic()
-        cost = estimate(game.rules, movement_only, compress)
+        cost = estimate(game.rules, coverage_for(game, movement_only), compress)
         if cost.is_high and (force or table_state(game, tables) != "built"):
             tell(f"{game.name}: this takes about {cost}.")
         with showing_progress(game.name) as report:

@@ -14,13 +14,14 @@ from bw.cli.options import game_argument
 from bw.cli.output import tell
 from bw.core.game import Game
 from bw.tables import data_sets
-from bw.tables.filters import Filters, Phase
+from bw.tables.filters import Filters
 from bw.tables.sampling import RANDOM_SHARES, Play
 from bw.tables.selecting import select
 from bw.tables.studies import require
 from bw.tables.tablebase import Tablebase, open_tablebase
 from bw.text.replacing import refuse_emptying
 from tablegen.errors import InputError
+from tablegen.index.sectors import Phase
 from tablegen.values import Outcome
 
 
@@ -132,7 +133,7 @@ def _most_rows(tablebase: Tablebase, filters: Filters, count: int | None) -> int
     chosen, table = tablebase.filter(filters), tablebase.table
     rows = 0
     for selection in select(table, chosen):
-        on_board = selection.sector.on_board
+        on_board = selection.section.on_board
         occupancies = comb(table.rules.squares, on_board)
         kept = occupancies if chosen.mirrors else table.index.classes(on_board)
         rows += selection.size * kept // occupancies

@@ -19,9 +19,8 @@ def command(as_json: bool, tables: str | None) -> None:
         click.echo(json.dumps([game_entry(load_game(name), tables) for name in game_names()]))
         return
     rows = [game_entry(game, tables) for game in games_by_family()]
-    widths = {key: max(len(row[key]) for row in rows) for key in ("name", "table")}
+    names, states = max(len(row["name"]) for row in rows), max(len(row["table"]) for row in rows)
     for family, members in groupby(rows, lambda row: row["family"]):
         click.echo(f"{family}:")
         for row in members:
-            name, state = (row[key].ljust(width) for key, width in widths.items())
-            click.echo(f"  {name}  {state}  {row['title']}")
+            click.echo(f"  {row['name']:{names}}  {row['table']:{states}}  {row['title']}")

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from typing import Any
+from typing import TypedDict
 
 import click
 
@@ -10,8 +10,18 @@ from bw.cli.options import game_argument, json_option
 from bw.cli.output import say
 from bw.cli.progress import showing_progress
 from bw.core.game import Game
-from bw.tables.statistics import gather_statistics
-from bw.tables.studies import afford_zugzwangs, count_reachable, count_zugzwangs, list_openings
+from bw.tables.reports import ValueFields
+from bw.tables.statistics import CensusFields, Statistics, gather_statistics
+from bw.tables.studies import (
+    Openings,
+    PlyCounts,
+    Reachable,
+    Zugzwangs,
+    afford_zugzwangs,
+    count_reachable,
+    count_zugzwangs,
+    list_openings,
+)
 from bw.tables.tablebase import open_tablebase
 from bw.text.reports import table
 from tablegen.solver.footprint import format_size
@@ -20,6 +30,12 @@ from tablegen.values import Outcome, Value
 HISTOGRAM_ROWS = 20
 BAR_WIDTH = 40
 OPENINGS_SHOWN = 100
+
+
+class Studies(TypedDict, total=False):
+    book: Openings
+    reachable: Reachable
+    zugzwangs: list[Zugzwangs]
 
 
 @click.command()
@@ -44,7 +60,7 @@ def command(
     tables: str | None,
 ) -> None:
     """Describe a table: its start value, openings, longest lines and distances."""
-    studies: dict[str, Any] = {}
+    studies: Studies = {}
     with open_tablebase(game, tables) as tablebase, showing_progress(game.name) as report:
         if openings:
             studies["book"] = list_openings(tablebase, openings, force)
@@ -54,16 +70,18 @@ def command(
             studies["reachable"] = count_reachable(game, force, report)
         if zugzwangs:
             studies["zugzwangs"] = count_zugzwangs(tablebase, force, report)
-        stats = gather_statistics(tablebase) | studies
-    lines = [json.dumps(stats)] if as_json else _describe(game, stats) + _studies(game, stats)
-    say(*lines)
+        stats = gather_statistics(tablebase)
+    if as_json:
+        say(json.dumps({**stats, **studies}))
+    else:
+        say(*_describe(game, stats), *_studies(game, studies))
 
 
-def _value(fields: dict[str, Any]) -> Value:
+def _value(fields: ValueFields) -> Value:
     return Value(Outcome(fields["outcome"]), fields["plies"])
 
 
-def _describe(game: Game, stats: dict[str, Any]) -> list[str]:
+def _describe(game: Game, stats: Statistics) -> list[str]:
     lines = [
         game.name if game.title == game.name else f"{game.title} ({game.name})",
         f"Table:    {stats['path']}, {format_size(stats['bytes'])}",
@@ -91,15 +109,17 @@ def _describe(game: Game, stats: dict[str, Any]) -> list[str]:
     return [*lines, "", "Boards by plies to the end:", *_histogram(stats["census"])]
 
 
-def _studies(game: Game, stats: dict[str, Any]) -> list[str]:
+def _studies(game: Game, studies: Studies) -> list[str]:
     lines = []
-    if counts := stats.get("reachable"):
+    if counts := studies.get("reachable"):
         lines += ["", f"Reachable from the start: {counts['positions']:,} positions"]
-        lines += [f"  {phase:11}{counts[phase]:>15,}" for phase in ("placement", "movement")]
-    if book := stats.get("book"):
+        lines += [
+            f"  {phase:11}{count:>15,}" for phase, count in counts.items() if phase != "positions"
+        ]
+    if book := studies.get("book"):
         lines += ["", f"Openings less mirror images, valued for {game.players[0]}:"]
-        heads = ["ply", "positions", "win", "draw", "loss"]
-        rows = [heads, *([f"{each[head]:,}" for head in heads] for each in book["plies"])]
+        rows = [list(PlyCounts.__annotations__)]
+        rows += [[f"{count:,}" for count in each.values()] for each in book["plies"]]
         lines += [*(f"  {row}" for row in table(rows)), ""]
         lines += [
             f"  {_value(each)!s:13}{', '.join(each['moves'])}"
@@ -107,7 +127,7 @@ def _studies(game: Game, stats: dict[str, Any]) -> list[str]:
         ]
         if (more := len(book["lines"]) - OPENINGS_SHOWN) > 0:
             lines.append(f"  and {more:,} more, which --json lists")
-    if kinds := stats.get("zugzwangs"):
+    if kinds := studies.get("zugzwangs"):
         lines += ["", f"Zugzwangs: {sum(kind['boards'] for kind in kinds):,} boards"]
         rows = [
             [kind["outcome"], kind["after_pass"], f"{kind['boards']:,}", kind["position"] or ""]
@@ -119,12 +139,12 @@ def _studies(game: Game, stats: dict[str, Any]) -> list[str]:
     return lines
 
 
-def _histogram(census: list[dict[str, Any]]) -> list[str]:
-    decisive = [row for row in census if row["plies"] is not None]
-    step = max((row["plies"] for row in decisive), default=0) // HISTOGRAM_ROWS + 1
+def _histogram(census: list[CensusFields]) -> list[str]:
+    decisive = [(row["plies"], row["boards"]) for row in census if row["plies"] is not None]
+    step = max((plies for plies, _ in decisive), default=0) // HISTOGRAM_ROWS + 1
     bins: Counter[int] = Counter()
-    for row in decisive:
-        bins[row["plies"] // step * step] += row["boards"]
+    for plies, boards in decisive:
+        bins[plies // step * step] += boards
     return [
         f"  {low if step == 1 else f'{low}-{low + step - 1}':>7} {boards:>15,} "
         + "#" * -(-BAR_WIDTH * boards // max(bins.values()))

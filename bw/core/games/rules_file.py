@@ -12,11 +12,10 @@ from bw.notation import NOTATIONS
 from bw.notation.points import COLUMNS
 from bw.text.quoting import quoted
 from bw.text.settings import Settings, suggestion
-from tablegen.board._board import Board
+from tablegen.board._board import board_of
 from tablegen.board.moves import ambiguous_way, move_table
 from tablegen.board.rules import (
     FEWEST_MEN,
-    MAX_PIECES,
     MAX_SECTOR_SQUARES,
     MAX_SLICED_PIECES,
     Rules,
@@ -32,6 +31,7 @@ STEPS = {
     "knight": [(x, y) for x, y in _OFFSETS if abs(x * y) == 2],
     "anywhere": [],
 }
+MOST_PIECES = 9
 NO_LINES = "none"
 # The other notations can name neither these boards' points nor these moves.
 _NEED_POINTS = ("points", "holes", "paths", "slides", "captures")
@@ -87,7 +87,7 @@ def squares_named(settings: Settings, key: str, grid: Grid) -> int:
 def _check_pieces(settings: Settings, grid: Grid) -> None:
     pieces, squares = settings["pieces"], len(grid.points)
     require("pieces", pieces is not None, "is missing; set it, or start from a base game")
-    require("pieces", 1 <= pieces <= MAX_PIECES, f"must be 1 to {MAX_PIECES}, not {pieces}")
+    require("pieces", 1 <= pieces <= MOST_PIECES, f"must be 1 to {MOST_PIECES}, not {pieces}")
     if settings["full-board"]:
         _choose("full-board", settings["full-board"], ["draw"])
         cause = f"filling {squares} squares takes {(squares + 1) // 2} pieces a side, not {pieces}"
@@ -251,10 +251,10 @@ def _with_start(rules: Rules, style: str, settings: Settings) -> Rules:
     for player, pieces in zip(players, sides, strict=True):
         cause = f"{player} has {pieces.bit_count()} on the board, but pieces is {rules.pieces}"
         require("start", pieces.bit_count() == rules.pieces, cause)
-    board, (first, second) = Board(rules), sides
+    board, (first, second) = board_of(rules), sides
     for player, pieces in zip(players, sides, strict=True):
         cause = f"the game is already over: {player} holds a winning shape"
         require("start", not board.holds_shape(pieces, first | second), cause)
     cause = f"the game is already over: {players[0]} has no move"
-    require("start", board.moves(first, second, 0), cause)
+    require("start", board.moves(first, second, 0, 0), cause)
     return replace(rules, start=(first, second))

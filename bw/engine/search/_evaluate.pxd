@@ -1,7 +1,7 @@
 from libc.stdint cimport int64_t, uint64_t
 
 from tablegen.board._bits cimport SLICE_VALUES, SLICES, count_bits, lowest_bit, slice_of
-from tablegen.board._board cimport MAX_SQUARES, Board, shapes_meeting
+from tablegen.board._board cimport MAX_SQUARES, Board, Hands, Masks, is_placing, shapes_meeting
 
 
 # The order of `FEATURES` in `weights.py`. Each is counted for the mover, then for the other side.
@@ -97,22 +97,20 @@ cdef inline void count_side(
 
 
 cdef inline void count_features(
-    Evaluator evaluator, uint64_t mover, uint64_t other, int in_hand, int64_t* counts
+    Evaluator evaluator, Masks men, Hands hands, int64_t* counts
 ) noexcept nogil:
-    count_side(evaluator, mover, other, in_hand > 0, counts)
-    count_side(evaluator, other, mover, in_hand > 0, counts + SIDE_FEATURES)
+    count_side(evaluator, men.mover, men.other, is_placing(hands), counts)
+    count_side(evaluator, men.other, men.mover, is_placing(hands), counts + SIDE_FEATURES)
     if evaluator.board.captures:
-        counts[MATERIAL] += (in_hand + 1) // 2
-        counts[SIDE_FEATURES + MATERIAL] += in_hand // 2
+        counts[MATERIAL] += hands.mover
+        counts[SIDE_FEATURES + MATERIAL] += hands.other
 
 
-cdef inline int evaluate(
-    Evaluator evaluator, uint64_t mover, uint64_t other, int in_hand
-) noexcept nogil:
+cdef inline int evaluate(Evaluator evaluator, Masks men, Hands hands) noexcept nogil:
     cdef int64_t counts[FEATURES]
     cdef int64_t total = 0
     cdef int number
-    count_features(evaluator, mover, other, in_hand, counts)
+    count_features(evaluator, men, hands, counts)
     for number in range(FEATURES):
-        total += evaluator.weights[not in_hand][number] * counts[number]
+        total += evaluator.weights[not is_placing(hands)][number] * counts[number]
     return max(-<int>MAX_HEURISTIC, min(total, <int>MAX_HEURISTIC))

@@ -1,12 +1,14 @@
 """The heuristic: a weighted sum of counts, for the side to move. The counting is in the `.pxd`."""
 
 cimport cython
-from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.stdint cimport int64_t
 
 from tablegen.board._bits cimport (
     SLICE_BITS, SLICE_VALUES, SLICES, bit, count_bits, lowest_bit, slice_of,
 )
-from tablegen.board._board cimport MAX_SQUARES, Board, is_well_formed
+from tablegen.board._board cimport (
+    MAX_SQUARES, Board, States, fault_in, hands_at, masks_at, states_in,
+)
 
 from tablegen.board.moves import move_table
 
@@ -19,22 +21,17 @@ cdef class Evaluator:
         tabulate_squares(self, centrality(rules))
         tabulate_lacking(self)
 
-    def features(
-        self, const uint64_t[::1] movers, const uint64_t[::1] others, const uint8_t[::1] in_hand,
-        int64_t[:, ::1] counts,
-    ):
-        """Fill in a row of counts for each position, to fit the weights to."""
-        cdef Py_ssize_t number
-        if counts.shape[1] != FEATURES or not (
-            movers.shape[0] == others.shape[0] == in_hand.shape[0] == counts.shape[0]
-        ):
+    def features(self, arrays, int64_t[:, ::1] counts):
+        """Fill in a row of counts for each state, to fit the weights to."""
+        cdef States states = states_in(arrays)
+        cdef int64_t row
+        if (counts.shape[0], counts.shape[1]) != (states.size, FEATURES):
             raise ValueError("the arrays differ in shape")
-        for number in range(counts.shape[0]):
-            if not is_well_formed(self.board, movers[number], others[number], in_hand[number]):
+        for row in range(states.size):
+            men, hands = masks_at(&states, row), hands_at(self.board, &states, row)
+            if fault_in(self.board, men, hands):
                 raise ValueError("malformed position")
-            count_features(
-                self, movers[number], others[number], in_hand[number], &counts[number, 0]
-            )
+            count_features(self, men, hands, &counts[row, 0])
 
 
 cdef tabulate_ways(Evaluator evaluator, ways):

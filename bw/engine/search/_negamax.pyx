@@ -11,15 +11,15 @@ from libc.string cimport memset
 from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
 
 from bw.engine.search._evaluate cimport Evaluator, evaluate
-from tablegen.board._bits cimport lowest_bit
+from tablegen._values cimport WIN_SCORE
 from tablegen.board._board cimport (
-    MAX_MOVES, MAX_SQUARES, NO_SQUARE, Board, Masks, Move, generate_moves, has_too_few,
-    holds_shape, in_hand_after, is_well_formed,
+    GOES_ON, MAX_MOVES, MAX_SQUARES, NO_SQUARE, Board, Ending, Hands, Masks, Move, ending_by_men,
+    fault_in, generate_moves, hands_after, is_blocked, is_placing, masks_after, opponent_chooses,
+    sign_of,
 )
 from tablegen.query._probe cimport Prober, code_of
 
 from tablegen.machine.memory import allocate
-from tablegen.values import WIN_SCORE
 
 
 cdef enum:
@@ -45,7 +45,6 @@ cdef enum Bound:
     EXACT = 3
 
 WIN_NOW, DECISIVE_SCORE, MAX_DEPTH = WIN, DECISIVE, DEEPEST
-cdef int TABLE_WIN = WIN_SCORE
 
 
 cdef struct Entry:
@@ -72,9 +71,10 @@ cdef class Negamax:
     cdef uint16_t search
     cdef int cutoffs[MAX_SQUARES + 1][MAX_SQUARES]
     cdef Masks path[MAX_PATH]  # the game so far, then the line being searched
-    cdef int root, root_in_hand
+    cdef int root
+    cdef Hands root_hands
     cdef uint16_t seen[1 << SEEN_BITS]  # how many positions on the path have each hash
-    cdef int earliest_repeat  # the first place on the path that the last score rests on
+    cdef int earliest_repeat  # the earliest index in the path that the last score rests on
 
     def __init__(
         self, Board board, Evaluator evaluator, Prober prober, table_scores,
@@ -101,21 +101,24 @@ cdef class Negamax:
             if state is None:
                 self.path[self.root] = Masks(0, 0)
                 continue
-            self.root_in_hand = state[2]
-            self.path[self.root] = keyed(self.checked(state), self.root_in_hand)
+            self.root_hands = Hands(state[2], state[3])
+            self.path[self.root] = keyed(self.checked(state), self.root_hands)
             self.seen[hash_of(self.path[self.root]) >> (64 - SEEN_BITS)] += 1
 
     def best(self, children, int depth, double seconds, int64_t node_limit):
         """The index and score of the first best child, or None if a limit cut the search short."""
         cdef int best = -UNBEATABLE, best_index = 0, index, score
         cdef Masks child
+        cdef Hands hands
         if not 1 <= depth <= DEEPEST:
             raise ValueError(f"the depth must be 1 to {DEEPEST}")
         self.deadline, self.node_limit, self.stopped = now() + seconds, node_limit, False
         for index, state in enumerate(children):
-            child = self.checked(state)
+            child, hands = self.checked(state), Hands(state[2], state[3])
             with nogil:
-                score = self.score_move(child, self.root_in_hand, depth, 0, best, UNBEATABLE)
+                score = self.score_move(
+                    self.root_hands, child, hands, depth, 0, best, UNBEATABLE
+                )
             if self.stopped:
                 return None
             if score > best:
@@ -123,54 +126,46 @@ cdef class Negamax:
         return best_index, best
 
     cdef Masks checked(self, state) except *:
-        if not is_well_formed(self.board, state[0], state[1], state[2]):
+        if fault_in(self.board, Masks(state[0], state[1]), Hands(state[2], state[3])):
             raise ValueError("malformed position")
         return Masks(state[0], state[1])
 
     cdef inline int score_move(
-        self, Masks child, int in_hand, int depth, int ply, int alpha, int beta
+        self, Hands before, Masks child, Hands after, int depth, int ply, int alpha, int beta
     ) except FAILED nogil:
-        cdef int after = in_hand_after(in_hand)
         # Where the opponent picks some of the drops, one player can choose twice running.
-        if self.board.opponent_chooses[in_hand] != self.board.opponent_chooses[after]:
+        if opponent_chooses(self.board, before) != opponent_chooses(self.board, after):
             return self.score(child, after, depth - 1, ply + 1, alpha, beta)
         return -self.score(child, after, depth - 1, ply + 1, -beta, -alpha)
 
     cdef int score(
-        self, Masks here, int in_hand, int depth, int ply, int alpha, int beta
+        self, Masks here, Hands hands, int depth, int ply, int alpha, int beta
     ) except FAILED nogil:
-        cdef uint64_t occupied = here.mover | here.other
-        cdef int sign = -1 if self.board.opponent_chooses[in_hand] else 1
-        cdef bint placing = in_hand > 0
+        cdef int sign = -1 if opponent_chooses(self.board, hands) else 1
+        cdef Ending ending = ending_by_men(self.board, here, hands)
         self.nodes += 1
         if self.nodes & CLOCK_INTERVAL == 0:
             self.check_limits()
 
-        if holds_shape(self.board, here.other, occupied) or has_too_few(
-            self.board, here.mover, in_hand
-        ):
-            return sign * (ply - WIN)
-        if self.board.can_uncover and holds_shape(self.board, here.mover, occupied):
-            return sign * (WIN - ply)
-        if not placing:
-            if self.board.fills:
-                return 0
+        if ending != GOES_ON:
+            return sign * sign_of(ending) * (WIN - ply)
+        if not is_placing(hands):
             if self.prober is not None:
-                return self.table_score(here, ply)
+                return self.table_score(here, hands, ply)
             if self.sees_cycles and self.repeats(here, ply):
                 return 0
         if depth > 0:
-            return self.expand(here, in_hand, depth, ply, alpha, beta)
-        if not placing and is_blocked(self.board, here):
+            return self.expand(here, hands, depth, ply, alpha, beta)
+        if is_blocked(self.board, here, hands):
             return ply - WIN
         if self.evaluator is None:
             return 0
-        return sign * evaluate(self.evaluator, here.mover, here.other, in_hand)
+        return sign * evaluate(self.evaluator, here, hands)
 
     cdef int expand(
-        self, Masks here, int in_hand, int depth, int ply, int alpha, int beta
+        self, Masks here, Hands hands, int depth, int ply, int alpha, int beta
     ) except FAILED nogil:
-        cdef Masks known = keyed(here, in_hand)
+        cdef Masks known = keyed(here, hands)
         cdef uint64_t key = hash_of(known)
         cdef Entry* entry = <Entry*>&self.memory[(key >> (64 - MEMORY_BITS)) * sizeof(Entry)]
         cdef Move moves[MAX_MOVES]
@@ -194,7 +189,7 @@ cdef class Negamax:
             ):
                 return score
 
-        count = generate_moves(self.board, here.mover, here.other, in_hand, moves)
+        count = generate_moves(self.board, here, hands, moves)
         if count == 0:
             return ply - WIN
         for number in range(count):
@@ -211,8 +206,8 @@ cdef class Negamax:
             self.earliest_repeat = MAX_PATH
             number = take_most_promising(promise, count) if self.prunes else tried
             score = self.score_move(
-                Masks(moves[number].mover, moves[number].other),
-                in_hand, depth, ply, max(alpha, best), beta,
+                hands, masks_after(&moves[number]), hands_after(hands, &moves[number]),
+                depth, ply, max(alpha, best), beta,
             )
             if score > best:
                 best, best_move = score, number
@@ -238,20 +233,20 @@ cdef class Negamax:
         return &self.cutoffs[min(<int>move.origin, <int>MAX_SQUARES)][move.target]
 
     cdef inline bint repeats(self, Masks here, int ply) noexcept nogil:
-        cdef int place
+        cdef int step
         if self.seen[hash_of(here) >> (64 - SEEN_BITS)]:
-            for place in range(self.root + ply - 2, -1, -2):
-                if self.path[place].mover == here.mover and self.path[place].other == here.other:
-                    self.earliest_repeat = place
+            for step in range(self.root + ply - 2, -1, -2):
+                if self.path[step].mover == here.mover and self.path[step].other == here.other:
+                    self.earliest_repeat = step
                     return True
         return False
 
-    cdef int table_score(self, Masks here, int ply) except FAILED nogil:
-        cdef int score = self.table_scores[code_of(self.prober, here.mover, here.other, 0)]
+    cdef int table_score(self, Masks here, Hands hands, int ply) except FAILED nogil:
+        cdef int score = self.table_scores[code_of(self.prober, here, hands)]
         self.stopped |= now() > self.deadline  # on a cold disk, one probe can take milliseconds
         if score == 0:
             return 0
-        return score + (WIN - TABLE_WIN - ply) * (1 if score > 0 else -1)
+        return score + (WIN - WIN_SCORE - ply) * (1 if score > 0 else -1)
 
     cdef int check_limits(self) except -1 nogil:
         self.stopped |= self.nodes >= self.node_limit or now() > self.deadline
@@ -261,9 +256,13 @@ cdef class Negamax:
         return 0
 
 
-cdef inline Masks keyed(Masks masks, int in_hand) noexcept nogil:
-    """After captures, the same men can stand on the board with other hands."""
-    return Masks(masks.mover, masks.other | <uint64_t>in_hand << MAX_SQUARES)
+cdef inline Masks keyed(Masks masks, Hands hands) noexcept nogil:
+    """The masks, with the hands in their spare bits: a board can come again with other hands.
+
+    The two hands follow from their sum and half their difference.
+    """
+    cdef uint64_t both = hands.mover + hands.other, lead = (hands.mover - hands.other) >> 1
+    return Masks(masks.mover | lead << MAX_SQUARES, masks.other | both << MAX_SQUARES)
 
 
 cdef inline uint64_t hash_of(Masks masks) noexcept nogil:
@@ -282,16 +281,6 @@ cdef inline int take_most_promising(int* promise, int count) noexcept nogil:
         best = max(best, promise[number])
     promise[best & MOVE_MASK] = -1
     return best & MOVE_MASK
-
-
-cdef inline bint is_blocked(Board board, Masks here) noexcept nogil:
-    cdef Move moves[MAX_MOVES]
-    cdef uint64_t origins = here.mover
-    while origins:
-        if board.neighbours[lowest_bit(origins)] & ~(here.mover | here.other):
-            return False
-        origins &= origins - 1
-    return generate_moves(board, here.mover, here.other, 0, moves) == 0
 
 
 cdef inline double now() noexcept nogil:

@@ -1,20 +1,20 @@
-"""Retrograde analysis of one side of a pair of sectors, by lists of positions.
+"""Retrograde analysis of one sector of a pair, by lists of positions.
 
-A quiet move leads from a sector to its opposite, in which the sides have changed over. The life of
-a `Half`:
+A *quiet* move takes no man, and leads to the opposite sector. The life of a `Half`:
 
-1. `seed` counts each position's quiet moves. Its captures lead to solved sectors, so they count
-   as one more move, whose result goes in a diary under the ply that will reveal it.
-2. `advance`, once a ply, takes back every quiet move into the opposite's last frontier, and reads
-   the diary. A move to a loss wins; a move to a win uses one up, and the last of them loses.
+1. `seed` counts each position's quiet moves. Its captures lead to solved sectors, so the best of
+   them is known already, and counts as one more move. That result must wait until the waves reach
+   its distance, so it goes in a *diary* under that wave.
+2. `advance` makes one wave. It takes back every quiet move into the opposite's last frontier, and
+   reads the diary. A move to a loss wins. A move to a win is used up, and the last of them loses.
 3. `finish` makes draws of the positions that still have a move left.
 
 Until then a position's byte is its value or, while it is open, 256 less its moves. Values count
-up from 1 as the plies go by, so the two ranges meet only in a game too long to store.
+up from 1 as the waves go by, so the two ranges meet only in a game too long to store.
 
 Classes are taken in batches whose rows fit in the cache together. Each step runs over a whole
 batch before the next, so that its cache misses overlap and it has no branch to mispredict. A
-`spot` is a position's byte, counted from the first of its batch.
+*spot* is the offset of a position's byte within its batch.
 """
 
 cimport cython
@@ -22,14 +22,15 @@ cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memchr, memset
 
+from tablegen._values cimport DRAW_MERIT, LOSS_NOW, WIN_NOW_MERIT, code_for
 from tablegen.board._bits cimport (
     SLICE_BITS, SLICE_VALUES, SPREAD_BITS, bit, count_bits, deposit_bits, lowest_bit, prefetch,
     rank_in, slice_of,
 )
 from tablegen.index._index cimport FRAMES, colouring_of
 from tablegen.solver.sectored._rows cimport (
-    DRAW_MERIT, MAX_WORDS, MOVER, OTHER, WIN_NOW_MERIT, Carry, Edge, Rows, add_slots, carry_some,
-    code_for, edge_of, find_closing, find_holders, plan_carry, set_some,
+    MOVER, OTHER, Carry, Edge, Rows, add_slots, carry_some, edge_of, find_closing, find_holders,
+    plan_carry, set_some,
 )
 
 from tablegen.machine.kernels import chosen_kernel
@@ -50,8 +51,9 @@ cdef extern from "_take_back.h" nogil:
     int64_t reserve(int64_t* used, int64_t size)
 
 cdef enum:
-    LOSS_NOW = 1
-    SPOTS = 1 << 16
+    BATCH_SPOTS = 1 << 16  # unless a single row has more
+    MOST_WINDOWS = 42  # of that many spots, in the longest row: twelve men a side
+    PAGE_HEADER = 3
     BATCH_CLASSES = 256
     MEN_SLICES = 3
     FRAME_SHIFT = MEN_SLICES * SLICE_BITS  # a frame's number rides above the men
@@ -59,7 +61,8 @@ cdef enum:
     LINKS_AT_ONCE = 512
     LOOKAHEAD = 12  # links between asking for a list and reading it
     SETTLE_AT = 2048
-    SIZE_BITS = 16
+    SIZE_BITS = 24
+    SIZE_MASK = (1 << SIZE_BITS) - 1
 
 # An edge as its child sees it: the squares are in the child's frame.
 cdef struct Link:
@@ -68,30 +71,34 @@ cdef struct Link:
 cdef struct Batch:
     int64_t first_class, first_link, links
     int classes
-    # For each ply with news: its code, their number less one, and their spots. A 0 ends it.
+    # The diary's next page. To halve its size, a page keeps only the low 16 bits of its spots. It
+    # is the wave's code, the spots' high bits, their number less one, and then those low bits.
+    # A code of 0 ends the diary.
     const uint16_t* diary
     uint8_t diary_code
 
+# What one wave keeps while it works on a batch.
 cdef struct Visit:
     Batch* batch
     uint8_t code
     int64_t reached, decided
-    uint32_t men[SETTLE_AT + SPOTS]  # the mover's, in a child's frame
-    uint8_t parents[SETTLE_AT + SPOTS]
-    uint16_t spots[SETTLE_AT + SPOTS]
-    uint16_t news[SPOTS + 1]
+    uint32_t* men  # of each position reached: the mover's, in a child's frame
+    uint8_t* parents  # and its class, within the batch
+    uint32_t* spots
+    uint32_t* news  # the spots that are decided
 
 cdef struct Seeding:
-    uint8_t best[SPOTS]  # the merit of each spot's best capture
-    uint16_t capturing[SPOTS + 1]
-    uint16_t blocked[SPOTS]
+    uint8_t* best  # the merit of each spot's best capture
+    uint32_t* capturing
+    uint32_t* blocked
+    uint64_t* sets
     int64_t captures, links
     int most_moves, last_diary_code
 
 
 @cython.final
 cdef class Frontier:
-    """For each class, the positions that one ply decided, as the men of the side that has moved."""
+    """For each class, the positions that one wave decided, as the men of the side that moved."""
 
     cdef uint32_t[::1] men
     cdef uint64_t[::1] lists  # start << SIZE_BITS | size
@@ -117,6 +124,8 @@ cdef class Half:
     cdef readonly object values
     cdef readonly int64_t batches
     cdef readonly int batch_classes, most_moves, last_diary_code
+    cdef int room, windows
+    cdef list spare_memory
     cdef uint8_t[::1] bytes, batch_memory
     cdef uint64_t[::1] occupancies
     cdef uint32_t[::1] children, links
@@ -131,7 +140,10 @@ cdef class Half:
         """`take(name, size)` gives a buffer that may hold anything."""
         cdef int64_t entries = rows.classes * rows.slots
         self.rows = rows
-        self.batch_classes = min(<int>SPOTS // rows.slots, <int>BATCH_CLASSES)
+        self.batch_classes = min(max(BATCH_SPOTS // rows.slots, 1), <int>BATCH_CLASSES)
+        self.windows = (self.batch_classes * rows.slots - 1) // BATCH_SPOTS + 1
+        self.room = SETTLE_AT + self.windows * BATCH_SPOTS + 8
+        self.spare_memory = []
         self.batches = (rows.classes - 1) // self.batch_classes + 1
         self.batch_memory = allocate(self.batches * sizeof(Batch))
         self.bytes = self.values = take("values", entries)
@@ -140,7 +152,8 @@ cdef class Half:
         most_links = rows.classes * rows.on_board * (rows.board.squares - rows.on_board)
         self.children = take("children", 4 * most_links + 4).cast("I")
         self.links = take("links", 4 * most_links + 4).cast("I")
-        self.diaries = take("diaries", 2 * (entries + 512 * self.batches)).cast("H")
+        headers = 256 * PAGE_HEADER * self.windows * self.batches
+        self.diaries = take("diaries", 2 * (entries + headers)).cast("H")
         self.take_back = choose_take_back(chosen_kernel() == "avx2")
         self.tabulate_mills()
         self.tabulate_frames()
@@ -166,6 +179,12 @@ cdef class Half:
                         men >> image % SLICE_BITS & 1
                     ) << square
 
+    cdef uint32_t[:, ::1] borrow_lists(self):
+        """Four lists with `room` for a batch's spots. A thread gives them back when it is done."""
+        if self.spare_memory:
+            return self.spare_memory.pop()
+        return allocate(16 * self.room, huge_pages=False).cast("I", (4, self.room))
+
     cdef inline Batch* batch(self, int64_t number) noexcept nogil:
         return <Batch*>&self.batch_memory[number * sizeof(Batch)]
 
@@ -173,43 +192,51 @@ cdef class Half:
         self, Rows opposite, const uint8_t[::1] removals, Frontier lost, int64_t start, int64_t stop
     ):
         """`removals` is of the opposite sector, or None if a capture ends the game."""
-        cdef uint8_t[::1] memory = bytearray(sizeof(Seeding))
-        cdef Seeding* seeding = <Seeding*>&memory[0]
+        cdef uint32_t[:, ::1] lists = self.borrow_lists()
+        cdef uint64_t[::1] sets = self.rows.empty_sets(10)
+        cdef Seeding seeding = Seeding(
+            <uint8_t*>&lists[0, 0], &lists[1, 0], &lists[2, 0], &sets[0], 0, 0, 0, 0
+        )
         cdef const uint8_t* merits = NULL
         cdef int64_t number, found = 0
         if removals is not None:
             merits = &removals[0]
         with nogil:
             for number in range(start, stop):
-                found += self.seed_batch(number, opposite, merits, lost, seeding)
+                found += self.seed_batch(number, opposite, merits, lost, &seeding)
+        self.spare_memory.append(lists.base)
         self.most_moves = max(self.most_moves, seeding.most_moves)
         self.last_diary_code = max(self.last_diary_code, seeding.last_diary_code)
         return found
 
     def advance(self, Frontier source, Frontier target, uint8_t code, int64_t start, int64_t stop):
         """Decide the positions that get this code, and return how many they are."""
-        cdef Visit visit
+        cdef uint32_t[:, ::1] lists = self.borrow_lists()
+        cdef Visit visit = Visit(
+            NULL, code, 0, 0, &lists[0, 0], <uint8_t*>&lists[1, 0], &lists[2, 0], &lists[3, 0]
+        )
         cdef int64_t number, found = 0
-        visit.code = code
         with nogil:
             for number in range(start, stop):
                 visit.batch, visit.reached, visit.decided = self.batch(number), 0, 0
                 self.take_back_moves(source, &visit)
-                if visit.batch.diary_code == code:
+                while visit.batch.diary_code == code:
                     self.read_diary(&visit)
                 self.publish(visit.batch, visit.news, visit.decided, target)
                 found += visit.decided
+        self.spare_memory.append(lists.base)
         return found
 
     def finish(self, uint8_t last_code, int64_t start, int64_t stop):
         cdef int64_t member, slot, slots = self.rows.slots, size = self.batch_classes
+        cdef uint64_t[::1] sets = self.rows.empty_sets(2)
         cdef uint8_t* row
         with nogil:
             for member in range(start * size, min(stop * size, self.rows.classes)):
                 row = &self.bytes[member * slots]
                 for slot in range(slots):
                     row[slot] = row[slot] if row[slot] <= last_code else 0
-                self.rows.mark_finished(self.occupancies[member], row)
+                self.rows.mark_finished(self.occupancies[member], row, &sets[0])
 
     cdef int64_t seed_batch(
         self, int64_t number, Rows opposite, const uint8_t* removals, Frontier lost,
@@ -217,7 +244,7 @@ cdef class Half:
     ) noexcept nogil:
         cdef Batch* batch = self.batch(number)
         cdef uint64_t occupancy, origins
-        cdef uint64_t holders[MAX_WORDS]
+        cdef uint64_t* holders = seeding.sets
         cdef int parent, spot, blocked = 0, slots = self.rows.slots
         batch.first_class = number * self.batch_classes
         batch.classes = min(<int64_t>self.batch_classes, self.rows.classes - batch.first_class)
@@ -225,7 +252,7 @@ cdef class Half:
         cdef int spots = batch.classes * slots
         for parent in range(batch.classes):
             origins = occupancy = self.occupancies[batch.first_class + parent] = (
-                self.rows.index.occupancy_of(self.rows.sector.layer, batch.first_class + parent)
+                self.rows.index.occupancy_of(self.rows.section.layer, batch.first_class + parent)
             )
             while origins:
                 batch.links += count_bits(self.targets(occupancy, lowest_bit(origins)))
@@ -241,7 +268,8 @@ cdef class Half:
             seeding.blocked[blocked] = spot
             blocked += rows[spot] == LOSS_NOW
         self.publish(batch, seeding.blocked, blocked, lost)
-        # Nor is a position open if its mover holds a winning shape. `finish` gives it its byte.
+        # A position whose mover holds a winning shape is over too, so close it for now. `finish`
+        # gives it its proper byte.
         for parent in range(0 if self.rows.board.captures else batch.classes):
             occupancy = self.occupancies[batch.first_class + parent]
             find_holders(self.rows, occupancy, MOVER, occupancy, holders)
@@ -260,9 +288,9 @@ cdef class Half:
         cdef uint64_t origins = occupancy, targets
         cdef uint8_t* row = &self.bytes[(batch.first_class + parent) * slots]
         cdef uint8_t* best = &seeding.best[parent * slots]
-        cdef uint64_t capturing[MAX_WORDS]
-        cdef uint64_t chosen[MAX_WORDS]
-        cdef uint64_t counts[MAX_WORDS * 8]
+        cdef uint64_t* capturing = seeding.sets
+        cdef uint64_t* chosen = capturing + words
+        cdef uint64_t* counts = chosen + words  # eight sets make a byte for each slot
         cdef uint8_t* moves = <uint8_t*>counts
         cdef const uint64_t* owned
         cdef const uint8_t* child
@@ -279,7 +307,7 @@ cdef class Half:
             count_in(counts, owned, words, count_bits(targets))
             while targets:
                 edge = edge_of(
-                    self.rows.index, opposite.sector, occupancy, origin, lowest_bit(targets)
+                    self.rows.index, opposite.section, occupancy, origin, lowest_bit(targets)
                 )
                 targets &= targets - 1
                 self.keep_link(seeding.links, parent, &edge)
@@ -306,7 +334,7 @@ cdef class Half:
                 slot = word * 64 + lowest_bit(capturing[word])
                 capturing[word] &= capturing[word] - 1
                 seeding.capturing[seeding.captures] = parent * slots + slot
-                seeding.captures += best[slot] != DRAW_MERIT  # that move is never used up
+                seeding.captures += best[slot] != DRAW_MERIT  # a draw is never used up
 
     cdef inline void keep_link(self, int64_t number, int parent, const Edge* edge) noexcept nogil:
         cdef const uint8_t* image = self.rows.index.square_image[edge.frame]
@@ -315,33 +343,42 @@ cdef class Half:
             parent, edge.frame, image[edge.origin], image[edge.target]
         )
 
+    cdef inline int page_of(self, const Seeding* seeding, uint32_t spot) noexcept nogil:
+        return code_for(seeding.best[spot]) * self.windows + spot // BATCH_SPOTS
+
     cdef void write_diary(self, Batch* batch, Seeding* seeding) noexcept nogil:
-        """Sort the capturing spots by the code of their best capture."""
-        cdef int places[256]
+        """Sort the capturing spots into pages, by the code of their best capture."""
+        cdef int starts[256 * MOST_WINDOWS]  # at first, the number of spots on each page
+        cdef const uint32_t* capturing = seeding.capturing
         cdef uint16_t* diary
-        cdef int code, number, size = 1, place = 0
-        memset(places, 0, sizeof(places))
+        cdef int pages = 256 * self.windows, page, number, size = 1, end = 0
+        memset(starts, 0, pages * sizeof(int))
         for number in range(seeding.captures):
-            places[code_for(seeding.best[seeding.capturing[number]])] += 1
-        for code in range(256):
-            size += places[code] + 2 * (places[code] > 0)
+            starts[self.page_of(seeding, capturing[number])] += 1
+        for page in range(pages):
+            size += starts[page] + PAGE_HEADER * (starts[page] > 0)
         batch.diary = diary = &self.diaries[reserve(&self.diaries_used, size)]
-        for code in range(256):
-            if places[code]:
-                diary[place], diary[place + 1] = code, places[code] - 1
-                places[code], place = place + 2, place + 2 + places[code]
-                seeding.last_diary_code = max(seeding.last_diary_code, code)
+        for page in range(pages):
+            if starts[page]:
+                diary[end], diary[end + 1] = page // self.windows, page % self.windows
+                diary[end + 2] = starts[page] - 1
+                seeding.last_diary_code = max(seeding.last_diary_code, <int>diary[end])
+                starts[page], end = end + PAGE_HEADER, end + PAGE_HEADER + starts[page]
         for number in range(seeding.captures):
-            code = code_for(seeding.best[seeding.capturing[number]])
-            diary[places[code]] = seeding.capturing[number]
-            places[code] += 1
+            page = self.page_of(seeding, capturing[number])
+            diary[starts[page]] = capturing[number] % BATCH_SPOTS
+            starts[page] += 1
         diary[size - 1] = 0
         batch.diary_code = diary[0]
 
     cdef void read_diary(self, Visit* visit) noexcept nogil:
         cdef const uint16_t* page = visit.batch.diary
-        self.settle(visit, page + 2, page[1] + 1)
-        visit.batch.diary = page + 3 + page[1]
+        cdef uint32_t* spots = visit.spots
+        cdef int window = page[1] * BATCH_SPOTS, count = page[2] + 1, number
+        for number in range(count):
+            spots[number] = window + page[PAGE_HEADER + number]
+        self.settle(visit, spots, count)
+        visit.batch.diary = page + PAGE_HEADER + count
         visit.batch.diary_code = visit.batch.diary[0]
 
     cdef void take_back_moves(self, Frontier source, Visit* visit) noexcept nogil:
@@ -381,7 +418,7 @@ cdef class Half:
             1 << link.origin | 1 << link.target | <uint32_t>link.frame << FRAME_SHIFT, link.parent,
         )
         cdef int64_t number, kept, count = self.take_back(
-            men + (listed >> SIZE_BITS), <uint16_t>listed, &retreat,
+            men + (listed >> SIZE_BITS), listed & SIZE_MASK, &retreat,
             reached, &visit.parents[visit.reached],
         )
         cdef int mill
@@ -395,33 +432,37 @@ cdef class Half:
 
     cdef void settle_reached(self, Visit* visit) noexcept nogil:
         """Bring the reached positions from their children's frames to their own spots."""
-        cdef const uint16_t* slot_of = self.rows.sector.slot_of
+        cdef const uint32_t* slot_of = self.rows.section.slot_of
         cdef const uint64_t* occupancies = &self.occupancies[visit.batch.first_class]
         cdef int64_t number, count = visit.reached, slots = self.rows.slots, parent, spot
         cdef const uint8_t* rows = &self.bytes[visit.batch.first_class * slots]
         cdef uint32_t (*unturned)[SLICE_VALUES]
+        cdef const uint32_t* reached = visit.men
+        cdef const uint8_t* parents = visit.parents
+        cdef uint32_t* spots = visit.spots
         cdef uint32_t turned, men
         for number in range(count):
-            turned, parent = visit.men[number], visit.parents[number]
+            turned, parent = reached[number], parents[number]
             unturned = self.unturned[turned >> FRAME_SHIFT]
             men = (
                 unturned[0][slice_of(turned, 0)] | unturned[1][slice_of(turned, 1)]
                 | unturned[2][slice_of(turned, 2)]
             )
             spot = parent * slots + slot_of[colouring_of(men, occupancies[parent])]
-            visit.spots[number] = spot
+            spots[number] = spot
             prefetch(rows + spot)
-        self.settle(visit, visit.spots, count)
+        self.settle(visit, spots, count)
         visit.reached = 0
 
-    cdef void settle(self, Visit* visit, const uint16_t* spots, int64_t count) noexcept nogil:
+    cdef void settle(self, Visit* visit, const uint32_t* spots, int64_t count) noexcept nogil:
         """Each spot has a move that wins or, at the code of a loss, one move less."""
         cdef uint8_t* rows = &self.bytes[visit.batch.first_class * self.rows.slots]
-        cdef uint16_t* news = &visit.news[visit.decided]
+        cdef uint32_t* news = &visit.news[visit.decided]
         cdef uint8_t code = visit.code, byte
         cdef uint64_t decided
         cdef int64_t number, size
-        # Marked as bits first: a store to a place that depends on a load holds up later loads.
+        # The decided spots are first noted as bits, and only then listed. Listing them at once
+        # would make each address depend on the byte just read, which holds up the next reads.
         while count:
             size, decided = min(count, 64), 0
             if code & 1:
@@ -442,32 +483,32 @@ cdef class Half:
         visit.decided = news - visit.news
 
     cdef void publish(
-        self, const Batch* batch, const uint16_t* spots, int64_t count, Frontier frontier
+        self, const Batch* batch, const uint32_t* spots, int64_t count, Frontier frontier
     ) noexcept nogil:
         """Put the spots on the frontier, sorted by class."""
-        cdef const uint32_t* colouring_at = self.rows.sector.colouring_at
+        cdef const uint32_t* colouring_at = self.rows.section.colouring_at
         cdef const uint64_t* occupancies = &self.occupancies[batch.first_class]
         cdef uint32_t* men = &frontier.men[0]
-        cdef int64_t places[BATCH_CLASSES]
-        cdef int64_t number, place, size, parent, slots = self.rows.slots
-        cdef uint64_t inverse = (1ULL << 32) // slots + 1  # exact for dividing 16 bits
+        cdef int64_t starts[BATCH_CLASSES]
+        cdef int64_t number, start, size, parent, slots = self.rows.slots
+        cdef uint64_t inverse = (1ULL << 44) // slots + 1  # divides a spot of up to 22 bits exactly
         if not count:
             return
-        memset(places, 0, batch.classes * sizeof(int64_t))
+        memset(starts, 0, batch.classes * sizeof(int64_t))
         for number in range(count):
-            places[spots[number] * inverse >> 32] += 1
-        place = reserve(&frontier.used, count)
+            starts[spots[number] * inverse >> 44] += 1
+        start = reserve(&frontier.used, count)
         for parent in range(batch.classes):
-            size, places[parent] = places[parent], place
-            frontier.lists[batch.first_class + parent] = place << SIZE_BITS | size
+            size, starts[parent] = starts[parent], start
+            frontier.lists[batch.first_class + parent] = start << SIZE_BITS | size
             frontier.changed[batch.first_class + parent] = size > 0
-            place += size
+            start += size
         for number in range(count):
-            parent = spots[number] * inverse >> 32
-            men[places[parent]] = deposit_bits(
+            parent = spots[number] * inverse >> 44
+            men[starts[parent]] = deposit_bits(
                 ~colouring_at[spots[number] - parent * slots], occupancies[parent]
             )
-            places[parent] += 1
+            starts[parent] += 1
 
 
 cdef inline void count_in(
@@ -482,6 +523,6 @@ cdef inline void count_in(
 cdef inline void prefetch_list(const uint32_t* men, uint64_t listed) noexcept nogil:
     men += listed >> SIZE_BITS
     prefetch(men)
-    prefetch(men + min(<uint16_t>listed, 16))
-    prefetch(men + min(<uint16_t>listed, 32))
-    prefetch(men + min(<uint16_t>listed, 48))
+    prefetch(men + min(<int>(listed & SIZE_MASK), 16))
+    prefetch(men + min(<int>(listed & SIZE_MASK), 32))
+    prefetch(men + min(<int>(listed & SIZE_MASK), 48))

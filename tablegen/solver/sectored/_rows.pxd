@@ -1,36 +1,34 @@
-# What every sweep of a sector needs: sets of slots as bits, and carrying a slot along an edge.
+# What every sweep of a sector needs: sets of a row's slots, and carrying a slot along an edge.
+# A set has a bit for each slot, in `Rows.words` words.
 
-from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from tablegen.board._bits cimport bit, lowest_bit, rank_in
-from tablegen.board._board cimport NO_SQUARE, Board, shapes_meeting
+from tablegen.board._board cimport MAX_ON_BOARD, NO_SQUARE, Board, shapes_meeting
 from tablegen.index._index cimport (
-    FRAME_BITS, FRAMES, Index, Sector, class_of, colouring_of, least_tagged_image,
+    FRAME_BITS, FRAMES, Index, Section, class_of, colouring_of, least_tagged_image,
 )
 
 
 cdef enum:
-    MAX_SLOTS = 48640  # nine men a side, rounded up to whole words
-    MAX_WORDS = MAX_SLOTS >> 6
+    WORDS_AT_ONCE = 1024
     LOW_RANKS = 8
     LOW_COLOURINGS = 1 << LOW_RANKS
-    HIGH_COLOURINGS = 1 << 10
+    HIGH_RANKS = MAX_ON_BOARD - LOW_RANKS
+    HIGH_COLOURINGS = 1 << HIGH_RANKS
     MOVER = 0
     OTHER = 1
-    # A merit ranks a move for its maker: 0 for no move, then losses from the quickest, the draw,
-    # and wins from the slowest. So the best of several moves is their `max`.
-    DRAW_MERIT = 128
-    WIN_NOW_MERIT = 255
 
 # A move of an occupancy, and the row that it leads to.
 cdef struct Edge:
     int origin, target  # NO_SQUARE as the origin of a drop, or the target of a removal
     int frame  # the symmetry that turns the child into its class's `occupancy`
     uint64_t occupancy
-    int64_t child, first_slot  # its class, and where in its sector its row starts
+    int64_t child, first_slot  # its class, and where in its section its row starts
 
-# The child's colouring is the sum of one entry of each, for the two halves of the parent's.
+# Turns a parent's colouring into the child's along one edge. Split the parent's bits into the low
+# ranks and the high ones: the child's colouring is `low[those] + high[these]`.
 cdef struct Carry:
     uint32_t low[LOW_COLOURINGS]
     uint32_t high[HIGH_COLOURINGS]
@@ -39,29 +37,19 @@ cdef struct Carry:
 cdef class Rows:
     cdef Board board
     cdef Index index
-    cdef const Sector* sector
+    cdef const Section* section
     cdef readonly int number, slots
     cdef readonly int64_t classes
     cdef int on_board, mine, words
     cdef uint64_t[:, :, ::1] owned  # by side and rank: the slots in which that side has that piece
-    cdef uint64_t every[MAX_WORDS]
+    cdef uint64_t[::1] every
 
-    cdef void mark_finished(self, uint64_t occupancy, uint8_t* row) noexcept nogil
-
-
-cdef inline uint8_t merit_of(uint8_t child_code) noexcept nogil:
-    cdef uint8_t half = child_code >> 1
-    return 255 - half if child_code & 1 else (half if half else <uint8_t>DRAW_MERIT)
-
-
-cdef inline uint8_t code_for(uint8_t merit) noexcept nogil:
-    """The byte of a position whose best move has this merit."""
-    cdef uint8_t twice = merit + merit
-    return twice + 1 if merit < DRAW_MERIT else <uint8_t>-twice
+    cdef uint64_t[::1] empty_sets(self, int count)
+    cdef void mark_finished(self, uint64_t occupancy, uint8_t* row, uint64_t* sets) noexcept nogil
 
 
 cdef inline Edge edge_of(
-    Index index, const Sector* children, uint64_t occupancy, int origin, int target
+    Index index, const Section* children, uint64_t occupancy, int origin, int target
 ) noexcept nogil:
     cdef uint64_t least = least_tagged_image(
         index,
@@ -76,30 +64,30 @@ cdef inline void plan_carry(
     Index index, uint64_t occupancy, const Edge* edge, Carry* carry
 ) noexcept nogil:
     """The sides change over along a drop or a move, but not along a removal."""
-    cdef uint32_t places[2][10]
+    cdef uint32_t child_bits[2][HIGH_RANKS]
     cdef uint32_t* half
     cdef int counts[2]
     cdef int side, rank, square, colouring
-    cdef uint32_t place
+    cdef uint32_t child_bit
     counts[0] = counts[1] = carry.low[0] = carry.high[0] = 0
     while occupancy:
         side, square = counts[0] == LOW_RANKS, lowest_bit(occupancy)
         occupancy &= occupancy - 1
         square = edge.target if square == edge.origin else square
-        place = 0
+        child_bit = 0
         if square != NO_SQUARE:
-            place = 1 << rank_in(edge.occupancy, index.square_image[edge.frame][square])
-        places[side][counts[side]] = place
+            child_bit = 1 << rank_in(edge.occupancy, index.square_image[edge.frame][square])
+        child_bits[side][counts[side]] = child_bit
         counts[side] += 1
         if edge.target != NO_SQUARE:
             half = &carry.high[0] if side else &carry.low[0]
-            half[0] |= place
+            half[0] |= child_bit
     for side in range(2):
         half = &carry.high[0] if side else &carry.low[0]
         for rank in range(counts[side]):
-            place = places[side][rank]
+            child_bit = child_bits[side][rank]
             for colouring in range(1 << rank):
-                half[(1 << rank) + colouring] = half[colouring] ^ place
+                half[(1 << rank) + colouring] = half[colouring] ^ child_bit
 
 
 cdef inline void carry_some(
@@ -107,8 +95,8 @@ cdef inline void carry_some(
     bint keeps_best,
 ) noexcept nogil:
     """Give the chosen slots the merits that they reach in the child's row, or keep a better one."""
-    cdef const uint16_t* slot_of = rows.sector.slot_of
-    cdef const uint32_t* colouring_at = rows.sector.colouring_at
+    cdef const uint32_t* slot_of = rows.section.slot_of
+    cdef const uint32_t* colouring_at = rows.section.colouring_at
     cdef uint64_t left, slot, word, colouring, words = rows.words
     cdef uint8_t merit
     for word in range(words):
@@ -137,22 +125,27 @@ cdef inline void set_some(
             left &= left - 1
 
 
-cdef inline void find_owning(Rows rows, int side, int ranks, uint64_t* found) noexcept nogil:
-    """The slots in which the side has every piece of these ranks."""
-    cdef const uint64_t* owned
-    cdef int word, words = rows.words
-    memcpy(found, rows.every, 8 * words)
-    while ranks:
-        owned = &rows.owned[side, lowest_bit(ranks), 0]
-        ranks &= ranks - 1
-        for word in range(words):
-            found[word] &= owned[word]
-
-
 cdef inline void add_slots(uint64_t* found, const uint64_t* more, int words) noexcept nogil:
     cdef int word
     for word in range(words):
         found[word] |= more[word]
+
+
+cdef inline void add_owning(Rows rows, int side, int ranks, uint64_t* found) noexcept nogil:
+    """Add the slots in which the side has every piece of these ranks."""
+    cdef uint64_t owning[WORDS_AT_ONCE]
+    cdef const uint64_t* owned
+    cdef int first = 0, words, word, left
+    while first < rows.words:
+        words, left = min(rows.words - first, <int>WORDS_AT_ONCE), ranks
+        memcpy(owning, &rows.every[first], 8 * words)
+        while left:
+            owned = &rows.owned[side, lowest_bit(left), first]
+            left &= left - 1
+            for word in range(words):
+                owning[word] &= owned[word]
+        add_slots(found + first, owning, words)
+        first += words
 
 
 cdef inline uint64_t shapes_within(Board board, int word, uint64_t squares) noexcept nogil:
@@ -163,7 +156,6 @@ cdef inline bint find_closing(
     Rows rows, uint64_t occupancy, int origin, int target, uint64_t* closing
 ) noexcept nogil:
     """The slots in which the mover closes a mill this way. False, and unwritten, if none can."""
-    cdef uint64_t owning[MAX_WORDS]
     cdef uint64_t lifted = bit(origin) if origin != NO_SQUARE else 0, mills, needed
     cdef bint found = False
     cdef int word
@@ -175,8 +167,7 @@ cdef inline bint find_closing(
             mills &= mills - 1
             if not found:
                 memset(closing, 0, 8 * rows.words)
-            find_owning(rows, MOVER, colouring_of(needed, occupancy), owning)
-            add_slots(closing, owning, rows.words)
+            add_owning(rows, MOVER, colouring_of(needed, occupancy), closing)
             found = True
     return found
 
@@ -185,7 +176,6 @@ cdef inline void find_holders(
     Rows rows, uint64_t occupancy, int side, uint64_t through, uint64_t* holders
 ) noexcept nogil:
     """The slots in which the side holds a shape that runs through one of these squares."""
-    cdef uint64_t owning[MAX_WORDS]
     cdef uint64_t shapes, filled
     cdef int word
     memset(holders, 0, 8 * rows.words)
@@ -195,5 +185,4 @@ cdef inline void find_holders(
         while shapes:
             filled = rows.board.filled[word * 64 + lowest_bit(shapes)]
             shapes &= shapes - 1
-            find_owning(rows, side, colouring_of(filled, occupancy), owning)
-            add_slots(holders, owning, rows.words)
+            add_owning(rows, side, colouring_of(filled, occupancy), holders)

@@ -5,9 +5,12 @@ Both read sectors that are already solved, as merits, and write one row for each
 
 cimport cython
 
-from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
+from tablegen._values cimport (
+    BOTH_HOLD, LAST_DISTANCE, LOSS_NOW, MOVER_HOLDS, WIN_NOW_MERIT, code_for, merit_of,
+)
 from tablegen.board._bits cimport (
     SPREAD_BITS, bit, count_bits, extract_bits, has_quick_pext, lowest_bit, prefetch,
     rank_in, reversed_bytes,
@@ -15,34 +18,34 @@ from tablegen.board._bits cimport (
 from tablegen.board._board cimport MAX_ON_BOARD, MAX_SQUARES, NO_SQUARE, Board
 from tablegen.index._index cimport Index
 
-from tablegen.values import BOTH_HOLD_CODE, LAST_DISTANCE_CODE, LOSS_NOW_CODE, MOVER_HOLDS_CODE
-
-cdef uint8_t LOSS_NOW = LOSS_NOW_CODE, BOTH_HOLD = BOTH_HOLD_CODE, MOVER_HOLDS = MOVER_HOLDS_CODE
-cdef uint8_t LAST_DISTANCE = LAST_DISTANCE_CODE
-
 
 cdef class Rows:
     """The shape of one sector's rows."""
 
-    def __init__(self, Board board, Index index, int number):
+    def __init__(self, Board board, Index index, sector):
         cdef int slot, rank, side
-        self.board, self.index, self.number = board, index, number
-        self.sector = index.checked_sector(number, 0, 0)
-        self.slots, self.classes = self.sector.slots, self.sector.layer.classes
-        self.on_board, self.mine = self.sector.layer.on_board, index.sectors[number].mine
+        self.board, self.index, self.number = board, index, index.number_of(sector)
+        self.section = index.checked_section(self.number, 0, 0)
+        self.slots, self.classes = self.section.slots, self.section.layer.classes
+        self.on_board, self.mine = sector.on_board, sector.mover_men
         self.words = (self.slots + 63) // 64
         shape = (2, self.on_board + 1, self.words)
         self.owned = memoryview(bytearray(16 * shape[1] * self.words)).cast("Q", shape)
+        self.every = self.empty_sets(1)
         for slot in range(self.slots):
             self.every[slot // 64] |= bit(slot % 64)
             for rank in range(self.on_board):
-                side = MOVER if self.sector.colouring_at[slot] >> rank & 1 else OTHER
+                side = MOVER if self.section.colouring_at[slot] >> rank & 1 else OTHER
                 self.owned[side, rank, slot // 64] |= bit(slot % 64)
 
-    cdef void mark_finished(self, uint64_t occupancy, uint8_t* row) noexcept nogil:
-        """Where a shape wins, overwrite the bytes of the positions that hold one."""
-        cdef uint64_t lost[MAX_WORDS]
-        cdef uint64_t won[MAX_WORDS]
+    cdef uint64_t[::1] empty_sets(self, int count):
+        """So many sets, one after another. A row of 24 men is too large for the stack."""
+        return memoryview(bytearray(8 * count * self.words)).cast("Q")
+
+    cdef void mark_finished(self, uint64_t occupancy, uint8_t* row, uint64_t* sets) noexcept nogil:
+        """Where a shape wins, overwrite the bytes of the positions that hold one. Uses two sets."""
+        cdef uint64_t* lost = sets
+        cdef uint64_t* won = sets + self.words
         cdef int word
         if self.board.captures:
             return
@@ -55,13 +58,14 @@ cdef class Rows:
         set_some(self, won, row, BOTH_HOLD)
 
 
-def to_merits(uint8_t[::1] codes):
-    """Turn each position's byte into the merit of a move that leads to it."""
-    cdef uint8_t* byte = &codes[0]
-    cdef int64_t number, count = codes.shape[0]
+def to_merits(const uint8_t[::1] codes, uint8_t[::1] merits):
+    """From each position's byte, write the merit of a move that leads to it."""
+    cdef const uint8_t* code = &codes[0]
+    cdef uint8_t* merit = &merits[0]
+    cdef int64_t number, count = min(codes.shape[0], merits.shape[0])
     with nogil:
         for number in range(count):
-            byte[number] = merit_of(byte[number])
+            merit[number] = merit_of(code[number])
 
 
 def find_removals(
@@ -72,30 +76,32 @@ def find_removals(
 
     `merits` is of the sector `fewer`, in which the mover has one man less.
     """
-    cdef uint64_t takeable[MAX_ON_BOARD][MAX_WORDS]
+    cdef uint64_t[::1] sets = rows.empty_sets(rows.on_board + 2)
     cdef Edge edges[MAX_ON_BOARD]
     cdef Carry carry
     cdef uint64_t occupancy, rest
+    cdef const uint8_t* child
     cdef uint8_t* row
     cdef int64_t member
     cdef int rank
     with nogil:
         for member in range(start, stop):
-            rest = occupancy = rows.index.occupancy_of(rows.sector.layer, member)
-            if not find_takeable(rows, occupancy, takeable):
+            rest = occupancy = rows.index.occupancy_of(rows.section.layer, member)
+            if not find_takeable(rows, occupancy, &sets[0]):
                 continue
             row = &removals[member * rows.slots]
             memset(row, 0, rows.slots)
             for rank in range(rows.on_board):
                 edges[rank] = edge_of(
-                    rows.index, fewer.sector, occupancy, lowest_bit(rest), NO_SQUARE
+                    rows.index, fewer.section, occupancy, lowest_bit(rest), NO_SQUARE
                 )
                 rest &= rest - 1
             for rank in range(rows.on_board):
                 if rank + 1 < rows.on_board:
                     prefetch_bytes(&merits[edges[rank + 1].first_slot], fewer.slots)
                 plan_carry(rows.index, occupancy, &edges[rank], &carry)
-                carry_some(rows, takeable[rank], &carry, &merits[edges[rank].first_slot], row, True)
+                child = &merits[edges[rank].first_slot]
+                carry_some(rows, &sets[rank * rows.words], &carry, child, row, True)
 
 
 cdef inline bint keeps_order(const Edge* edge) noexcept nogil:
@@ -106,10 +112,12 @@ cdef void squeeze(
     Rows children, int rank, const uint8_t* child, uint8_t* end,
     const uint8_t* following, const uint8_t* removals,
 ) noexcept nogil:
-    """Write the child's slots in which the last mover has this rank, backwards from `end`.
+    """A quick way to read a child's row in its parent's order, for a drop that needs no symmetry.
 
-    Most drops need no symmetry, and so keep the order of the slots, but for the sides changing
-    over. It reads up to 64 bytes too far, and writes up to eight.
+    The slots that the drop reaches are those in which the man of this rank is the last mover's.
+    They are already in the parent's order, but reversed, because the sides have changed over. So
+    they are packed together, eight at a time, backwards from `end`. It reads up to 64 bytes too
+    far, and writes up to eight.
     """
     cdef const uint8_t* owned = <const uint8_t*>&children.owned[OTHER, rank, 0]
     cdef int64_t word, number
@@ -125,12 +133,14 @@ cdef void squeeze(
             end -= count_bits(owned[number])
 
 
-cdef bint find_takeable(
-    Rows rows, uint64_t occupancy, uint64_t (*takeable)[MAX_WORDS]
-) noexcept nogil:
-    """For each rank, the slots in which the other side holds a mill and may take that man."""
-    cdef uint64_t holders[MAX_WORDS]
-    cdef uint64_t any_free[MAX_WORDS]
+cdef bint find_takeable(Rows rows, uint64_t occupancy, uint64_t* sets) noexcept nogil:
+    """Fill a set for each rank: the slots in which the other side has a mill and may take that man.
+
+    It uses two more sets after those, and returns False if no slot has a mill.
+    """
+    cdef uint64_t* holders = sets + rows.on_board * rows.words
+    cdef uint64_t* any_free = holders + rows.words
+    cdef uint64_t* takeable
     cdef uint64_t rest = occupancy, any_holder = 0, guarded
     cdef const uint64_t* owned
     cdef int rank, word, words = rows.words
@@ -143,16 +153,17 @@ cdef bint find_takeable(
     for rank in range(rows.on_board):
         guarded = 0 if rows.board.takes_from_mills else rest & -rest
         rest &= rest - 1
-        find_holders(rows, occupancy, MOVER, guarded, takeable[rank])
-        owned = &rows.owned[MOVER, rank, 0]
+        takeable, owned = sets + rank * words, &rows.owned[MOVER, rank, 0]
+        find_holders(rows, occupancy, MOVER, guarded, takeable)
         for word in range(words):
-            takeable[rank][word] = owned[word] & ~takeable[rank][word]
-            any_free[word] |= takeable[rank][word]
+            takeable[word] = owned[word] & ~takeable[word]
+            any_free[word] |= takeable[word]
+    # Where every man is in a mill, any of them can be taken.
     for rank in range(rows.on_board):
-        owned = &rows.owned[MOVER, rank, 0]
+        takeable, owned = sets + rank * words, &rows.owned[MOVER, rank, 0]
         for word in range(words):
-            takeable[rank][word] |= owned[word] & ~any_free[word]
-            takeable[rank][word] &= holders[word]
+            takeable[word] |= owned[word] & ~any_free[word]
+            takeable[word] &= holders[word]
     return True
 
 
@@ -174,8 +185,9 @@ cdef class Placer:
     cdef const uint8_t[::1] merits, removals
     cdef uint8_t[::1] values
     cdef bint captures_win
-    # Slots with the same high ranks follow one another, and run through the low colourings that
-    # have the rest of the mover's men. These are those colourings, by how many men they have.
+    # A row is made of runs of slots that colour the high ranks alike. Within a run, the low ranks
+    # go through every colouring that has the rest of the mover's men. `lows` lists the colourings
+    # of the low ranks, in order of how many men they give the mover.
     cdef uint8_t lows[LOW_COLOURINGS]
     cdef int first_low[LOW_RANKS + 2]
 
@@ -195,18 +207,22 @@ cdef class Placer:
         """Return whether every distance fitted."""
         cdef int64_t member
         cdef bint fitted = True
+        cdef uint64_t[::1] sets = self.rows.empty_sets(2)
+        cdef uint8_t[::1] memory = bytearray(2 * 64 * self.rows.words + 64)
+        cdef uint8_t* reached = &memory[64 * self.rows.words + 64]  # `squeeze` needs a margin
         with nogil:
             for member in range(start, stop):
-                fitted &= self.solve_class(member)
+                fitted &= self.solve_class(member, &memory[0], reached, &sets[0])
         return fitted
 
-    cdef bint solve_class(self, int64_t member) noexcept nogil:
-        cdef uint64_t occupancy = self.rows.index.occupancy_of(self.rows.sector.layer, member)
+    cdef bint solve_class(
+        self, int64_t member, uint8_t* best, uint8_t* reached, uint64_t* sets
+    ) noexcept nogil:
+        """For each slot, `reached` gets the merit of one drop, and `best` the greatest so far."""
+        cdef uint64_t occupancy = self.rows.index.occupancy_of(self.rows.section.layer, member)
         cdef uint64_t targets = self.rows.board.all_squares ^ occupancy
         cdef uint8_t* values = &self.values[member * self.rows.slots]
-        cdef uint8_t best[MAX_SLOTS]
-        cdef uint8_t with_margin[64 + MAX_SLOTS]
-        cdef uint8_t* reached = &with_margin[64]
+        cdef const Edge* following
         cdef Edge edges[MAX_SQUARES]
         cdef int count = 0, number, slot, slots = self.rows.slots
         cdef uint8_t longest = 0
@@ -214,24 +230,26 @@ cdef class Placer:
             targets = self.rows.board.openings
         while targets:
             edges[count] = edge_of(
-                self.rows.index, self.children.sector, occupancy, NO_SQUARE, lowest_bit(targets)
+                self.rows.index, self.children.section, occupancy, NO_SQUARE, lowest_bit(targets)
             )
             targets &= targets - 1
             count += 1
         memset(best, 0, slots)
         for number in range(count):
-            self.follow(occupancy, &edges[number], &edges[min(number + 1, count - 1)], reached)
+            following = &edges[min(number + 1, count - 1)]
+            self.follow(occupancy, &edges[number], following, reached, sets)
             for slot in range(slots):
                 best[slot] = max(best[slot], reached[slot])
         for slot in range(slots):
             values[slot] = code_for(best[slot])
             longest = max(longest, values[slot])
-        self.rows.mark_finished(occupancy, values)
-        return longest <= LAST_DISTANCE or self.fits_once_finished(occupancy, best)
+        self.rows.mark_finished(occupancy, values, sets)
+        return longest <= LAST_DISTANCE or self.fits_once_finished(occupancy, best, sets)
 
-    cdef bint fits_once_finished(self, uint64_t occupancy, uint8_t* best) noexcept nogil:
+    cdef bint fits_once_finished(
+        self, uint64_t occupancy, uint8_t* best, uint64_t* holders
+    ) noexcept nogil:
         """The drops of a finished game mean nothing, so only the other slots must fit."""
-        cdef uint64_t holders[MAX_WORDS]
         cdef int side, slot
         for side in range(0 if self.rows.board.captures else 2):
             find_holders(self.rows, occupancy, side, occupancy, holders)
@@ -242,10 +260,10 @@ cdef class Placer:
         return True
 
     cdef void follow(
-        self, uint64_t occupancy, const Edge* edge, const Edge* following, uint8_t* reached
+        self, uint64_t occupancy, const Edge* edge, const Edge* following, uint8_t* reached,
+        uint64_t* closing,
     ) noexcept nogil:
         """Write the merit of one drop for every slot."""
-        cdef uint64_t closing[MAX_WORDS]
         cdef Carry carry
         cdef bint closes = find_closing(self.rows, occupancy, NO_SQUARE, edge.target, closing)
         cdef const uint8_t* removals = NULL
@@ -286,14 +304,14 @@ cdef class Placer:
             if 0 <= men <= LOW_RANKS:
                 size = self.first_low[men + 1] - self.first_low[men]
                 gather_run(
-                    reached, size, child, self.rows.sector.slot_of + carry.high[high],
+                    reached, size, child, self.rows.section.slot_of + carry.high[high],
                     &lows[self.first_low[men]],
                 )
                 reached += size
 
 
 cdef inline void gather_run(
-    uint8_t* reached, int64_t size, const uint8_t* child, const uint16_t* slot_of,
+    uint8_t* reached, int64_t size, const uint8_t* child, const uint32_t* slot_of,
     const uint32_t* lows,
 ) noexcept nogil:
     """Its arguments are plain pointers so that they stay in registers."""

@@ -1,4 +1,4 @@
-/* The inner loop of a ply: which of a list of positions a quiet move leads to, and from where. */
+/* The inner loop of a wave: which of a list of positions a quiet move leads to, and from where. */
 #pragma once
 #include <stdint.h>
 #include <string.h>
@@ -11,7 +11,7 @@ typedef struct {
 } Retreat;
 
 /* Each writes the positions that pass, unmoved, with their parent's number beside them, and
- * returns how many they are. It may read and write up to seven places further. */
+ * returns how many they are. It may read and write up to seven elements further. */
 typedef int64_t (*TakeBack)(const uint32_t *listed, int64_t size, const Retreat *retreat,
                             uint32_t *men, uint8_t *parents);
 

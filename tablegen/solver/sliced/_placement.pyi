@@ -2,9 +2,17 @@ from array import array
 
 from tablegen.board._board import Board
 from tablegen.index._index import Index
+from tablegen.index.sectors import Sector
 
-class LayerSolver:
+class Dropper:
     def __init__(
-        self, board: Board, index: Index, in_hand: int, values: memoryview, merits: array[int]
+        self,
+        board: Board,
+        index: Index,
+        sector: Sector,
+        values: memoryview,
+        child: Sector,
+        child_values: bytes | memoryview,
+        preferences: array[int],
     ) -> None: ...
     def solve(self, start: int, stop: int) -> bool: ...

@@ -1,28 +1,27 @@
-"""Solves one layer of the placement phase from the layer with one more piece."""
+"""Solves one sector of the placement phase from the sector with one more man on the board."""
 
 cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
 
+from tablegen._values cimport BOTH_HOLD, LOSS_NOW, MOVER_HOLDS
 from tablegen.board._bits cimport bit, lowest_bit, prefetch, rank_in
 from tablegen.board._board cimport MAX_SQUARES, Board
 from tablegen.index._index cimport (
-    FRAME_BITS, FRAMES, Index, Sector, class_of, colouring_of, least_tagged_image,
+    FRAME_BITS, FRAMES, Index, Section, class_of, colouring_of, least_tagged_image,
 )
-from tablegen.solver.sliced._frames cimport Frames, find_frames, shape_fits
-from tablegen.solver.sliced._plan cimport COLOURINGS, PLACES
-
-from tablegen.values import BOTH_HOLD_CODE, LOSS_NOW_CODE, MOVER_HOLDS_CODE
+from tablegen.solver.sliced.edges._frames cimport Frames, find_frames, shape_fits
+from tablegen.solver.sliced.edges._plan cimport AXES, COLOURINGS
 
 
 cdef enum:
     MAX_SLOTS = 126  # the ways to share nine pieces
     LOW_RANKS = 5
-    OTHER_HOLDS = 1
-    MOVER_HOLDS = 2
+    BY_OTHER = 1  # who holds a shape
+    BY_MOVER = 2
 
 cdef uint8_t FINISHED_CODES[4]
-FINISHED_CODES = [0, LOSS_NOW_CODE, MOVER_HOLDS_CODE, BOTH_HOLD_CODE]
+FINISHED_CODES = [0, LOSS_NOW, MOVER_HOLDS, BOTH_HOLD]
 
 
 cdef struct Drop:
@@ -31,28 +30,31 @@ cdef struct Drop:
 
 
 @cython.final
-cdef class LayerSolver:
-    """`merits[child's code]` ranks a drop for whoever picks it.
+cdef class Dropper:
+    """`preferences[child's code]` is greater for a drop that suits its chooser better.
 
-    Its low byte is the code that the drop gives the parent, and bit 8 says that did not fit.
+    Its low byte is the code that the drop gives the parent, so the greatest carries its own result.
+    Bit 8 is set if that distance is too long for a byte.
     """
 
     cdef Board board
     cdef Index index
-    cdef const Sector* sector
+    cdef const Section* section
+    cdef const Section* children
     cdef uint8_t[::1] values
-    cdef const uint32_t[::1] merits
+    cdef const uint8_t[::1] child_values
+    cdef const uint32_t[::1] preferences
     # By the new piece's rank, and the colouring of the others.
-    cdef uint16_t child_slot[PLACES][COLOURINGS >> 1]
+    cdef uint16_t child_slot[AXES][COLOURINGS >> 1]
 
-    def __init__(self, Board board, Index index, int in_hand, values, merits):
-        cdef const Sector* children = index.checked_sector(in_hand - 1, 0, 0)
-        cdef int on_board = board.full - in_hand, rank, colouring, below, dropped
+    def __init__(self, Board board, Index index, sector, values, child, child_values, preferences):
+        cdef const Section* children = index.checked_section(index.number_of(child), 0, 0)
+        cdef int on_board = sector.on_board, rank, colouring, below, dropped
         self.board = board
         self.index = index
-        self.sector = index.checked_sector(in_hand, 0, 0)
-        self.values = values
-        self.merits = merits
+        self.section = index.checked_section(index.number_of(sector), 0, 0)
+        self.values, self.children, self.child_values = values, children, child_values
+        self.preferences = preferences
         for rank in range(on_board + 1):
             for colouring in range(1 << on_board):
                 below = colouring & ((1 << rank) - 1)
@@ -69,8 +71,8 @@ cdef class LayerSolver:
         return fitted
 
     cdef bint solve_class(self, int64_t number) noexcept nogil:
-        cdef uint64_t occupancy = self.index.occupancy_of(self.sector.layer, number)
-        cdef int64_t first = self.sector.first_entry + number * self.sector.slots
+        cdef uint64_t occupancy = self.index.occupancy_of(self.section.layer, number)
+        cdef int64_t first = number * self.section.slots
         cdef Drop drops[MAX_SQUARES]
         cdef uint32_t best[MAX_SLOTS]
         cdef uint8_t holders[MAX_SLOTS]
@@ -78,7 +80,7 @@ cdef class LayerSolver:
         cdef bint fitted = True
         self.find_holders(occupancy, holders)
         self.choose_drops(occupancy, drops, count, best)
-        for slot in range(self.sector.slots):
+        for slot in range(self.section.slots):
             if holders[slot]:
                 self.values[first + slot] = FINISHED_CODES[holders[slot]]
             else:
@@ -87,7 +89,7 @@ cdef class LayerSolver:
         return fitted
 
     cdef int list_drops(self, uint64_t occupancy, Drop* drops) noexcept nogil:
-        cdef const Sector* children = self.sector - 1
+        cdef const Section* children = self.children
         cdef uint64_t least, child
         cdef uint64_t targets = self.board.all_squares ^ occupancy
         cdef int count = 0, target, frame, offset
@@ -99,25 +101,25 @@ cdef class LayerSolver:
             least = least_tagged_image(self.index, occupancy | bit(target))
             child, frame = least >> FRAME_BITS, least % FRAMES
             drops[count] = Drop(
-                children.first_entry + class_of(self.index, children.layer, child) * children.slots,
+                class_of(self.index, children.layer, child) * children.slots,
                 frame,
                 rank_in(child, self.index.square_image[frame][target]),
             )
             for offset in range(0, children.slots, 64):
-                prefetch(&self.values[drops[count].first_entry + offset])
+                prefetch(&self.child_values[drops[count].first_entry + offset])
             count += 1
         return count
 
     cdef void find_holders(self, uint64_t occupancy, uint8_t* holders) noexcept nogil:
         cdef int shape, slot, ranks, owned
-        for slot in range(self.sector.slots):
+        for slot in range(self.section.slots):
             holders[slot] = 0
         for shape in range(self.board.shape_count):
             if shape_fits(self.board, shape, occupancy):
                 ranks = colouring_of(self.board.filled[shape], occupancy)
-                for slot in range(self.sector.slots):
-                    owned = self.sector.colouring_at[slot] & ranks
-                    holders[slot] |= MOVER_HOLDS * (owned == ranks) | OTHER_HOLDS * (owned == 0)
+                for slot in range(self.section.slots):
+                    owned = self.section.colouring_at[slot] & ranks
+                    holders[slot] |= BY_MOVER * (owned == ranks) | BY_OTHER * (owned == 0)
 
     cdef void choose_drops(
         self, uint64_t occupancy, const Drop* drops, int count, uint32_t* best
@@ -127,15 +129,15 @@ cdef class LayerSolver:
         cdef const Drop* drop
         cdef int number, turned = 0
         find_frames(self.index, occupancy, &frames)
-        memset(best, 0, self.sector.slots * sizeof(uint32_t))
+        memset(best, 0, self.section.slots * sizeof(uint32_t))
         for number in range(count):
             drop = &drops[number]
             if not turned & 1 << drop.frame:
                 turned |= 1 << drop.frame
                 self.turn_colourings(frames.rank[drop.frame], colourings[drop.frame])
             improve(
-                best, self.sector.slots, colourings[drop.frame], self.child_slot[drop.rank],
-                &self.values[drop.first_entry], &self.merits[0],
+                best, self.section.slots, colourings[drop.frame], self.child_slot[drop.rank],
+                &self.child_values[drop.first_entry], &self.preferences[0],
             )
 
     cdef void turn_colourings(self, const uint8_t* ranks, uint16_t* turned) noexcept nogil:
@@ -143,12 +145,12 @@ cdef class LayerSolver:
         cdef uint16_t halves[2][1 << LOW_RANKS]
         cdef int piece, half, size, colouring, slot
         halves[0][0] = halves[1][0] = 0
-        for piece in range(self.sector.layer.on_board):
+        for piece in range(self.section.layer.on_board):
             half, size = piece // LOW_RANKS, 1 << piece % LOW_RANKS
             for colouring in range(size):
                 halves[half][size + colouring] = halves[half][colouring] | 1 << ranks[piece]
-        for slot in range(self.sector.slots):
-            colouring = self.sector.colouring_at[slot]
+        for slot in range(self.section.slots):
+            colouring = self.section.colouring_at[slot]
             turned[slot] = (
                 halves[0][colouring & ((1 << LOW_RANKS) - 1)] | halves[1][colouring >> LOW_RANKS]
             )
@@ -156,9 +158,9 @@ cdef class LayerSolver:
 
 cdef inline void improve(
     uint32_t* best, int slots, const uint16_t* colourings, const uint16_t* child_slot,
-    const uint8_t* child, const uint32_t* merits,
+    const uint8_t* child, const uint32_t* preferences,
 ) noexcept nogil:
     """Its arguments are plain pointers so that they stay in registers."""
     cdef int slot
     for slot in range(slots):
-        best[slot] = max(best[slot], merits[child[child_slot[colourings[slot]]]])
+        best[slot] = max(best[slot], preferences[child[child_slot[colourings[slot]]]])

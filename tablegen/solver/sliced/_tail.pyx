@@ -1,4 +1,4 @@
-"""One ply of retrograde analysis for a short list of positions: take back each one's last move.
+"""One wave of retrograde analysis for a short list of positions: take back each one's last move.
 
 Every look at a value misses the cache. So candidates are gathered by the hundred, and each step
 first finds all their bytes and only then reads them.
@@ -11,7 +11,7 @@ from libc.stdint cimport int16_t, int64_t, uint8_t, uint64_t
 from tablegen.board._bits cimport bit, lowest_bit, prefetch
 from tablegen.board._board cimport MAX_SQUARES, Board, Leap, Masks, Move, applies, list_movements
 from tablegen.index._index cimport (
-    FRAME_BITS, Index, Place, colouring_of, entry_at, image_of, least_tagged_image, place_of,
+    FRAME_BITS, Index, Location, colouring_of, entry_at, image_of, least_tagged_image, locate,
     prefetch_class,
 )
 
@@ -47,7 +47,7 @@ cdef struct Work:
     uint8_t code
     int count
     Candidate candidates[ROOM]
-    Place places[ROOM * MOVES_A_ROUND]
+    Location locations[ROOM * MOVES_A_ROUND]
     uint8_t* bytes[ROOM * MOVES_A_ROUND]
     Move moves[ROOM * MOST_MOVES]
     int64_t found
@@ -133,7 +133,7 @@ cdef class Tail:
     cdef inline void find_bytes(self, Work* work, int count) noexcept nogil:
         cdef int number
         for number in range(count):
-            work.bytes[number] = &self.values[entry_at(self.index, work.places[number])]
+            work.bytes[number] = &self.values[entry_at(self.index, work.locations[number])]
             prefetch(work.bytes[number])
 
     cdef void keep_undecided(self, Work* work) noexcept nogil:
@@ -141,8 +141,8 @@ cdef class Tail:
         cdef Masks masks
         for number in range(work.count):
             masks = work.candidates[number].masks
-            work.places[number] = place_of(self.index, 0, masks.mover, masks.other)
-            prefetch_class(self.index, work.places[number])
+            work.locations[number] = locate(self.index, 0, masks.mover, masks.other)
+            prefetch_class(self.index, work.locations[number])
         self.find_bytes(work, work.count)
         for number in range(work.count):
             work.candidates[kept].masks = work.candidates[number].masks
@@ -174,10 +174,10 @@ cdef class Tail:
                 candidate = &work.candidates[number]
                 for turn in range(MOVES_A_ROUND):
                     move = &candidate.moves[min(turn, candidate.moves_left - 1)]
-                    work.places[number * MOVES_A_ROUND + turn] = place_of(
+                    work.locations[number * MOVES_A_ROUND + turn] = locate(
                         self.index, 0, move.mover, move.other
                     )
-                    prefetch_class(self.index, work.places[number * MOVES_A_ROUND + turn])
+                    prefetch_class(self.index, work.locations[number * MOVES_A_ROUND + turn])
             self.find_bytes(work, work.count * MOVES_A_ROUND)
             kept = 0
             for number in range(work.count):

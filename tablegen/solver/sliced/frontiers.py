@@ -1,4 +1,4 @@
-"""Two ways to keep the positions that the last ply decided, and to take the next ply from them.
+"""Two ways to keep the positions that the last wave decided, and to find the next wave from them.
 
 Both keep them by the outcome that they lead their parents to: new wins under LOSS, and new losses
 under WIN.
@@ -12,12 +12,12 @@ from tablegen.board._board import Board
 from tablegen.index._index import Index
 from tablegen.machine.kernels import chosen_kernel
 from tablegen.machine.parallel import Workers
-from tablegen.solver.sliced._graph import Graph
 from tablegen.solver.sliced._tail import POSITION_BYTES, Tail
+from tablegen.solver.sliced.edges._graph import Graph
 from tablegen.values import Encoding, Outcome
 
 if TYPE_CHECKING:
-    from tablegen.solver.sliced._ply_plain import Frontier, Solver
+    from tablegen.solver.sliced.waves._plain import Frontier, Solver
 
 SHARES_PER_THREAD = 32
 DENSE_FRONTIER = 0.5  # positions for each class
@@ -40,7 +40,7 @@ class Planes:
         self._over_blocks(graph.count_edges)
         graph.allocate_edges()
         self._over_blocks(graph.link)
-        kernel = import_module(f"tablegen.solver.sliced._ply_{chosen_kernel()}")
+        kernel = import_module(f"tablegen.solver.sliced.waves._{chosen_kernel()}")
         self._solver: Solver = kernel.Solver(graph, values)
         self._spare: list[Frontier] = [kernel.Frontier(graph) for _ in range(3)]
         self._following: dict[Outcome, Frontier] = {}
@@ -65,7 +65,7 @@ class Planes:
             self._spare.append(target)
         return found
 
-    def next_ply(self) -> None:
+    def next_wave(self) -> None:
         self._sources, self._following = self._following, {}
 
     def finish(self) -> None:
@@ -97,7 +97,7 @@ class Lists:
         self._following[LEADS_TO[outcome]] = found
         return len(found) // POSITION_BYTES
 
-    def next_ply(self) -> None:
+    def next_wave(self) -> None:
         self._sources, self._following = self._following, {}
 
     def finish(self) -> None:

@@ -102,8 +102,7 @@ def test_limits_leave_the_last_whole_depth():
 def test_the_counts_behind_the_heuristic(game):
     for position in drawn_positions(game, 40):
         counts = np.zeros((1, 2 * len(FEATURES)), np.int64)
-        masks = np.array([[position.mover], [position.other]], np.uint64)
-        evaluator_for(position.game).features(*masks, np.uint8([position.in_hand]), counts)
+        evaluator_for(position.game).features(bw.Batch.of(game, [position]).states, counts)
         found, rules = dict(zip(FEATURES, counts[0], strict=False)), position.game.rules
         lacking = [
             (filled & ~position.mover).bit_count()

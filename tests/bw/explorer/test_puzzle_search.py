@@ -25,7 +25,7 @@ def lengths_of_the_choosers_wins(tablebase):
     return {
         row.value.plies
         for row in tablebase.table.census.rows
-        if row.value.outcome == ("loss" if picks(row.in_hand) else "win")
+        if row.value.outcome == ("loss" if picks(row.sector.hands) else "win")
     }
 
 

@@ -121,7 +121,7 @@ def _(scene, losing, player, legal):
 @claim(rf"It stops (\w+)'s threat of {MOVE}, which would win {WHEN}\.")
 def _(scene, player, move, when):
     now = scene.position
-    passed = Position(now.game, now.turn.opponent, now.other, now.mover, now.in_hand)
+    passed = Position.from_masks(now.game, now.other, now.mover, now.turn.opponent, now.in_hand)
     probed = dict(scene.tablebase.moves(passed))[passed.parse_move(move)]
     is_in_time = probed.plies <= scene.record.plies_left
     return (player, probed, scene.value) == (scene.opponent, win(when), DRAW) and is_in_time

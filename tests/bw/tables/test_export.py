@@ -25,7 +25,10 @@ def test_csv_rows_hold_what_the_table_says(small):
     text = b"".join(data_sets.as_csv(small, [batch[:25], batch[25:]], moves=True)).decode()
     for row, position in zip(csv.DictReader(io.StringIO(text)), batch, strict=True):
         assert bw.Position.parse(small.game, row["position"]) == position
-        assert tuple(int(row[key]) for key in ("mover", "other", "in_hand")) == position.state
+        assert tuple(int(row[key]) for key in ("mover", "other", "in_hand")) == (
+            *position.state[:2],
+            position.in_hand,
+        )
         value, ranked = small.probe(position), small.moves(position)
         assert bw.Value(row["outcome"], int(row["plies"]) if row["plies"] else None) == value
         expected = [{str(move) for move, after in ranked if after == value}]

@@ -78,7 +78,9 @@ def test_a_large_packed_table_is_sampled_evenly_without_reading_it(filters, monk
     tablebase = bw.open_tablebase("six-mens-morris")
     shares = Counter()
     for row in tablebase.table.census.rows:
-        shares[row.in_hand] += row.boards * (filters.get("outcome") in (None, row.value.outcome))
+        shares[sum(row.sector.hands)] += row.boards * (
+            filters.get("outcome") in (None, row.value.outcome)
+        )
     monkeypatch.setattr(sampling, "LARGE_TABLE", 0)
     monkeypatch.setattr(sampling, "PROBES_IN_A_BLOCK", 10**9)
     monkeypatch.setattr(tablebase.table.file, "rows", None)

@@ -1,4 +1,4 @@
-from tablegen.solver.sliced._graph import Graph
+from tablegen.solver.sliced.edges._graph import Graph
 
 class Frontier:
     is_dense: bool

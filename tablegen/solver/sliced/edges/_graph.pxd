@@ -1,8 +1,8 @@
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 
 from tablegen.board._board cimport Board
-from tablegen.index._index cimport Index, Layer, Sector
-from tablegen.solver.sliced._plan cimport Plan
+from tablegen.index._index cimport Index, Layer, Section
+from tablegen.solver.sliced.edges._plan cimport Plan
 
 
 cdef enum:
@@ -22,7 +22,7 @@ cdef struct Block:
 cdef class Graph:
     cdef Board board
     cdef Index index
-    cdef const Sector* sector
+    cdef const Section* section
     cdef const Layer* layer
     cdef readonly int64_t classes, blocks
     cdef uint64_t[::1] occupancies

@@ -5,8 +5,8 @@ from itertools import permutations
 
 from libc.stdint cimport uint8_t, uint64_t
 
-from tablegen.solver.sliced._plan cimport (
-    BYTE_PLACES, NO_RANK, NO_SWAP, PLACES, SHUFFLES, SWAP_REACH, Plan, swap_of,
+from tablegen.solver.sliced.edges._plan cimport (
+    AXES, BYTE_AXES, NO_RANK, NO_SWAP, SHUFFLES, SWAP_REACH, Plan, swap_of,
 )
 
 
@@ -39,15 +39,15 @@ ctypedef fused Row:
 
 
 cdef struct Swap:
-    uint64_t mask, distance  # the masked bits trade places with those this far above them
+    uint64_t mask, distance  # the masked bits are exchanged with those this far above them
 
 
 cdef struct Flip:
     uint64_t bytes, bits
 
 
-cdef WideRow OWNS[PLACES]  # the colourings in which the mover owns the piece of each rank
-cdef WideRow NEEDS[PLACES * (NO_RANK + 1)]  # the colourings in which an edge is a legal move
+cdef WideRow OWNS[AXES]  # the colourings in which the mover owns the piece of each rank
+cdef WideRow NEEDS[AXES * (NO_RANK + 1)]  # the colourings in which an edge is a legal move
 cdef ByteShuffle BYTE_SHUFFLES[SHUFFLES]
 cdef ByteShuffle BYTE_REVERSAL
 cdef Swap HIGH_SWAPS[NO_SWAP + 1]
@@ -100,14 +100,14 @@ cdef inline void toggle(Row* row, const Row* others) noexcept nogil:
 cdef inline void swap_sides(Row* swapped, const Row* row) noexcept nogil:
     """Complementing every colouring reverses the row."""
     cdef Vector v, lower
-    cdef int i, place
+    cdef int i, axis
     for i in range(parts(row)):
         v = shuffle_bytes(row.part[i], &BYTE_REVERSAL)
-        for place in range(3):
-            lower = vector_of(HIGH_SWAPS[place ^ NO_SWAP].mask)
+        for axis in range(3):
+            lower = vector_of(HIGH_SWAPS[axis ^ NO_SWAP].mask)
             v = vector_or(
-                shift_up(vector_and(v, lower), 1 << place),
-                vector_and(shift_down(v, 1 << place), lower),
+                shift_up(vector_and(v, lower), 1 << axis),
+                vector_and(shift_down(v, 1 << axis), lower),
             )
         swapped.part[parts(row) - 1 - i] = v
 
@@ -138,7 +138,7 @@ cdef inline void follow(Row* row, const Row* child, const Plan* plan) noexcept n
     """The parent's colourings for which the edge is a legal move into the child's row."""
     cdef const uint8_t* address = first_byte_read(child, plan)
     cdef const Swap* swap
-    cdef int i, place
+    cdef int i, axis
 
     row.part[0] = vector_load(address)
     if Row is WideRow:
@@ -161,9 +161,9 @@ cdef inline void follow(Row* row, const Row* child, const Plan* plan) noexcept n
                 swap_bits(&row.part[1], &row.part[3], swap)
     if plan.low_swaps:
         shuffle(row, plan.low_shuffle)
-        for place in range(3):
-            if swap_of(plan.low_swaps, place):
-                swap = &LOW_SWAPS[place][swap_of(plan.low_swaps, place)]
+        for axis in range(3):
+            if swap_of(plan.low_swaps, axis):
+                swap = &LOW_SWAPS[axis][swap_of(plan.low_swaps, axis)]
                 for i in range(parts(row)):
                     swap_bits(&row.part[i], &row.part[i], swap)
     shuffle(row, plan.last_shuffle)
@@ -177,34 +177,34 @@ cdef void set_shuffle(ByteShuffle* order, int byte, int source) noexcept:
 
 
 cdef tabulate():
-    cdef int place, partner, colouring, byte, number, source
+    cdef int axis, partner, colouring, byte, number, source
     cdef WideRow* needs
-    for place in range(PLACES):
-        for colouring in range(1 << PLACES):
-            (<uint8_t*>&OWNS[place])[colouring // 8] |= (colouring >> place & 1) << colouring % 8
-    for place in range(PLACES):
-        FLIPS[place] = Flip(0, 1 << place) if place < SWAP_REACH else Flip(1 << (place - 3), 0)
+    for axis in range(AXES):
+        for colouring in range(1 << AXES):
+            (<uint8_t*>&OWNS[axis])[colouring // 8] |= (colouring >> axis & 1) << colouring % 8
+    for axis in range(AXES):
+        FLIPS[axis] = Flip(0, 1 << axis) if axis < SWAP_REACH else Flip(1 << (axis - 3), 0)
         for partner in range(NO_RANK + 1):
-            needs = &NEEDS[place * (NO_RANK + 1) + partner]
-            needs[0] = OWNS[place]
+            needs = &NEEDS[axis * (NO_RANK + 1) + partner]
+            needs[0] = OWNS[axis]
             if partner != NO_RANK:
                 remove(needs, &OWNS[partner])
 
     for partner in range(SWAP_REACH):
         partner_set = (<uint64_t*>&OWNS[partner])[0]
         HIGH_SWAPS[partner ^ NO_SWAP] = Swap(~partner_set, 1 << partner)
-        for place in range(min(partner, 3)):
-            LOW_SWAPS[place][partner ^ NO_SWAP] = Swap(
-                (<uint64_t*>&OWNS[place])[0] & ~partner_set, (1 << partner) - (1 << place)
+        for axis in range(min(partner, 3)):
+            LOW_SWAPS[axis][partner ^ NO_SWAP] = Swap(
+                (<uint64_t*>&OWNS[axis])[0] & ~partner_set, (1 << partner) - (1 << axis)
             )
 
     for byte in range(32):
         set_shuffle(&BYTE_REVERSAL, byte, 31 - byte)
-    for number, sources in enumerate(permutations(range(BYTE_PLACES))):
+    for number, sources in enumerate(permutations(range(BYTE_AXES))):
         for byte in range(32):
             source = 0
-            for place in range(BYTE_PLACES):
-                source |= (byte >> place & 1) << <int>sources[place]
+            for axis in range(BYTE_AXES):
+                source |= (byte >> axis & 1) << <int>sources[axis]
             set_shuffle(&BYTE_SHUFFLES[number], byte, source)
 
 

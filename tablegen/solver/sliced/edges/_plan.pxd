@@ -1,12 +1,13 @@
 # Plans the permutation of index bits that carries a child's row to its parent's.
 #
-# A row has a bit for each colouring, and the colouring's ten bits say where that bit is:
+# A row has a bit for each colouring, and the colouring's ten bits say where that bit is. Think of
+# the row as a cube of ten dimensions, in which each man's colour picks a half along one *axis*:
 #
-#     place     9 8     7 6 5 4 3     2 1 0
+#     axis      9 8     7 6 5 4 3     2 1 0
 #             vector       byte        bit
 #
-# Each tool reaches only some places. A byte shuffle permutes places 3 to 7. A swap, made of
-# shifts within 64-bit words, exchanges one place with one of 0 to 5. So a plan is:
+# Each tool reaches only some axes. A byte shuffle permutes axes 3 to 7. A swap, made of
+# shifts within 64-bit words, exchanges one axis with one of 0 to 5. So a plan is:
 #
 #     cross 8 and 9 while loading
 #     shuffle what belongs in 8 and 9 to within reach, and swap it in
@@ -33,15 +34,15 @@ cdef extern from *:
         uint8_t flip  # the jumped piece's rank in the child, or NO_RANK
         bint crossed
         uint8_t high_shuffle, low_shuffle, last_shuffle  # permutations, in lexicographic order
-        int high_swaps, low_swaps  # for each place, SWAP_BITS bits: its partner, XOR NO_SWAP
+        int high_swaps, low_swaps  # for each axis, SWAP_BITS bits: its partner, XOR NO_SWAP
 
 
 cdef enum:
-    PLACES = 10
-    COLOURINGS = 1 << PLACES
+    AXES = 10
+    COLOURINGS = 1 << AXES
     NO_RANK = 10
-    FIRST_BYTE_PLACE = 3
-    BYTE_PLACES = 5
+    FIRST_BYTE_AXIS = 3
+    BYTE_AXES = 5
     SHUFFLES = 120
     SWAP_REACH = 6
     SWAP_BITS = 3
@@ -49,8 +50,8 @@ cdef enum:
     KINDS = 256
 
 
-cdef inline int swap_of(int swaps, int place) noexcept nogil:
-    return (swaps >> (SWAP_BITS * place)) & NO_SWAP
+cdef inline int swap_of(int swaps, int axis) noexcept nogil:
+    return (swaps >> (SWAP_BITS * axis)) & NO_SWAP
 
 
 cdef inline int kind_of(Plan plan) noexcept nogil:
@@ -67,60 +68,60 @@ cdef inline int kind_of(Plan plan) noexcept nogil:
     )
 
 
-cdef inline int place_of(const uint8_t* held, int rank) noexcept nogil:
-    cdef int place = 0
-    while held[place] != rank:
-        place += 1
-    return place
+cdef inline int axis_of(const uint8_t* held, int rank) noexcept nogil:
+    cdef int axis = 0
+    while held[axis] != rank:
+        axis += 1
+    return axis
 
 
-cdef inline void exchange(uint8_t* held, int place, int partner) noexcept nogil:
-    held[place], held[partner] = held[partner], held[place]
+cdef inline void exchange(uint8_t* held, int axis, int partner) noexcept nogil:
+    held[axis], held[partner] = held[partner], held[axis]
 
 
-cdef inline int sort_byte_places(uint8_t* held, int first, int last) noexcept nogil:
-    """Sort places 3 to 7, the ranks `first` to `last` in front; return that shuffle's number."""
-    cdef uint8_t* ranks = held + FIRST_BYTE_PLACE
-    cdef int number = 0, place, later, best, rank
-    for place in range(BYTE_PLACES):
-        best = place
-        for later in range(place + 1, BYTE_PLACES):
+cdef inline int sort_byte_axes(uint8_t* held, int first, int last) noexcept nogil:
+    """Sort axes 3 to 7, the ranks `first` to `last` in front; return that shuffle's number."""
+    cdef uint8_t* ranks = held + FIRST_BYTE_AXIS
+    cdef int number = 0, axis, later, best, rank
+    for axis in range(BYTE_AXES):
+        best = axis
+        for later in range(axis + 1, BYTE_AXES):
             if (
-                ranks[later] - PLACES * (first <= ranks[later] <= last)
-                < ranks[best] - PLACES * (first <= ranks[best] <= last)
+                ranks[later] - AXES * (first <= ranks[later] <= last)
+                < ranks[best] - AXES * (first <= ranks[best] <= last)
             ):
                 best = later
-        number = number * (BYTE_PLACES - place) + best - place
+        number = number * (BYTE_AXES - axis) + best - axis
         rank = ranks[best]
-        for later in range(best, place, -1):
+        for later in range(best, axis, -1):
             ranks[later] = ranks[later - 1]
-        ranks[place] = rank
+        ranks[axis] = rank
     return number
 
 
 cdef inline int bring_within_reach(uint8_t* held, int first, int last) noexcept nogil:
     if first <= held[6] <= last or first <= held[7] <= last:
-        return sort_byte_places(held, first, last)
+        return sort_byte_axes(held, first, last)
     return 0
 
 
 cdef inline int swap_in(uint8_t* held, int first, int last) noexcept nogil:
-    cdef int swaps = 0, place, partner
-    for place in range(first, last + 1):
-        partner = place_of(held, place)
-        if partner != place:
-            exchange(held, place, partner)
-            swaps |= (partner ^ NO_SWAP) << (SWAP_BITS * (place - first))
+    cdef int swaps = 0, axis, partner
+    for axis in range(first, last + 1):
+        partner = axis_of(held, axis)
+        if partner != axis:
+            exchange(held, axis, partner)
+            swaps |= (partner ^ NO_SWAP) << (SWAP_BITS * (axis - first))
     return swaps
 
 
 cdef inline Plan plan_permutation(uint64_t order, int on_board) noexcept nogil:
     """Nibble k of `order` is the parent's rank of the piece that has rank k in the child."""
-    cdef uint8_t held[PLACES]
+    cdef uint8_t held[AXES]
     cdef Plan plan
-    cdef int place
-    for place in range(PLACES):
-        held[place] = (order >> (4 * place)) & 15 if place < on_board else place
+    cdef int axis
+    for axis in range(AXES):
+        held[axis] = (order >> (4 * axis)) & 15 if axis < on_board else axis
     plan.needs = plan.flip = 0
     plan.crossed = held[8] == 9 or held[9] == 8
     if plan.crossed:
@@ -129,5 +130,5 @@ cdef inline Plan plan_permutation(uint64_t order, int on_board) noexcept nogil:
     plan.high_swaps = swap_in(held, 8, 9)
     plan.low_shuffle = bring_within_reach(held, 0, 2)
     plan.low_swaps = swap_in(held, 0, 2)
-    plan.last_shuffle = sort_byte_places(held, 0, PLACES)
+    plan.last_shuffle = sort_byte_axes(held, 0, AXES)
     return plan

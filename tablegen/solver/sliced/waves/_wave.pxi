@@ -1,26 +1,31 @@
-# One ply of retrograde analysis, for all the colourings of a block of classes at once.
+# One wave of retrograde analysis, for all the colourings of a block of classes at once.
 #
-# A plane has a row for each class. `undecided` is seen from the side to move. The planes that
-# parents read (`unwon` and the frontiers) are seen from the side that just moved, so that sides
-# are swapped once for each class, not once for each edge. A class writes only its own rows, so
-# threads need no locks and any number of them gives the same table.
+# A plane has a row for each class, and a row has a bit for each colouring. There are three kinds:
 #
-# It includes `_sweep.pxi` (Queue, select, reach, strike) and through that `_row.pxi` (Row and its
-# two widths, NEEDS, OWNS, and the set operations add, keep, remove, fill, is_empty, swap_sides).
-# They are includes because each build of the kernel compiles them for its own instructions.
+#     undecided    the positions that have no value yet
+#     unwon        those that are not known to be won, so a move into one may still avoid a loss
+#     a frontier   those that the last wave decided
+#
+# A parent reads its children's rows in the last two. What is "mine" for a child is "theirs" for its
+# parent, so those planes are stored with the sides already swapped. That is done once for each
+# class, rather than once for each edge. A class writes only its own rows, so threads need no locks
+# and any number of them gives the same table.
+#
+# This file includes `_sweep.pxi`, which follows edges, and that includes `_row.pxi`, which works on
+# one row. They are includes because each build compiles them for its own instructions.
 
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
+from tablegen._values cimport BOTH_HOLD, LOSS_NOW, MOVER_HOLDS
 from tablegen.board._bits cimport SPREAD_BITS, count_bits, deposit_bits, lowest_bit
 from tablegen.board._board cimport Masks
 from tablegen.index._index cimport colouring_of
-from tablegen.solver.sliced._frames cimport shape_fits
-from tablegen.solver.sliced._graph cimport BLOCK, Block, Graph, block_of
-from tablegen.solver.sliced._plan cimport COLOURINGS, plan_permutation
+from tablegen.solver.sliced.edges._frames cimport shape_fits
+from tablegen.solver.sliced.edges._graph cimport BLOCK, Block, Graph, block_of
+from tablegen.solver.sliced.edges._plan cimport COLOURINGS, plan_permutation
 
 from tablegen.machine.memory import allocate
-from tablegen.values import BOTH_HOLD_CODE, LOSS_NOW_CODE, MOVER_HOLDS_CODE
 
 include "_sweep.pxi"
 
@@ -28,24 +33,23 @@ include "_sweep.pxi"
 cdef enum:
     SPARSE_ROUNDS = 4
 
-cdef uint8_t LOSS_NOW = LOSS_NOW_CODE, BOTH_HOLD = BOTH_HOLD_CODE, MOVER_HOLDS = MOVER_HOLDS_CODE
-
 
 cdef int row_bytes(Graph graph):
     return sizeof(WideRow) if graph.board.full > 8 else sizeof(NarrowRow)
 
 
 cdef allocate_plane(Graph graph):
-    return allocate((graph.classes + 1) * row_bytes(graph))  # a jump reads into the spare row
+    return allocate((graph.classes + 1) * row_bytes(graph))  # `follow` can read one row too far
 
 
 cdef class Frontier:
-    """The positions that one ply found to be won, or found to be lost."""
+    """The positions that one wave found to be won, or found to be lost."""
 
     cdef uint8_t[::1] rows
-    cdef uint8_t[::1] changed
-    cdef public bint is_dense  # whether most classes are beside it
-    cdef public bint is_full  # whether nearly all are on it
+    cdef uint8_t[::1] changed  # for each class, whether its row has any of these positions
+    # The larger a frontier is, the less it pays to sort out the edges that lead into it. It is
+    # dense if most classes have such an edge, and full if nearly every edge is one.
+    cdef public bint is_dense, is_full
 
     def __init__(self, Graph graph):
         self.rows = allocate_plane(graph)
@@ -68,14 +72,14 @@ cdef class Solver:
         self.values = values
         self.undecided = allocate_plane(graph)
         self.unwon = allocate_plane(graph)
-        self.counts = graph.sector.slots == COLOURINGS
+        self.counts = graph.section.slots == COLOURINGS
         self.counted = allocate(graph.blocks)
         for index in range(COLOURINGS):
             colouring = index % (1 << graph.board.full)
-            self.slot_of[index] = graph.sector.slot_of[colouring]
+            self.slot_of[index] = graph.section.slot_of[colouring]
             if (
-                self.slot_of[index] < graph.sector.slots
-                and graph.sector.colouring_at[self.slot_of[index]] == <uint32_t>colouring
+                self.slot_of[index] < graph.section.slots
+                and graph.section.colouring_at[self.slot_of[index]] == <uint32_t>colouring
             ):
                 self.possible[index // 8] |= 1 << index % 8
 
@@ -138,7 +142,7 @@ cdef class Solver:
 cdef int seed_block(
     Solver solver, Row* width, int64_t number, Frontier lost, Frontier won
 ) noexcept nogil:
-    """Of the colourings that the sector has:
+    """Find the finished games of a block. `holders` are the colourings whose mover holds a shape:
 
         losses    = other_holds | (blocked - holders)     the game is over, and the mover has lost
         wins      = holders - other_holds                 the last move uncovered the mover's shape
@@ -205,10 +209,10 @@ cdef int visit(
     cdef Queue queue
     cdef int parent
 
-    if losing and source.is_dense:  # narrowing the candidates would cost more than it saved
+    if losing and source.is_dense:  # nearly all are candidates, so do not look for which
         memcpy(rows, undecided, block.classes * sizeof(Row))
     else:
-        # Only a position with a move onto the frontier can be decided at this ply.
+        # Only a position with a move onto the frontier can be decided by this wave.
         memset(rows, 0, sizeof(rows))
         if source.is_full:
             select_all(&queue, block.edges)
@@ -260,8 +264,8 @@ cdef void count_up(
     """Take the counters of the rows' positions from one code to another.
 
     Where a row has a byte for each of its 1,024 bits, a block's bytes serve as eight planes: a
-    counter for each position, which follows the plies until the position is decided. It counts in
-    Gray code, so a ply flips one plane, where storing bytes would touch nearly all eight.
+    counter for each position, which follows the waves until the position is decided. It counts in
+    Gray code, so a wave flips one plane, where storing bytes would touch nearly all eight.
     """
     cdef WideRow* plane = <WideRow*>&solver.values[block.first_class * COLOURINGS]
     cdef int flips = code ^ new_code ^ (code ^ new_code) >> 1, parent
@@ -278,7 +282,7 @@ cdef void read_counters(Solver solver, Block block, WideRow* planes) noexcept no
     cdef const WideRow* undecided = <WideRow*>&solver.undecided[block.first_class * sizeof(WideRow)]
     cdef int64_t size = block.classes * sizeof(WideRow), row, byte
     cdef uint64_t eight
-    cdef int place
+    cdef int plane
     memcpy(planes, values, 8 * size)
     for row in range(8 * block.classes - 1, -1, -1):
         remove(&planes[row], &undecided[row % block.classes])
@@ -286,13 +290,13 @@ cdef void read_counters(Solver solver, Block block, WideRow* planes) noexcept no
             toggle(&planes[row], &planes[row + block.classes])
     for byte in range(size):
         eight = 0
-        for place in range(7, -1, -1):
-            eight = 2 * eight + SPREAD_BITS[(<uint8_t*>planes)[place * size + byte]]
+        for plane in range(7, -1, -1):
+            eight = 2 * eight + SPREAD_BITS[(<uint8_t*>planes)[plane * size + byte]]
         values[byte] = eight
 
 
 cdef int record(Solver solver, int64_t parent, const Row* row, uint8_t code) noexcept nogil:
-    cdef uint8_t* values = &solver.values[parent * solver.graph.sector.slots]
+    cdef uint8_t* values = &solver.values[parent * solver.graph.section.slots]
     cdef uint64_t colourings
     cdef int word, count = 0
     for word in range(4 * parts(row)):

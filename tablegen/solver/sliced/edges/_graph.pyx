@@ -11,8 +11,8 @@ from libc.string cimport memset
 from tablegen.board._bits cimport bit, count_bits, lowest_bit, rank_in
 from tablegen.board._board cimport NO_SQUARE, Board, Leap, applies
 from tablegen.index._index cimport FRAME_BITS, FRAMES, Index, class_of, least_tagged_image
-from tablegen.solver.sliced._frames cimport Frames, find_frames
-from tablegen.solver.sliced._plan cimport KINDS, NO_RANK, Plan, kind_of, plan_permutation
+from tablegen.solver.sliced.edges._frames cimport Frames, find_frames
+from tablegen.solver.sliced.edges._plan cimport KINDS, NO_RANK, Plan, kind_of, plan_permutation
 
 from tablegen.machine.memory import allocate
 
@@ -47,8 +47,8 @@ cdef class Graph:
     def __init__(self, Board board, Index index):
         self.board = board
         self.index = index
-        self.sector = index.checked_sector(0, 0, 0)
-        self.layer = self.sector.layer
+        self.section = index.checked_section(0, 0, 0)
+        self.layer = self.section.layer
         self.classes = self.layer.classes
         self.blocks = (self.classes + BLOCK - 1) // BLOCK
         self.occupancies = allocate(8 * self.classes).cast("Q")
@@ -89,19 +89,19 @@ cdef class Graph:
 
 
 cdef void sort_by_kind(const Edge* edges, Block block) noexcept nogil:
-    cdef int places[KINDS + 1]
-    cdef int number, place
-    memset(places, 0, sizeof(places))
+    cdef int starts[KINDS + 1]
+    cdef int number, at
+    memset(starts, 0, sizeof(starts))
     for number in range(block.edges):
-        places[edges[number].kind + 1] += 1
+        starts[edges[number].kind + 1] += 1
     for number in range(KINDS):
-        places[number + 1] += places[number]
+        starts[number + 1] += starts[number]
     for number in range(block.edges):
-        place = places[edges[number].kind]
-        places[edges[number].kind] += 1
-        block.parents[place] = edges[number].parent
-        block.children[place] = edges[number].child
-        block.plans[place] = edges[number].plan
+        at = starts[edges[number].kind]
+        starts[edges[number].kind] += 1
+        block.parents[at] = edges[number].parent
+        block.children[at] = edges[number].child
+        block.plans[at] = edges[number].plan
 
 
 cdef int count_moves(Board board, uint64_t occupancy) noexcept nogil:
@@ -173,11 +173,11 @@ cdef inline Edge make_edge(
     return edge
 
 
-cdef inline uint64_t without_nibble(uint64_t nibbles, int place) noexcept nogil:
-    cdef uint64_t below = bit(4 * place) - 1
+cdef inline uint64_t without_nibble(uint64_t nibbles, int rank) noexcept nogil:
+    cdef uint64_t below = bit(4 * rank) - 1
     return (nibbles & below) | ((nibbles >> 4) & ~below)
 
 
-cdef inline uint64_t with_nibble(uint64_t nibbles, int place, uint64_t nibble) noexcept nogil:
-    cdef uint64_t below = bit(4 * place) - 1
-    return (nibbles & below) | (nibble << (4 * place)) | ((nibbles & ~below) << 4)
+cdef inline uint64_t with_nibble(uint64_t nibbles, int rank, uint64_t nibble) noexcept nogil:
+    cdef uint64_t below = bit(4 * rank) - 1
+    return (nibbles & below) | (nibble << (4 * rank)) | ((nibbles & ~below) << 4)

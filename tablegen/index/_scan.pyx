@@ -1,7 +1,7 @@
 """Counts, picks and lists boards by their byte. An entry stands for each image of its occupancy.
 
-`rows` is the bytes of a sector's classes from `start` to `stop`. A split is the mover's number of
-pieces, counted from the fewest that the sector has.
+`rows` is the bytes of a section's classes from `start` to `stop`. A *split* is a sector's number
+within its section, and so is 0 unless the section holds several.
 """
 
 from array import array
@@ -11,21 +11,19 @@ from libc.string cimport memcpy
 
 from tablegen.board._bits cimport bit, count_bits, lowest_bit
 from tablegen.board._board cimport (
-    MAX_MOVES, MAX_ON_BOARD, Board, Masks, Move, generate_moves, holds_shape, in_hand_after,
+    MAX_MOVES, MAX_PIECES, Board, Hands, Masks, Move, hands_after, legal_moves, masks_after,
 )
 from tablegen.index._index cimport (
-    FRAMES, NO_SECTOR, Index, Sector, coloured, entry_at, image_of, place_of, sector_of,
+    FRAMES, NO_SECTION, Index, Section, coloured, entry_at, image_of, locate, section_of,
 )
 
 
 cdef enum:
     LANES = 4  # neighbouring bytes are often equal, and one counter would make each wait
-    HALF_COLOURINGS = 512  # of half the pieces on the fullest board
+    HALF_COLOURINGS = 1 << MAX_PIECES  # of half the pieces on the fullest board
     # A mark for the first player's turn. The second's is one bit higher.
     REACHED = 1
     EXPANDED = 4
-
-assert 1 << MAX_ON_BOARD // 2 <= HALF_COLOURINGS
 
 
 cdef int distinct_frames(Index index, uint64_t occupancy, int* frames) noexcept nogil:
@@ -41,23 +39,23 @@ cdef int distinct_frames(Index index, uint64_t occupancy, int* frames) noexcept 
     return count
 
 
-cdef const Sector* checked_rows(
+cdef const Section* checked_rows(
     Index index, int number, int64_t start, int64_t stop, int64_t size
 ) except NULL:
-    cdef const Sector* sector = index.checked_sector(number, start, stop)
-    if size != (stop - start) * sector.slots:
+    cdef const Section* section = index.checked_section(number, start, stop)
+    if size != (stop - start) * section.slots:
         raise ValueError("the rows do not fit the classes")
-    return sector
+    return section
 
 
-cdef inline int split_at(const Sector* sector, int slot) noexcept nogil:
-    return count_bits(sector.colouring_at[slot]) - count_bits(sector.colouring_at[0])
+cdef inline int split_at(const Section* section, int slot) noexcept nogil:
+    return count_bits(section.colouring_at[slot]) - count_bits(section.colouring_at[0])
 
 
 def tally(Index index, int number, int64_t start, int64_t stop, const uint8_t[::1] rows):
     """The boards of each split with each of the 256 codes, as 32-bit counts."""
-    cdef const Sector* sector = checked_rows(index, number, start, stop, rows.shape[0])
-    cdef int splits = len(index.sectors[number].splits), slots = sector.slots
+    cdef const Section* section = checked_rows(index, number, start, stop, rows.shape[0])
+    cdef int splits = len(index.sections[number].sectors), slots = section.slots
     cdef uint32_t[::1] boards = array("I", bytes(4 * 256 * max(splits, <int>LANES)))
     cdef uint32_t* counts = &boards[0]
     cdef int frames[FRAMES]
@@ -66,14 +64,14 @@ def tally(Index index, int number, int64_t start, int64_t stop, const uint8_t[::
     cdef int images
     with nogil:
         for member in range(start, stop):
-            images = distinct_frames(index, index.occupancy_of(sector.layer, member), frames)
+            images = distinct_frames(index, index.occupancy_of(section.layer, member), frames)
             row, slot = &rows[(member - start) * slots], 0
             while splits == 1 and slot + LANES <= slots:
                 for lane in range(LANES):
                     counts[256 * lane + row[slot + lane]] += images
                 slot += LANES
             for slot in range(slot, slots):
-                counts[256 * split_at(sector, slot) + row[slot]] += images
+                counts[256 * split_at(section, slot) + row[slot]] += images
         for slot in range(256, 256 * LANES if splits == 1 else 0):
             counts[slot % 256] += counts[slot]
     return bytes(boards[:256 * splits])
@@ -84,7 +82,7 @@ def select(
     const uint8_t[:, ::1] wanted, const int64_t[::1] ordinals, uint64_t[:, ::1] found,
 ):
     """Among the boards with `wanted[split, code]`, find the states at ascending `ordinals`."""
-    cdef const Sector* sector = checked_rows(index, number, start, stop, rows.shape[0])
+    cdef const Section* section = checked_rows(index, number, start, stop, rows.shape[0])
     cdef int frames[FRAMES]
     cdef int64_t member, first, passed = 0, done = 0
     cdef uint64_t occupancy
@@ -94,17 +92,17 @@ def select(
         for member in range(start, stop):
             if done == ordinals.shape[0]:
                 break
-            occupancy = index.occupancy_of(sector.layer, member)
+            occupancy = index.occupancy_of(section.layer, member)
             images = distinct_frames(index, occupancy, frames)
-            first = (member - start) * sector.slots
-            for slot in range(sector.slots):
-                passed += images * wanted[split_at(sector, slot), rows[first + slot]]
+            first = (member - start) * section.slots
+            for slot in range(section.slots):
+                passed += images * wanted[split_at(section, slot), rows[first + slot]]
                 while done < ordinals.shape[0] and ordinals[done] < passed:
-                    masks = coloured(occupancy, sector.colouring_at[slot])
+                    masks = coloured(occupancy, section.colouring_at[slot])
                     frame = frames[ordinals[done] - (passed - images)]
                     found[done, 0] = image_of(index, masks.mover, frame)
                     found[done, 1] = image_of(index, masks.other, frame)
-                    found[done, 2] = sector.in_hand
+                    found[done, 2], found[done, 3] = section.hands.mover, section.hands.other
                     done += 1
 
 
@@ -143,8 +141,8 @@ def list_boards(
     Takes whole classes: as many as give at most `goal` boards, or else the first that has any.
     The arrays have room for a class beyond that. Returns the next class, and the count of boards.
     """
-    cdef const Sector* sector = checked_rows(index, number, start, stop, rows.shape[0])
-    cdef int slots = sector.slots, half = sector.layer.on_board // 2
+    cdef const Section* section = checked_rows(index, number, start, stop, rows.shape[0])
+    cdef int slots = section.slots, half = section.layer.on_board // 2
     cdef int symmetries = len(index.symmetries), images, slot, kept, image, code
     cdef uint32_t[::1] colourings = array("I", bytes(4 * slots))
     cdef uint64_t low[HALF_COLOURINGS]
@@ -158,14 +156,14 @@ def list_boards(
         raise ValueError("the arrays are too short")
     with nogil:
         while member < stop:
-            occupancy = index.occupancy_of(sector.layer, member)
+            occupancy = index.occupancy_of(section.layer, member)
             images, kept = distinct_frames(index, occupancy, frames), 0
             has_twins = not mirrors and images < symmetries
             for slot in range(slots):
-                code, colouring = rows[(member - start) * slots + slot], sector.colouring_at[slot]
+                code, colouring = rows[(member - start) * slots + slot], section.colouring_at[slot]
                 colourings[kept] = colouring
                 outcomes[count + kept], plies[count + kept] = outcome_of[code], plies_of[code]
-                kept += wanted[split_at(sector, slot), code] & (
+                kept += wanted[split_at(section, slot), code] & (
                     not has_twins
                     or is_least(index, occupancy, coloured(occupancy, colouring).mover)
                 )
@@ -189,18 +187,16 @@ def list_boards(
     return member, count
 
 
-cdef bint mark(
-    Index index, uint8_t[::1] marks, uint64_t mover, uint64_t other, int in_hand, int turns
-) noexcept nogil:
+cdef bint mark(Index index, uint8_t[::1] marks, Masks men, Hands hands, int turns) noexcept nogil:
     """False if the position has no entry."""
-    cdef int sector = sector_of(index, mover, other, in_hand)
-    if sector != NO_SECTOR:
-        marks[entry_at(index, place_of(index, sector, mover, other))] |= turns
-    return sector != NO_SECTOR
+    cdef int section = section_of(index, men, hands)
+    if section != NO_SECTION:
+        marks[entry_at(index, locate(index, section, men.mover, men.other))] |= turns
+    return section != NO_SECTION
 
 
-def mark_start(Index index, uint8_t[::1] marks, uint64_t mover, uint64_t other, int in_hand):
-    mark(index, marks, mover, other, in_hand, REACHED)
+def mark_start(Index index, uint8_t[::1] marks, state):
+    mark(index, marks, Masks(state[0], state[1]), Hands(state[2], state[3]), REACHED)
 
 
 def expand_marked(
@@ -211,54 +207,51 @@ def expand_marked(
 
     `marks` has a byte for each entry. A child with no entry goes in `too_few`, with its turns.
     """
-    cdef const Sector* sector = index.checked_sector(number, start, stop)
+    cdef const Section* section = index.checked_section(number, start, stop)
     cdef Move moves[MAX_MOVES]
-    cdef Move move
+    cdef Masks men, image
+    cdef Hands hands
     cdef int frames[FRAMES]
-    cdef int symmetries = len(index.symmetries), hand = in_hand_after(sector.in_hand)
-    cdef int slot, turns, images, frame
+    cdef int symmetries = len(index.symmetries), slot, turns, images, frame, move
     cdef int64_t member, positions = 0
-    cdef uint64_t occupancy, mover, other
+    cdef uint64_t occupancy
     cdef uint8_t* row
     with nogil:
         for member in range(start, stop):
-            row, images = &marks[sector.first_entry + member * sector.slots], 0
-            for slot in range(sector.slots):
+            row, images = &marks[section.first_entry + member * section.slots], 0
+            for slot in range(section.slots):
                 turns = row[slot] & ~(row[slot] // EXPANDED) & (EXPANDED - 1)
                 if not turns:
                     continue
                 if not images:
-                    occupancy = index.occupancy_of(sector.layer, member)
+                    occupancy = index.occupancy_of(section.layer, member)
                     images = distinct_frames(index, occupancy, frames)
                 row[slot] |= turns * EXPANDED
                 positions += images * count_bits(turns)
-                mover = coloured(occupancy, sector.colouring_at[slot]).mover
-                other = occupancy ^ mover
+                men = coloured(occupancy, section.colouring_at[slot])
                 # Where the occupancy is symmetrical, a position's images have other slots too.
                 for frame in range(symmetries if images < symmetries else 0):
-                    mark(
-                        index, marks, image_of(index, mover, frame), image_of(index, other, frame),
-                        sector.in_hand, turns,
-                    )
-                if holds_shape(board, mover, occupancy) or holds_shape(board, other, occupancy):
-                    continue
+                    image.mover = image_of(index, men.mover, frame)
+                    image.other = image_of(index, men.other, frame)
+                    mark(index, marks, image, section.hands, turns)
                 turns = turns >> 1 | (turns & 1) << 1
-                for move in moves[:generate_moves(board, mover, other, sector.in_hand, moves)]:
-                    if not mark(index, marks, move.mover, move.other, hand, turns):
+                for move in range(legal_moves(board, men, section.hands, moves)):
+                    men, hands = masks_after(&moves[move]), hands_after(section.hands, &moves[move])
+                    if not mark(index, marks, men, hands, turns):
                         with gil:
-                            too_few.append((move.mover, move.other, hand, turns))
+                            too_few.append((men.mover, men.other, hands.mover, hands.other, turns))
     return positions
 
 
 def take_split(Index index, const uint8_t[::1] unsplit, int number, uint8_t[::1] rows):
-    """Fill the rows of a split index's sector from rows that have every colouring."""
-    cdef const Sector* sector = index.checked_sector(number, 0, 0)
-    cdef int64_t classes = sector.layer.classes, member, slot, entry
-    cdef int on_board = sector.layer.on_board, slots = sector.slots
+    """Fill the rows of a section of format 2 from rows that have every colouring."""
+    cdef const Section* section = index.checked_section(number, 0, 0)
+    cdef int64_t classes = section.layer.classes, member, slot, entry
+    cdef int on_board = section.layer.on_board, slots = section.slots
     if (unsplit.shape[0], rows.shape[0]) != (classes << on_board, classes * slots):
         raise ValueError("the rows do not fit the classes")
     with nogil:
         for member in range(classes):
             for slot in range(slots):
-                entry = member << on_board | sector.colouring_at[slot]
+                entry = member << on_board | section.colouring_at[slot]
                 rows[member * slots + slot] = unsplit[entry]

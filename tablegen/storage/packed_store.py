@@ -5,111 +5,83 @@ weeks, so none of it is trusted: a sector that fails its checks is solved again,
 LMDB's own pages are unsound is begun again.
 """
 
-from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
-from typing import Self
 
 from tablegen.board.rules import Rules
 from tablegen.index._index import Index
-from tablegen.machine.parallel import Background, Workers
+from tablegen.index.sectors import PACKED, Coverage, Sector, all_sectors
+from tablegen.machine.parallel import Workers
 from tablegen.progress import Progress, Reporter
-from tablegen.storage.header import PACKED, PLAN_KEY, Bytes, checksum
+from tablegen.storage.header import PLAN_KEY, Bytes, checksum
 from tablegen.storage.lmdb_audit import audit
 from tablegen.storage.lmdb_pages import BrokenFile, LmdbFile
 from tablegen.storage.locking import unfinished_path
 from tablegen.storage.packing import (
     BUNDLE_SIZE,
     CHUNK_SIZE,
-    PackedSector,
+    PackedSection,
     Records,
     checksums_key,
-    pack_sector,
+    pack_section,
 )
-from tablegen.storage.reader import TableFile
 from tablegen.storage.writer import commit, description, publish, writing
 
 GROUPS_READ_AT_ONCE = 4
+SLACK = 1 << 26  # bytes of room in the file beyond what its records can need
 MOST_WAITING = 1 << 24  # bytes of small sectors that may gather while a commit is under way
 
 
-class SectorStore:
+class PackedStore(ExitStack):
     """Use it in a `with` block, inside `exclusive_build`."""
 
     def __init__(self, path: Path, rules: Rules, workers: Workers, report: Reporter) -> None:
-        self.index = Index(rules, split=True)
+        super().__init__()
+        self.index = Index(rules, PACKED)
         self._path = path
         self._rules = rules
         self._workers = workers
         self._report = report
         self._plan = repr((PACKED, rules.fingerprint, self.index.symmetries)).encode()
-        self._sealed: dict[int, bytes] = {}  # the checksum of each stored sector's checksums
+        self._packed: dict[int, PackedSection] = {}  # those that are stored
         # The checksum that each record must have in the file, in a group for each sector.
         self._expected: list[dict[bytes, bytes]] = []
         # A record is in `_waiting`, then in `_committing`, and then in `_file`.
         self._waiting: Records = {PLAN_KEY: self._plan}
         self._committing: Records = {}
         self._file: LmdbFile | None = None
-        self._writer = Background()
-
-    def __enter__(self) -> Self:
         self._resume()
-        with ExitStack() as stack:
-            size = self.index.entries() * 9 // 8 + len(self.index.bitmap()) + (1 << 26)
-            self._environment = stack.enter_context(
-                writing(unfinished_path(self._path), size, sync=True)
-            )
-            stack.callback(self._writer.finish)
-            stack.callback(lambda: self._waiting and self._commit())  # after Ctrl-C, say
-            self._resources = stack.pop_all()
-        return self
+        size = self.index.entries(all_sectors(rules)) * 9 // 8 + len(self.index.bitmap()) + SLACK
+        self._environment = self.enter_context(writing(unfinished_path(path), size, sync=True))
+        self.callback(workers.catch_up)
+        self.callback(lambda: self._commit() if self._waiting else None)  # after Ctrl-C, say
 
-    def __exit__(self, *failure: object) -> None:
-        self._resources.__exit__(*failure)  # type: ignore[arg-type]
+    def __contains__(self, number: int) -> bool:
+        return number in self._packed
 
-    def __contains__(self, sector: int) -> bool:
-        return sector in self._sealed
-
-    def __len__(self) -> int:
-        return len(self._sealed)
-
-    def add(self, sector: int, values: memoryview) -> None:
-        if sector in self:  # its opposite was not, and they are solved together
+    def add(self, number: int, values: memoryview) -> None:
+        if number in self:  # its opposite was not, and they are solved together
             return
-        records = pack_sector(self.index, sector, values, self._workers)
-        self._sealed[sector] = checksum(records[checksums_key(sector)])
+        records = pack_section(self.index, number, values, self._workers)
         self._queue(records)
-        if not self._writer.is_busy or sum(map(len, self._waiting.values())) > MOST_WAITING:
+        self._packed[number] = PackedSection(self._get, number, len(values))
+        if not self._workers.is_behind or sum(map(len, self._waiting.values())) > MOST_WAITING:
             self._commit()
 
-    def adopt(self, table: TableFile) -> None:
-        """Take over the sectors of a movement-only table, rather than solve them again."""
-        for sector in table.sectors:
-            self._report(Progress("copying", sector / len(table.sectors)))
-            if sector not in self:
-                classes = self.index.classes(self.index.sectors[sector].on_board)
-                self.add(sector, memoryview(table.rows(sector, 0, classes)))
+    def read(self, sector: Sector, part: slice) -> bytes:
+        """The part must start at a chunk."""
+        number = self.index.number_of(sector)
+        entries, packed = range(len(self.index.span(number)))[part], self._packed[number]
+        return b"".join(packed.chunk(first // CHUNK_SIZE) for first in entries[::CHUNK_SIZE])
 
-    def read(self, sector: int, values: memoryview, convert: Callable[[memoryview], None]) -> None:
-        """Fill `values` with the sector's bytes, and `convert` each part in place."""
-        packed = PackedSector(self._get, sector, len(values))
-
-        def unpack(start: int, stop: int) -> None:
-            for offset in range(start, stop, CHUNK_SIZE):
-                values[offset : offset + CHUNK_SIZE] = packed.chunk(offset // CHUNK_SIZE)
-            convert(values[start:stop])
-
-        self._workers.run(unpack, len(values), BUNDLE_SIZE)
-
-    def publish(self, movement_only: bool) -> None:
+    def publish(self, coverage: Coverage) -> None:
         """Add the header and, if every record reads back as written, give the file its name."""
-        self._report(Progress("writing", 1))
-        covered = self.index.covered(movement_only)
-        checksums = b"".join(self._sealed[sector] for sector in covered)
-        self._queue(description(PACKED, self._rules, self.index, movement_only, checksums))
+        covered = self.index.numbers_of(coverage)
+        checksums = b"".join(checksum(self._packed[number].checksums) for number in covered)
+        self._queue(description(PACKED, self._rules, self.index, coverage, checksums))
         self._commit()
-        self._writer.finish()
+        self._workers.catch_up()
         self._file = None
         self._workers.run(self._read_back, len(self._expected), GROUPS_READ_AT_ONCE)
         publish(unfinished_path(self._path), self._path)
@@ -126,12 +98,12 @@ class SectorStore:
                     raise BrokenFile(f"its {key.decode()} record is not what was written")
 
     def _commit(self) -> None:
-        self._writer.finish()
+        self._workers.catch_up()
         # LMDB never overwrites the pages of its last commit, so those can be read meanwhile.
         if self._committing:
             self._file = LmdbFile(unfinished_path(self._path))
         self._committing, self._waiting = self._waiting, {}
-        self._writer.start(partial(commit, self._environment, self._committing))
+        self._workers.later(partial(commit, self._environment, self._committing))
 
     def _get(self, key: bytes) -> Bytes:
         for records in (self._waiting, self._committing):
@@ -146,24 +118,24 @@ class SectorStore:
         with suppress(FileNotFoundError, BrokenFile):
             audit(path)
             if LmdbFile(path).get(PLAN_KEY) == self._plan:
-                for sector in self.index.covered(movement_only=False):
+                for number in range(len(self.index.sections)):
                     self._file = LmdbFile(path)  # anew, or its pages would add up in memory
-                    if checksums_key(sector) in self._file:
-                        self._report(Progress("checking", sector / len(self.index.sectors)))
+                    if checksums_key(number) in self._file:
+                        self._report(Progress("checking", number / len(self.index.sections)))
                         with suppress(BrokenFile):
-                            self._keep_if_whole(sector)
+                            self._keep_if_whole(number)
                 return
-        self._sealed, self._expected, self._file = {}, [], None
+        self._packed, self._expected, self._file = {}, [], None
         path.unlink(missing_ok=True)
 
-    def _keep_if_whole(self, sector: int) -> None:
-        entries = len(self.index.span(sector))
-        packed = PackedSector(self._get, sector, entries)
+    def _keep_if_whole(self, number: int) -> None:
+        entries = len(self.index.span(number))
+        packed = PackedSection(self._get, number, entries)
         packed.tallies()
         self._workers.run(
             lambda start, stop: all(map(packed.chunk, range(start, stop))),
             -(-entries // CHUNK_SIZE),
             BUNDLE_SIZE // CHUNK_SIZE,
         )
-        self._sealed[sector] = checksum(packed.checksums)
+        self._packed[number] = packed
         self._expected.append({key: checksum(self._get(key)) for key in packed.record_keys()})

@@ -5,7 +5,7 @@ from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t
 from libc.string cimport memset
 
 from tablegen.board._bits cimport prefetch
-from tablegen.solver.sliced._graph cimport BLOCK, GROUP, MAX_EDGES, Block
+from tablegen.solver.sliced.edges._graph cimport BLOCK, GROUP, MAX_EDGES, Block
 
 include "_row.pxi"
 
@@ -31,7 +31,7 @@ cdef void select(
     """Queue the edges of this range whose key, their parent or their child, is wanted."""
     cdef uint8_t chosen[GROUP]
     cdef int64_t group, first, offset, size = 0
-    # A load that follows a store to an unknown place is slow, so a group's loads all go first.
+    # A load that follows a store to an unknown address is slow, so a group's loads all go first.
     for group in range((stop - start + GROUP - 1) // GROUP):
         first = start + group * GROUP
         prefetch(&keys[first + KEY_LOOKAHEAD])

@@ -5,12 +5,12 @@ from libc.stdint cimport uint8_t, uint64_t
 from tablegen.board._bits cimport lowest_bit, rank_in
 from tablegen.board._board cimport Board
 from tablegen.index._index cimport FRAME_BITS, FRAMES, Index, tagged_image
-from tablegen.solver.sliced._plan cimport PLACES
+from tablegen.solver.sliced.edges._plan cimport AXES
 
 
 cdef struct Frames:
     uint64_t tagged[FRAMES]
-    uint8_t rank[FRAMES][PLACES]  # in each image, the rank of each of the occupancy's pieces
+    uint8_t rank[FRAMES][AXES]  # in each image, the rank of each of the occupancy's pieces
 
 
 cdef inline void find_frames(Index index, uint64_t occupancy, Frames* frames) noexcept nogil:

@@ -1,15 +1,18 @@
+from array import array
+
 from numpy import int8, int16, int64, uint8, uint64
 from numpy.typing import NDArray
 
 from tablegen.board._board import Board
+from tablegen.board.rules import State
 from tablegen.index._index import Index
 
 Bytes = bytes | bytearray | memoryview
 
-def tally(index: Index, sector: int, start: int, stop: int, rows: Bytes) -> bytes: ...
+def tally(index: Index, section: int, start: int, stop: int, rows: Bytes) -> bytes: ...
 def select(
     index: Index,
-    sector: int,
+    section: int,
     start: int,
     stop: int,
     rows: Bytes,
@@ -19,28 +22,28 @@ def select(
 ) -> None: ...
 def list_boards(
     index: Index,
-    sector: int,
+    section: int,
     start: int,
     stop: int,
     rows: Bytes,
     wanted: NDArray[uint8],
     mirrors: bool,
     goal: int,
-    outcome_of: NDArray[int8],
-    plies_of: NDArray[int16],
+    outcome_of: array[int],
+    plies_of: array[int],
     movers: NDArray[uint64],
     others: NDArray[uint64],
     outcomes: NDArray[int8],
     plies: NDArray[int16],
 ) -> tuple[int, int]: ...
-def mark_start(index: Index, marks: memoryview, mover: int, other: int, in_hand: int) -> None: ...
+def mark_start(index: Index, marks: memoryview, state: State) -> None: ...
 def expand_marked(
     board: Board,
     index: Index,
-    sector: int,
+    section: int,
     start: int,
     stop: int,
     marks: memoryview,
-    too_few: list[tuple[int, int, int, int]],
+    too_few: list[tuple[int, ...]],
 ) -> int: ...
-def take_split(index: Index, unsplit: Bytes, sector: int, rows: memoryview) -> None: ...
+def take_split(index: Index, unsplit: Bytes, section: int, rows: memoryview) -> None: ...

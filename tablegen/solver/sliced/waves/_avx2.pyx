@@ -1,3 +1,3 @@
 """The ply kernel, compiled for x86 processors with AVX2."""
 
-include "_ply.pxi"
+include "_wave.pxi"

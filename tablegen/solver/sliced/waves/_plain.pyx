@@ -1,3 +1,3 @@
 """The ply kernel, compiled for any processor."""
 
-include "_ply.pxi"
+include "_wave.pxi"

@@ -1,0 +1,62 @@
+"""Passes over a whole sector, shared between threads, and the two that every group needs."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
+from tablegen.index.graph import after_removal
+from tablegen.index.sectors import Sector, all_sectors
+from tablegen.solver.sectored._rows import Rows, find_removals, to_merits
+from tablegen.solver.workshop import Read, Workshop
+
+T = TypeVar("T")
+SHARES = 48  # for each thread, so that none is left working alone for long
+LEAST_SHARE = 1 << 17  # entries; fewer are not worth waking a thread for
+READ_AT_ONCE = 1 << 20  # entries; they are still in the cache when they are turned into merits
+
+
+class Sweeps:
+    def __init__(self, workshop: Workshop, read: Read) -> None:
+        self.scratch = workshop.scratch
+        self._workshop = workshop
+        self._read = read
+
+    def rows(self, sector: Sector) -> Rows:
+        return Rows(self._workshop.board, self._workshop.index, sector)
+
+    def buffer(self, name: str, rows: Rows) -> memoryview:
+        return self.scratch.take(name, rows.classes * rows.slots)
+
+    def run(self, work: Callable[[int, int], T], total: int, rows: Rows) -> list[T]:
+        """Share out `total` parts of these rows, such as classes."""
+        workers = self._workshop.workers
+        self._workshop.report(0, "")
+        shares = min(rows.classes * rows.slots // LEAST_SHARE, SHARES * workers.threads)
+        return workers.run(work, total, total // (shares + 1) + 1)
+
+    def merits(self, sector: Sector) -> memoryview:
+        """For each entry of a solved sector, the merit of a move that leads to it."""
+        index, is_kept = self._workshop.index, self.scratch.labels.get("merits") == sector
+        merits = self.scratch.take("merits", len(index.span(index.number_of(sector))))
+
+        def convert(start: int, stop: int) -> None:
+            to_merits(self._read(sector, slice(start, stop)), merits[start:stop])
+
+        if not is_kept:
+            self._workshop.workers.run(convert, len(merits), READ_AT_ONCE)
+        self.scratch.labels["merits"] = sector
+        return merits
+
+    def removals(self, sector: Sector) -> memoryview | None:
+        """For each entry, the merit of a move that would lead to it but closes a mill on the way.
+
+        It is None if there are no captures, or if any capture here wins the game.
+        """
+        rules, fewer = self._workshop.rules, after_removal(sector)
+        if not rules.captures or fewer not in all_sectors(rules):
+            return None
+        rows = self.rows(sector)
+        merits, removals = self.merits(fewer), self.buffer("removals", rows)
+        find = partial(find_removals, rows, self.rows(fewer), merits, removals)
+        self.run(find, rows.classes, rows)
+        return removals

@@ -1,0 +1,1 @@
+"""The moves between classes, listed once, each with its plan for shuffling a row."""

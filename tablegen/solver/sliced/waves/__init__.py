@@ -1,0 +1,1 @@
+"""One wave over the planes. The same source is compiled for three sets of instructions."""

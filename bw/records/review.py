@@ -1,7 +1,7 @@
 """Grades the moves of a game by the table, heeding its repetitions and its ply cap."""
 
 from functools import cached_property
-from typing import NamedTuple, TypedDict, cast
+from typing import NamedTuple, TypedDict
 
 from bw.core.game import Side
 from bw.core.position import Move, Position, Reason, winner_by
@@ -10,7 +10,7 @@ from bw.engine.engine import TOO_MANY_LINES, Engine
 from bw.engine.history import History
 from bw.records.naming import Namer, move_phrase
 from bw.records.record import GameRecord
-from bw.tables.reports import value_fields
+from bw.tables.reports import ValueFields, value_fields
 from bw.tables.tablebase import Tablebase
 from bw.text.reports import counted, some, table
 from tablegen.values import Outcome, Value
@@ -32,11 +32,6 @@ class GradedMove(NamedTuple):
     def is_mistake(self) -> bool:
         """A slower win or a quicker loss is not one."""
         return self.after.outcome is not self.before.outcome
-
-
-class ValueFields(TypedDict):
-    outcome: str
-    plies: int | None
 
 
 class GradeFields(TypedDict):
@@ -83,8 +78,8 @@ def grade_fields(grade: GradedMove) -> GradeFields:
         "side": grade.position.game.players[grade.side],
         "position": str(grade.position),
         "move": str(grade.move),
-        "before": cast(ValueFields, value_fields(grade.before)),
-        "after": cast(ValueFields, value_fields(grade.after)),
+        "before": value_fields(grade.before),
+        "after": value_fields(grade.after),
         "mistake": grade.is_mistake,
         "best_moves": [str(move) for move in grade.best_moves],
     }

@@ -298,6 +298,12 @@ def test_every_claim_is_true(tmp_path, monkeypatch):
     moves = "b2-c1, a3-b3, c1-b2, b3-a3, b2-c1, a3-b3, c1-b2"
     escape = record_of("three-mens-morris", "B a1 a3 c3 / b1 b2 c2", moves)
     check_game(bw.open_tablebase(escape.game), escape, random)
+    # Nor does it often uncover the opponent's shape in a position that was not lost.
+    tablebase = table_of("uncovers", tmp_path)
+    for position in tablebase.sample(300, finished=False, phase="movement", seed=1):
+        worst, value = tablebase.moves(position)[-1]
+        if value == Value("loss", 1) and tablebase.probe(position) >= DRAW:
+            check_game(tablebase, record_of(tablebase.game, str(position), worst.text), random)
     assert set(checks) == set(checked)
 
 

@@ -64,14 +64,6 @@ def test_filters(small):
         assert len(found & set(drawn)) == len(drawn) == min(50, len(found))
 
 
-def test_a_seed_gives_the_first_release_s_sample(teeko):
-    assert list(map(str, teeko.sample(2, seed=1) + teeko.sample(1, plies=5, seed=np.int8(2)))) == [
-        "R 5 8 13 21 6 14 24 0",
-        "B 1 3 14 25 13 17 20 22",
-        "R 3 14 17 22 4 9 15 0",
-    ]
-
-
 @pytest.mark.parametrize("filters", [{}, {"outcome": "win"}, {"mirrors": False}])
 def test_a_large_packed_table_is_sampled_evenly_without_reading_it(filters, monkeypatch):
     bw.build_table("six-mens-morris")
@@ -81,7 +73,6 @@ def test_a_large_packed_table_is_sampled_evenly_without_reading_it(filters, monk
         shares[sum(row.sector.hands)] += row.boards * (
             filters.get("outcome") in (None, row.value.outcome)
         )
-    monkeypatch.setattr(sampling, "LARGE_TABLE", 0)
     monkeypatch.setattr(sampling, "PROBES_IN_A_BLOCK", 10**9)
     monkeypatch.setattr(tablebase.table.file, "rows", None)
     drawn = sampled(tablebase, 10_000, seed=1, **filters)

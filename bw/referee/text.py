@@ -6,7 +6,6 @@ from typing import NamedTuple
 from bw.core.game import Game
 from bw.core.position import Position, Reason
 from bw.records.coach import REFUTATION_PLIES
-from bw.records.review import ValueFields
 from bw.referee.course.speech import drawn_board, spoken_move, state_to_paste
 from bw.referee.move_kinds import DROP
 from bw.referee.player import quote_stderr
@@ -24,8 +23,8 @@ from bw.referee.reports import (
     Verdict,
 )
 from bw.referee.shapes import IMMEDIATE, PHASES, has_both_phases, kind_word
+from bw.tables.reports import value_from
 from bw.text.reports import counted, percent, plies_text, some, table
-from tablegen.values import Outcome, Value
 
 _UNGRADED = "With no table, the moves were not graded."
 _WINS_BY = {Reason.BLOCKED.value: "blocking", Reason.TOO_FEW.value: "capture"}
@@ -291,7 +290,3 @@ def _conduct(name: str, player: Behaviour, dialect: Dialect, unit: str) -> list[
             *dialect.scene(each["position"]),
         ]
     return lines
-
-
-def value_from(fields: ValueFields) -> Value:
-    return Value(Outcome(fields["outcome"]), fields["plies"])

@@ -8,7 +8,7 @@ from bw.core.position import Position
 from bw.tables.locations import Directory
 from bw.tables.tablebase import RankedMove, Tablebase, open_tablebase
 from tablegen.errors import MissingTableError, TableError
-from tablegen.values import Value
+from tablegen.values import Outcome, Value
 
 
 class ValueFields(TypedDict):
@@ -37,6 +37,10 @@ class GameEntry(TypedDict):
 
 def value_fields(value: Value) -> ValueFields:
     return {"outcome": value.outcome.value, "plies": value.plies}
+
+
+def value_from(fields: ValueFields) -> Value:
+    return Value(Outcome(fields["outcome"]), fields["plies"])
 
 
 def move_fields(ranked: Iterable[RankedMove]) -> list[MoveFields]:

@@ -17,10 +17,11 @@ from bw.core.position import Position
 from bw.referee.course.speech import state_to_paste
 from bw.referee.player import Habit
 from bw.referee.reports import Miss, Mistake
-from bw.referee.text import Dialect, breakdown_rows, describe_sight, task_of, value_from
+from bw.referee.text import Dialect, breakdown_rows, describe_sight, task_of
 from bw.render.markup import Markup
 from bw.render.markup import element as tag
 from bw.render.svg import OUTCOME_COLOURS
+from bw.tables.reports import value_from
 from bw.text.replacing import FileKind, start_of
 from bw.text.reports import counted, percent
 

@@ -10,7 +10,7 @@ from bw.cli.options import game_argument, json_option
 from bw.cli.output import say
 from bw.cli.progress import showing_progress
 from bw.core.game import Game
-from bw.tables.reports import ValueFields
+from bw.tables.reports import value_from
 from bw.tables.statistics import CensusFields, Statistics, gather_statistics
 from bw.tables.studies import (
     Openings,
@@ -77,10 +77,6 @@ def command(
         say(*_describe(game, stats), *_studies(game, studies))
 
 
-def _value(fields: ValueFields) -> Value:
-    return Value(Outcome(fields["outcome"]), fields["plies"])
-
-
 def _describe(game: Game, stats: Statistics) -> list[str]:
     lines = [
         game.name if game.title == game.name else f"{game.title} ({game.name})",
@@ -96,15 +92,16 @@ def _describe(game: Game, stats: Statistics) -> list[str]:
     lines.append(f"Outcomes: {', '.join(shares)}, for the side to move")
 
     if stats["start"]:
-        lines += [f"Start:    {_value(stats['start'])} for {game.players[0]}", "", "Openings:"]
+        lines += [f"Start:    {value_from(stats['start'])} for {game.players[0]}", "", "Openings:"]
         openings: dict[Value, list[str]] = {}
         for opening in stats["openings"]:
-            openings.setdefault(_value(opening), []).append(opening["move"])
+            openings.setdefault(value_from(opening), []).append(opening["move"])
         lines += [f"  {value}: {', '.join(moves)}" for value, moves in openings.items()]
 
     lines += ["", "Longest forced lines:"]
     lines += [
-        f"  {each['phase']:11}{_value(each)!s:13}{each['position']}" for each in stats["longest"]
+        f"  {each['phase']:11}{value_from(each)!s:13}{each['position']}"
+        for each in stats["longest"]
     ]
     return [*lines, "", "Boards by plies to the end:", *_histogram(stats["census"])]
 
@@ -122,7 +119,7 @@ def _studies(game: Game, studies: Studies) -> list[str]:
         rows += [[f"{count:,}" for count in each.values()] for each in book["plies"]]
         lines += [*(f"  {row}" for row in table(rows)), ""]
         lines += [
-            f"  {_value(each)!s:13}{', '.join(each['moves'])}"
+            f"  {value_from(each)!s:13}{', '.join(each['moves'])}"
             for each in book["lines"][:OPENINGS_SHOWN]
         ]
         if (more := len(book["lines"]) - OPENINGS_SHOWN) > 0:

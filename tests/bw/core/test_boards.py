@@ -139,7 +139,7 @@ def test_results(game, text, result):
         ({"base": "teeko", "misere": True}, "unknown key 'misere'; a rules file cannot say that"),
         ({"base": "teeko", "multi_jumps": True}, "unknown key 'multi-jumps'; a rules file cannot"),
         ({"base": "teeko", "patterns": "/".join(["x" * 300] * 300)}, "patterns: .* cannot fit"),
-        ({"base": "teeko", "title": "x" * 100_000}, "a rules file has at most 100,000 characters"),
+        ({"base": "teeko", "title": "x" * 100_000}, "such a file has at most 100,000 characters"),
     ],
     ids=lambda each: str(each)[:50],
 )

@@ -193,7 +193,7 @@ class Grader:
                 ("exam", exam.depth, exam.positions),
                 lambda: [partial(exam.ask, player, question) for question in exam.questions],
                 answers.append,
-                lambda: exam.mark(player, answers, known={}),
+                lambda: exam.mark(player, answers),
             )
 
     def _match(self, player: Player, terms: Opponent, opponent: Player, digest: str) -> _Trial:

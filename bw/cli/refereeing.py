@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, partial, wraps
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,7 @@ from bw.engine.agent import TIME_LIMIT
 from bw.records.record import PLY_CAP
 from bw.referee.lineup import BUILT_IN, find_player
 from bw.referee.match import OPENING_PLIES, PlayedGame
-from bw.referee.player import CLOCKS, STARTUP_LIMIT, Clock, Forfeit, Habit, Notes, Player
+from bw.referee.player import CLOCKS, STARTUP_LIMIT, Clock, Forfeit, Habit, Player
 from bw.referee.programs.process import ConfinementError
 from bw.referee.schedule import affordable, running
 from bw.tables.locations import table_path, tables_directory
@@ -141,14 +141,14 @@ class Referee:
             tell(f"the moves will not be graded: {error}")
             return players, game
 
-    def admit(self, players: list[Player]) -> tuple[list[Player], list[Notes]]:
+    def admit(self, players: list[Player]) -> list[Player]:
         """Confines them if that was asked for, and warns of any that is built for another game."""
         players = self._shut_in(players) if self.confined else players
-        notes = [player.inspect(self.game, self.clock) for player in players]
-        for player, known in zip(players, notes, strict=True):
-            if Habit.OTHER_VARIANT in known:
-                tell(f"{player.name} {known[Habit.OTHER_VARIANT]}")
-        return players, notes
+        players = [replace(each, notes=each.inspect(self.game, self.clock)) for each in players]
+        for player in players:
+            if Habit.OTHER_VARIANT in player.notes:
+                tell(f"{player.name} {player.notes[Habit.OTHER_VARIANT]}")
+        return players
 
     def _shut_in(self, players: list[Player]) -> list[Player]:
         from bw.classroom.confinement.prison import Prison
@@ -165,7 +165,7 @@ class Referee:
         return [confined(player, prison) for player in players]
 
     def play(
-        self, total: int, play: Callable[[int], PlayedGame], add: Callable[[int, PlayedGame], None]
+        self, total: int, play: Callable[[int], PlayedGame], add: Callable[[PlayedGame], None]
     ) -> None:
         """Plays the games numbered from 1 to `total`, and adds them in that order."""
         with (
@@ -176,7 +176,7 @@ class Referee:
             for number, played in enumerate(games, 1):
                 if forfeit := played.forfeit:
                     self.tell_of(played.record.names[forfeit.position.chooser], forfeit)
-                add(number, played)
+                add(played)
                 show(Progress("playing", number / total, f"{number} of {total} games"))
 
     def tell_of(self, name: str, forfeit: Forfeit) -> None:

@@ -16,7 +16,7 @@ from bw.core.games import load_game
 from bw.core.position import Position
 from bw.records.record import GameRecord
 from bw.referee.lineup import find_player
-from bw.referee.match import play_out
+from bw.referee.match import play_out, seats_for
 from bw.referee.player import Clock, quote_stderr
 from bw.text.replacing import FileKind, start_of
 from tablegen.errors import Error
@@ -39,13 +39,13 @@ def command(black: str, red: str) -> None:
     def log() -> None:
         LOG_KIND.write(LOG, "".join(f"{position}\n" for position in record.positions))
 
-    def show_move(_seconds: float) -> None:
+    def show_move() -> None:
         with suppress(Error):  # the game goes on, and the last attempt tells of it
             log()
         mover = game.players[record.position.turn.opponent]
         click.echo(f"{len(record.moves)}. {mover}: {record.moves[-1]}\n{record.position.board()}\n")
 
-    forfeit = play_out(record, players, Clock(), getrandbits(31), show_move)
+    forfeit = play_out(record, players, seats_for(getrandbits(31), Clock()), show_move)
     if forfeit:
         cause = f"{record.names[forfeit.position.chooser]} {forfeit.cause}"
         click.echo("\n".join([cause, *quote_stderr(forfeit.stderr)]), err=True)

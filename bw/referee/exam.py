@@ -1,7 +1,7 @@
 """An exam: positions in which the right move takes a look ahead of a known number of plies."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import groupby, takewhile
 from random import Random
@@ -14,7 +14,7 @@ from bw.engine.history import History
 from bw.records.coach import refute
 from bw.referee.causes import SEEN_SHARE, Evidence, find_cause, sight
 from bw.referee.move_kinds import move_kind
-from bw.referee.player import Clock, Conduct, Forfeit, Notes, Player, Seat, seed_for
+from bw.referee.player import Clock, Forfeit, Player, Seat, seed_for
 from bw.referee.reports import BlindSpot, ExamReport, KindCounts, Miss, Section
 from bw.referee.schedule import running
 from bw.referee.scorecard import BehaviourLog
@@ -45,7 +45,7 @@ class Question(NamedTuple):
 class Answer(NamedTuple):
     question: Question
     reply: Move | Forfeit
-    conduct: Conduct
+    seat: Seat
 
     @property
     def is_excused(self) -> bool:
@@ -88,7 +88,6 @@ class Exam:
     def run(
         self,
         player: Player,
-        known: Notes,
         concurrency: int = 1,
         watch: Callable[[Answer], None] = lambda answer: None,
     ) -> ExamReport:
@@ -106,26 +105,22 @@ class Exam:
                 f"{player.name} cannot be examined: it seems to rely on having chosen all its "
                 "moves, so it cannot take over a set position; bw match can grade it"
             )
-        return self.mark(player, answers, known)
+        return self.mark(player, answers)
 
     def ask(self, player: Player, question: Question) -> Answer:
         position = question.position
         seat = Seat(position.chooser, seed_for(self.seed, str(position)), self.clock)
         with player.playing(seat) as choose:
-            try:
-                return Answer(question, seat.conduct.timing(choose, position, ()), seat.conduct)
-            except Forfeit as forfeit:
-                # A copy has no traceback, which would keep the player's objects in memory.
-                return Answer(question, replace(forfeit), seat.conduct)
+            return Answer(question, seat.ask(choose, position, ()), seat)
 
-    def mark(self, player: Player, answers: Sequence[Answer], known: Notes) -> ExamReport:
-        """The answers are in order of depth. `known` is what was noted before the exam."""
-        tablebase, log = self.tablebase, BehaviourLog(player, known)
+    def mark(self, player: Player, answers: Sequence[Answer]) -> ExamReport:
+        """The answers are in order of depth."""
+        tablebase, log = self.tablebase, BehaviourLog(player)
         for answer in answers:
-            log.add(answer.conduct, answer.forfeit)
+            log.add(answer.seat, answer.forfeit)
         counted = [answer for answer in answers if not answer.is_excused]
         right = sum(answer.is_right for answer in counted)
-        times = [time for answer in counted for time in answer.conduct.times]
+        times = [time for answer in counted for time in answer.seat.times]
         sections = [
             _mark_section(tablebase, depth, list(group))
             for depth, group in groupby(counted, lambda answer: answer.question.depth)

@@ -12,21 +12,24 @@ from bw.engine.opponents import can_win
 from bw.records.record import PLY_CAP, GameRecord
 from bw.records.record_file import format_record
 from bw.records.review import GradedMove, Review
-from bw.referee.player import Clock, Conduct, Forfeit, Player, Seat, seed_for
+from bw.referee.player import Clock, Forfeit, Player, Seat, seed_for
 from bw.tables.tablebase import Tablebase
 from bw.text.quoting import printable
 from tablegen.values import Outcome
 
 OPENING_PLIES = 2
 
+Pair = tuple[int, int]  # two indexes into a match's players
+
 
 class PlayedGame(NamedTuple):
     number: int  # from 1
-    sides: tuple[Side, Side]  # of the match's two players
+    pair: Pair
+    sides: tuple[Side, Side]  # of that pair
     record: GameRecord
-    moves: list[tuple[GradedMove, float]]  # after the opening, with their seconds; if graded
+    grades: list[GradedMove]  # after the opening
     forfeit: Forfeit | None
-    conduct: tuple[Conduct, Conduct]  # in order of side
+    seats: Sequence[Seat]  # in order of side
     opening: int  # the plies that the referee played
 
     @property
@@ -50,7 +53,7 @@ class Match:
     """A game depends on these and its number alone, so games can be played in any order."""
 
     ground: Tablebase | Game  # with only a game, no move is graded
-    players: tuple[Player, Player]
+    players: Sequence[Player]  # two, or all those of a tournament
     clock: Clock
     seed: int = 0
     opening_plies: int = OPENING_PLIES
@@ -64,27 +67,23 @@ class Match:
     def game(self) -> Game:
         return self.ground.game if isinstance(self.ground, Tablebase) else self.ground
 
-    def play(self, number: int) -> PlayedGame:
+    def play(self, number: int, pair: Pair = (0, 1)) -> PlayedGame:
         """Games 1 and 2 share an opening, with the colours swapped; so do 3 and 4, and so on."""
-        played = self._play(number, self.opening_plies, (Conduct(), Conduct()))
+        seats = seats_for(seed_for(self.seed, number), self.clock)
+        played = self._play(number, pair, seats, self.opening_plies)
         if played.forfeit and played.forfeit.is_excused:
-            first, second = (Conduct(notes=each.notes) for each in played.conduct)
-            return self._play(number, 0, (first, second))
+            return self._play(number, pair, [replace(seat, times=[]) for seat in seats], opening=0)
         return played
 
-    def _play(self, number: int, opening: int, conduct: tuple[Conduct, Conduct]) -> PlayedGame:
-        pair, swapped = divmod(number - 1, 2)
-        first, second = self.players[::-1] if swapped else self.players
-        start = Position.start(self.game)
-        record = GameRecord(start, (first.name, second.name), self.ply_cap)
-        self._open(record, opening, Random(seed_for(self.seed, "opening", pair)))
-        opened = len(record.moves)
-        seconds: list[float] = []
-        seed, sides = seed_for(self.seed, number), (Side(swapped), Side(swapped).opponent)
-        forfeit = play_out(record, (first, second), self.clock, seed, seconds.append, conduct)
+    def _play(self, number: int, pair: Pair, seats: Sequence[Seat], opening: int) -> PlayedGame:
+        which_opening, swapped = divmod(number - 1, 2)
+        first, second = (self.players[index] for index in (pair[::-1] if swapped else pair))
+        record = GameRecord(Position.start(self.game), (first.name, second.name), self.ply_cap)
+        self._open(record, opening, Random(seed_for(self.seed, "opening", which_opening)))
+        opened, sides = len(record.moves), (Side(swapped), Side(swapped).opponent)
+        forfeit = play_out(record, (first, second), seats)
         grades = Review(self.tablebase, record, since=opened).grades
-        moves = [(grade, seconds[grade.ply - opened - 1]) for grade in grades]
-        return PlayedGame(number, sides, record, moves, forfeit, conduct, opened)
+        return PlayedGame(number, pair, sides, record, grades, forfeit, seats, opened)
 
     def _open(self, record: GameRecord, plies: int, random: Random) -> None:
         while len(record.moves) < plies and not record.result():
@@ -105,27 +104,26 @@ class Match:
         return drawing or [move for move, value in ranked if value.plies != 1]
 
 
+def seats_for(seed: int, clock: Clock) -> list[Seat]:
+    return [Seat(side, seed_for(seed, side.value), clock) for side in Side]
+
+
 def play_out(
     record: GameRecord,
     players: Sequence[Player],
-    clock: Clock,
-    seed: int,
-    after_move: Callable[[float], None],
-    conduct: Sequence[Conduct] = (),
+    seats: Sequence[Seat],
+    after_move: Callable[[], None] = lambda: None,
 ) -> Forfeit | None:
-    """Finish the game. `players` are in order of side; `after_move` gets each move's seconds."""
-    conduct = conduct or (Conduct(), Conduct())
-    seats = [Seat(side, seed_for(seed, side.value), clock, conduct[side]) for side in Side]
+    """Finish the game. `players` and `seats` are in order of side."""
     with ExitStack() as stack:
         choosers = [stack.enter_context(players[seat.side].playing(seat)) for seat in seats]
         while not record.result():
-            clock.check()
-            side = record.position.chooser
-            try:
-                move = conduct[side].timing(choosers[side], record.position, record.positions[:-1])
-            except Forfeit as forfeit:
-                record.forfeit(side, forfeit.reason)
-                return replace(forfeit)  # a copy, so that no traceback is kept in memory
-            record.push(move)
-            after_move(conduct[side].times[-1].wall)
+            seat = seats[record.position.chooser]
+            seat.clock.check()
+            reply = seat.ask(choosers[seat.side], record.position, record.positions[:-1])
+            if isinstance(reply, Forfeit):
+                record.forfeit(seat.side, reply.reason)
+                return reply
+            record.push(reply)
+            after_move()
     return None

@@ -4,7 +4,7 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from random import Random
 from threading import Event
@@ -71,38 +71,38 @@ def note_fields(notes: Notes) -> list[Note]:
     return [{"kind": habit.value, "text": text} for habit, text in notes.items()]
 
 
-@dataclass
-class Conduct:
-    """How a player behaved in one game: the time of each move, and its habits."""
+@dataclass(frozen=True)
+class Seat:
+    """A player's place in one game, and how it behaved there: each move's time, and its habits."""
 
+    side: Side
+    seed: int
+    clock: Clock
     times: list[MoveTime] = field(default_factory=list)
     notes: Notes = field(default_factory=dict)
 
     def note(self, habit: Habit, text: str) -> None:
         self.notes.setdefault(habit, text)
 
-    def timing(self, choose: Chooser, position: Position, earlier: Sequence[Position]) -> Move:
+    def ask(
+        self, choose: Chooser, position: Position, earlier: Sequence[Position]
+    ) -> "Move | Forfeit":
         """Get a move, and record its time unless the player has, as a separate process does."""
         count, wall, cpu = len(self.times), time.monotonic(), time.thread_time()
-        move = choose(position, earlier)
+        try:
+            move = choose(position, earlier)
+        except Forfeit as forfeit:
+            # A copy has no traceback, which would keep the player's objects in memory.
+            return replace(forfeit)
         if len(self.times) == count:
             self.times.append(MoveTime(time.monotonic() - wall, time.thread_time() - cpu))
         return move
 
 
 @dataclass(frozen=True)
-class Seat:
-    """A player's place in one game."""
-
-    side: Side
-    seed: int
-    clock: Clock
-    conduct: Conduct = field(default_factory=Conduct)
-
-
-@dataclass(frozen=True)
 class Player(ABC):
     name: str
+    notes: Notes = field(default_factory=dict, kw_only=True)  # from `inspect`, for its reports
     is_course_class: ClassVar[bool] = False
 
     @abstractmethod

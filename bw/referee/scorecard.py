@@ -2,7 +2,6 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
 from operator import add
 from statistics import NormalDist
 
@@ -13,7 +12,7 @@ from bw.records.coach import refute
 from bw.records.review import GradedMove, grade_fields
 from bw.referee.course.speech import state_of
 from bw.referee.match import Match, PlayedGame
-from bw.referee.player import Conduct, Forfeit, MoveTime, Notes, Player, note_fields
+from bw.referee.player import Forfeit, MoveTime, Player, Seat, note_fields
 from bw.referee.reports import (
     Behaviour,
     Forfeits,
@@ -36,13 +35,9 @@ _Z = NormalDist().inv_cdf(0.975)
 class Scorecard:
     """Keeps totals and not games, so a long match needs little memory."""
 
-    def __init__(self, match: Match, notes: Sequence[Notes] = ({}, {})) -> None:
-        """`notes` are those known of each player beforehand."""
+    def __init__(self, match: Match) -> None:
         self._match = match
-        self._tallies = [
-            Tally(match.tablebase, player, known)
-            for player, known in zip(match.players, notes, strict=True)
-        ]
+        self._tallies = [Tally(match.tablebase, player) for player in match.players]
         self._results: list[GameResult] = []
 
     def add(self, game: PlayedGame) -> None:
@@ -74,10 +69,10 @@ class Scorecard:
 class Tally:
     """Adds up one player's games, against one opponent or several."""
 
-    def __init__(self, tablebase: Tablebase | None, player: Player, notes: Notes) -> None:
+    def __init__(self, tablebase: Tablebase | None, player: Player) -> None:
         self._tablebase = tablebase
         self._player = player
-        self._log = BehaviourLog(player, notes)
+        self._log = BehaviourLog(player)
         self._results = Results(wins=0, draws=0, losses=0)
         self._games = self._moves = self._decisions = self._timely_games = 0
         self._total_time = self._most_time = MoveTime(0, 0)
@@ -92,12 +87,12 @@ class Tally:
     def add_game(self, game: PlayedGame, side: Side) -> None:
         faced = [each for each in game.record.positions[game.opening : -1] if each.chooser == side]
         forfeit = game.forfeit if game.forfeit and game.forfeit.position.chooser == side else None
-        for time in game.conduct[side].times:
+        for time in game.seats[side].times:
             self._add_time(time)
-        for grade, _ in game.moves:
+        for grade in game.grades:
             if grade.side == side:
                 self._add_grade(game, grade)
-        self._log.add(game.conduct[side], forfeit)
+        self._log.add(game.seats[side], forfeit)
         count_result(self._results, game, side)
         self._games += 1
 
@@ -219,32 +214,30 @@ def wilson_interval(score: float, games: int) -> list[float]:
 class BehaviourLog:
     """Gathers a player's habits and forfeits, with the first example of each."""
 
-    def __init__(self, player: Player, known: Notes) -> None:
-        self._player = player
-        self._notes = dict(known)
+    def __init__(self, player: Player) -> None:
+        self._is_course_class = player.is_course_class
+        self._notes = dict(player.notes)
         self._forfeits: dict[Reason, Forfeits] = {}
 
-    def add(self, conduct: Conduct, forfeit: Forfeit | None) -> None:
-        for habit, text in conduct.notes.items():
+    def add(self, seat: Seat, forfeit: Forfeit | None) -> None:
+        for habit, text in seat.notes.items():
             self._notes.setdefault(habit, text)
         if forfeit:
-            self._forfeits.setdefault(forfeit.reason, self._example(forfeit))["count"] += 1
+            example: Forfeits = {
+                "reason": forfeit.reason.value,
+                "count": 0,
+                "position": str(forfeit.position),
+                "cause": forfeit.cause,
+                "stderr": forfeit.stderr,
+                "phase": phase_of(forfeit.position),
+                "answer": forfeit.answer,
+                "state": state_of(forfeit.position) if self._is_course_class else None,
+            }
+            self._forfeits.setdefault(forfeit.reason, example)["count"] += 1
 
     def report(self) -> Behaviour:
         return {
-            "course_class": self._player.is_course_class,
+            "course_class": self._is_course_class,
             "forfeits": list(self._forfeits.values()),
             "notes": note_fields(self._notes),
-        }
-
-    def _example(self, forfeit: Forfeit) -> Forfeits:
-        return {
-            "reason": forfeit.reason.value,
-            "count": 0,
-            "position": str(forfeit.position),
-            "cause": forfeit.cause,
-            "stderr": forfeit.stderr,
-            "phase": phase_of(forfeit.position),
-            "answer": forfeit.answer,
-            "state": state_of(forfeit.position) if self._player.is_course_class else None,
         }

@@ -145,7 +145,7 @@ def exam(
     """The report of `bw exam --json`, for a player as in `match`."""
     candidate, seed = _player(tablebase, player), whole_number(seed, "seed")
     depth, count = whole_number(depth, "depth", 1), whole_number(positions, "positions", 1)
-    return Exam(tablebase, depth, count, seed).run(candidate, known={})
+    return Exam(tablebase, depth, count, seed).run(candidate)
 
 
 @dataclass(frozen=True)

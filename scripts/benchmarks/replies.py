@@ -58,7 +58,8 @@ def _slowest_reply(tablebase: bw.Tablebase) -> float:
     """Against itself, which makes it look hardest for traps."""
     player = find_player("perfect", tablebase.game, lambda: tablebase)
     match = Match(tablebase, (player, player), Clock(), ply_cap=120)
-    return max(seconds for number in (1, 2) for _, seconds in match.play(number).moves)
+    seats = [seat for number in (1, 2) for seat in match.play(number).seats]
+    return max(each.wall for seat in seats for each in seat.times)
 
 
 def _first_move(game: str, *options: str) -> Cost:

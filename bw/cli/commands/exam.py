@@ -9,12 +9,7 @@ from bw.cli import FAILURE
 from bw.cli.building import open_or_build
 from bw.cli.options import game_argument
 from bw.cli.progress import showing_progress
-from bw.cli.refereeing import (
-    PLAYER_HELP,
-    Referee,
-    count_option,
-    referee_options,
-)
+from bw.cli.refereeing import PLAYER_HELP, Referee, count_option, referee_options
 from bw.referee.exam import Answer, Exam
 from bw.referee.lineup import find_player
 from bw.referee.reports import Verdict
@@ -35,7 +30,7 @@ def command(referee: Referee, name: str, depth: int, positions: int, pass_mark: 
     table = cache(partial(open_or_build, game, referee.tables, whole=True))
     player = find_player(name, game, table)
     exam, answered = Exam(table(), depth, positions, referee.seed, referee.clock), count(1)
-    [player], [notes] = referee.admit([player])
+    [player] = referee.admit([player])
     with showing_progress(game.name) as show:
 
         def watch(answer: Answer) -> None:
@@ -44,7 +39,7 @@ def command(referee: Referee, name: str, depth: int, positions: int, pass_mark: 
             show(Progress("asking", next(answered) / len(exam.questions)))
 
         show(Progress("choosing positions", 0))
-        report = exam.run(player, notes, referee.concurrency, watch)
+        report = exam.run(player, referee.concurrency, watch)
     passed = 100 * report["right"] >= pass_mark * report["asked"]
     verdict = Verdict(pass_mark=pass_mark / 100, passed=passed)
     referee.announce({**report, **verdict}, describe_exam(report, game, verdict))

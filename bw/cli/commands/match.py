@@ -56,11 +56,11 @@ def command(
     """Play two players against each other, and grade every move."""
     players, ground = referee.line_up((one, other))
     archive = _Archive(save) if save else None
-    (first, second), notes = referee.admit(players)
-    match = Match(ground, (first, second), referee.clock, referee.seed, opening_plies, ply_cap)
-    scorecard = Scorecard(match, notes)
+    players = referee.admit(players)
+    match = Match(ground, players, referee.clock, referee.seed, opening_plies, ply_cap)
+    scorecard = Scorecard(match)
 
-    def add(_number: int, played: PlayedGame) -> None:
+    def add(played: PlayedGame) -> None:
         scorecard.add(played)
         if archive:
             archive.add(played)

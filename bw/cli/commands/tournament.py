@@ -37,10 +37,9 @@ def command(
     if len(names) < 2:
         raise InputError("a tournament needs at least two players")
     players, ground = referee.line_up(names)
-    players, notes = referee.admit(players)
-    pair = players[0], players[1]
-    terms = Match(ground, pair, referee.clock, referee.seed, opening_plies, ply_cap)
-    tournament = Tournament(terms, players, notes, games, gauntlet)
+    players = referee.admit(players)
+    match = Match(ground, players, referee.clock, referee.seed, opening_plies, ply_cap)
+    tournament = Tournament(match, games, gauntlet)
     referee.play(tournament.total_games, tournament.play, tournament.add)
     report = tournament.report()
     referee.announce(report, describe_tournament(report, referee.game))

@@ -109,7 +109,7 @@ class _Sitting:
                 raise self._excused(forfeit) from None
             return self._move_rehearsed(position, forfeit)
         if self._has_counted and len(self._asked) == 1 and self._unchosen_drops():
-            self._seat.conduct.times.pop()
+            self._seat.times.pop()
             return self._move_rehearsed(position, None)
         return move
 
@@ -137,14 +137,14 @@ class _Sitting:
             if recurs or again.reason is Reason.TIME:
                 raise first or again from None
             raise self._excused(again) from None
-        self._seat.conduct.note(
+        self._seat.note(
             Habit.COUNTS_TURNS,
             "keeps count of its turns, so make_move was also called for drops that were set for it",
         )
         return move
 
     def _excused(self, forfeit: Forfeit) -> Forfeit:
-        self._seat.conduct.note(
+        self._seat.note(
             Habit.NEEDS_OWN_MOVES,
             "may rely on having chosen all its moves, so it was excused from a position that "
             f"was set for it, where it {forfeit.cause}",
@@ -169,7 +169,7 @@ class _Sitting:
             except IllegalMoveError as error:
                 reason, cause = Reason.ILLEGAL_MOVE, f"returned {returned}: {error}"
             else:
-                self._seat.conduct.times.append(reply.time)
+                self._seat.times.append(reply.time)
                 self._answers.append(answer.squares)
                 return move
         elif reply.line is not None:
@@ -183,7 +183,7 @@ class _Sitting:
         raise Forfeit(reason, cause, position, process.stderr_tail(), returned)
 
     def _note_habits(self, answer: MoveReply, returned: str) -> None:
-        note, self._has_counted = self._seat.conduct.note, answer.counted
+        note, self._has_counted = self._seat.note, answer.counted
         self._remembers |= answer.remembered
         if answer.changed_state:
             note(Habit.CHANGES_STATE, "changes the state that make_move is given: work on a copy")

@@ -43,8 +43,8 @@ class _Conversation:
     def __init__(self, player: CommandPlayer, process: Process, seat: Seat) -> None:
         self._player = player
         self._process = process
+        self._seat = seat
         self._seconds = seat.clock.move
-        self._conduct = seat.conduct
         self._has_moved = False
 
     def choose(self, position: Position, _earlier: Sequence[Position]) -> Move:
@@ -65,7 +65,7 @@ class _Conversation:
                 answer = reply.line.decode(errors="replace").strip()[:80]
             else:
                 self._has_moved = True
-                self._conduct.times.append(reply.time)
+                self._seat.times.append(reply.time)
                 return move
         elif process.has_ended:
             reason, cause = Reason.CRASH, self._explain_ending()
@@ -86,7 +86,7 @@ class _Conversation:
         if not _MOVE_LIKE.fullmatch(text) or (position.game.style == "numbers" and text.isdigit()):
             raise IllegalMoveError(self._explain_chatter(position, text))
         if not was_asked:
-            self._conduct.note(Habit.STRAY_OUTPUT, f"writes more than its moves: {quoted(text)}")
+            self._seat.note(Habit.STRAY_OUTPUT, f"writes more than its moves: {quoted(text)}")
             raise IllegalMoveError(
                 f"wrote {quoted(text)}, which was not asked for: "
                 "it must read a position, then write one line"
@@ -97,7 +97,7 @@ class _Conversation:
             raise IllegalMoveError(f"wrote {quoted(text)}: {error}") from None
 
     def _explain_chatter(self, position: Position, text: str) -> str:
-        self._conduct.note(Habit.STRAY_OUTPUT, f"writes more than its moves: {quoted(text)}")
+        self._seat.note(Habit.STRAY_OUTPUT, f"writes more than its moves: {quoted(text)}")
         hint = self._player.hint or "debug prints and prompts belong on standard error"
         example = position.legal_moves()[0]
         return f"wrote {quoted(text)} in place of a move such as '{example}'; {hint}"

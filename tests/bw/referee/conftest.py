@@ -6,7 +6,7 @@ import pytest
 from bw import Position
 from bw.records.record import GameRecord
 from bw.referee.lineup import find_player
-from bw.referee.match import play_out
+from bw.referee.match import play_out, seats_for
 from bw.referee.player import Clock
 
 
@@ -27,6 +27,6 @@ def play(teeko):
     def play(name, seconds=20, startup=20):
         players = [find_player(each, teeko.game, lambda: teeko) for each in (name, "random")]
         record = GameRecord(Position.start("teeko"), ply_cap=30)
-        return record, play_out(record, players, Clock(seconds, startup), 0, lambda _: None)
+        return record, play_out(record, players, seats_for(0, Clock(seconds, startup)))
 
     return play

@@ -33,7 +33,7 @@ def examine(tablebase, pick, count, seed, deepest=2):
     for depth in range(1, deepest + 1):
         questions = [each for each in pool(tablebase) if each.depth == depth]
         answers += [exam.ask(player, each) for each in random.sample(questions, count)]
-    return exam.mark(player, answers, {})
+    return exam.mark(player, answers)
 
 
 def no_diagonals(position, random):

@@ -58,4 +58,4 @@ def test_an_exam_that_excuses_every_answer_has_no_report(teeko):
         raise Forfeit(Reason.CRASH, "lost count", position, is_excused=True)
 
     with pytest.raises(bw.InputError, match="counter cannot be examined"):
-        Exam(teeko, 1, 1).run(RandomPlayer("counter", refuse), {})
+        Exam(teeko, 1, 1).run(RandomPlayer("counter", refuse))

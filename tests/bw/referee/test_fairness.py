@@ -217,7 +217,7 @@ def test_the_name_alone_can_suggest_other_rules(program, student, bw_here):
 def test_missing_one_shape_is_not_called_seeing_nothing(teeko):
     player = RandomPlayer("plain", lambda position, _: teeko.best_move(str(position)))
     with bw.open_tablebase("teeko-advanced") as advanced:
-        report = Exam(advanced, 2, 20).run(player, {})
+        report = Exam(advanced, 2, 20).run(player)
     assert report["sees"] == 0
     assert report["blind_spot"] == {"among": "shapes", "kinds": ["corners"], "sees_otherwise": 2}
     assert report["shapes"]["square"]["right"] == report["shapes"]["square"]["asked"]

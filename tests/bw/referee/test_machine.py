@@ -15,8 +15,8 @@ import bw
 from bw import Reason
 from bw.records.record import GameRecord
 from bw.referee.lineup import find_player
-from bw.referee.match import play_out
-from bw.referee.player import Clock, Conduct
+from bw.referee.match import play_out, seats_for
+from bw.referee.player import Clock
 from bw.referee.programs.family import Family
 from bw.referee.schedule import running
 
@@ -24,10 +24,10 @@ WORKS = "import time; t = time.process_time() + {}; all(iter(lambda: time.proces
 
 
 def first_move(path, clock):
-    game, conduct = bw.load_game("teeko"), (Conduct(), Conduct())
+    game, seats = bw.load_game("teeko"), seats_for(0, clock)
     record = GameRecord(bw.Position.start(game), ply_cap=1)
     players = [find_player(name, game, None) for name in (path, "random")]
-    return play_out(record, players, clock, 0, lambda _: None, conduct), conduct[0].times
+    return play_out(record, players, seats), seats[0].times
 
 
 def test_a_busy_machine_is_named_and_need_not_count(program, student, monkeypatch):

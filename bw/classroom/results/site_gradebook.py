@@ -7,6 +7,7 @@ for a grading worksheet and of grade/import/csv for a gradebook.
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -24,7 +25,7 @@ _NUMBER = re.compile(r"(\d+|\d{1,3}(?:[.,]\d{3})+(?=[.,]\d\d$))(?:\.(\d+)|,(\d\d
 
 
 class Layout(NamedTuple):
-    """One kind of export. Headings are in lower case, with `|` between them."""
+    """One kind of export. Headings are as `key_of` gives them, with `|` between them."""
 
     site: Site
     needs: str  # those that tell it from the layouts after it
@@ -95,14 +96,14 @@ class Student(NamedTuple):
     name: str
     number: str
     logins: list[str]
-    cells: dict[str, str]  # by heading, in lower case
+    cells: dict[str, str]  # by the key of each heading
 
 
 class Column(NamedTuple):
     title: str
     heading: str  # as the site must get it
-    key: str = ""  # as the export has it, in lower case
-    stated_most: str = ""  # the points that the site has it out of, if the export says
+    key: str = ""  # of the heading that the export has
+    stated_most: str = ""  # the points that the site has it out of, if the heading says
     is_new: bool = False
 
 
@@ -130,30 +131,43 @@ def read_gradebook(path: Path, column: str | None, new_title: str) -> SiteGradeb
         raise InputError(f"{path}: {error}") from None
 
 
+def key_of(heading: str) -> str:
+    return _plain(heading).casefold()
+
+
+def _plain(text: str) -> str:
+    """With ordinary spaces, brackets and digits for odd ones. Each character keeps its place."""
+    forms = (unicodedata.normalize("NFKC", each) for each in text)
+    return "".join(form if len(form) == 1 else own for own, form in zip(text, forms, strict=True))
+
+
+def grade_column(layout: Layout, heading: str) -> Column | None:
+    """None unless it heads grades. Its spelling is kept, since the site knows it by that."""
+    if not (found := re.fullmatch(layout.grade, _plain(heading), re.IGNORECASE)):
+        return None
+    spelt = {name: heading[found.start(name) : found.end(name)] for name in found.groupdict()}
+    return Column(
+        spelt["title"], spelt.get("heading", heading), key_of(heading), spelt.get("most", "")
+    )
+
+
 def _parse(text: str, wanted: str | None, new_title: str) -> SiteGradebook:
     layout, delimiter, (headings, *lines) = _recognise(text)
-    keys = [heading.lower() for heading in headings]
+    keys = list(map(key_of, headings))
     if any(any(cells[len(keys) :]) for cells in lines):
         raise InputError("a row has more cells than there are headings")
     rows = [dict.fromkeys(keys, "") | dict(zip(keys, cells, strict=False)) for cells in lines]
-    points = next((row for row in rows if "Points Possible" in row.values()), {})
+    points = next((row for row in rows if "Points Possible" in map(_plain, row.values())), {})
     students = list(_students(layout, rows))
     if not students:
         raise InputError("it lists no students")
-    mosts = {key: points.get(key) or students[0].cells.get("maximum grade", "") for key in keys}
-    columns = [
-        Column(found["title"], fields.get("heading") or heading, heading.lower(), most)
-        for heading in headings
-        if (found := re.fullmatch(layout.grade, heading, re.IGNORECASE))
-        for fields in [found.groupdict()]
-        for most in [fields.get("most") or mosts[heading.lower()]]
-    ]
-    title = wanted or new_title
-    column = (
-        _chosen(columns, wanted)
-        if columns
-        else Column(title, layout.new_heading.format(title), is_new=True)
-    )
+    if columns := [found for each in headings if (found := grade_column(layout, each))]:
+        column = _chosen(columns, wanted)
+        in_rows = points.get(column.key) or students[0].cells.get("maximum grade", "")
+        most = _plain(column.stated_most or in_rows)
+    else:
+        title, most = wanted or new_title, ""
+        column = Column(title, layout.new_heading.format(title), is_new=True)
     spelt = dict(zip(keys, headings, strict=True))
     is_canvas = layout.site is Site.CANVAS  # which expects the separators that it wrote
     return SiteGradebook(
@@ -161,10 +175,10 @@ def _parse(text: str, wanted: str | None, new_title: str) -> SiteGradebook:
         [spelt[key] for key in layout.kept.split("|") if key in spelt],
         [spelt[layout.last]] if layout.last else [],
         column,
-        _points(column),
+        _points(column, most or "0"),
         students,
         ";" if is_canvas and delimiter == ";" else ",",
-        is_canvas and bool(re.fullmatch(r".*,\d\d", column.stated_most)),
+        is_canvas and bool(re.fullmatch(r".*,\d\d", most)),
     )
 
 
@@ -175,7 +189,7 @@ def _recognise(text: str) -> tuple[Layout, str, list[list[str]]]:
         rows = [[cell.strip() for cell in row] for row in reader if "".join(row).strip()]
         for start, row in enumerate(rows[:TITLE_ROWS]):
             for layout in _LAYOUTS:
-                if set(layout.needs.split("|")) <= set(map(str.lower, row)):
+                if set(layout.needs.split("|")) <= set(map(key_of, row)):
                     return layout, delimiter, rows[start:]
     raise InputError(
         "its headings are not those of a gradebook from Canvas, Moodle, Brightspace or Blackboard; "
@@ -196,8 +210,7 @@ def _students(layout: Layout, rows: list[dict[str, str]]) -> Iterator[Student]:
             yield Student(name or number or logins[0], number, logins, row)
 
 
-def _points(column: Column) -> float:
-    text = column.stated_most or "0"
+def _points(column: Column, text: str) -> float:
     if not (found := _NUMBER.fullmatch(text)):
         raise InputError(f"{column.title} is out of {quoted(text)}, which is not plainly a number")
     return float(f"{re.sub('[.,]', '', found[1])}.{found[2] or found[3] or 0}")
@@ -210,8 +223,8 @@ def _chosen(columns: list[Column], wanted: str | None) -> Column:
         if len(columns) > 1:
             raise InputError(f"say which of its columns to fill, with --column: {titles}")
         return columns[0]
-    key = wanted.strip().casefold()
-    found = [each for each in columns if key in (each.title.casefold(), each.heading.casefold())]
+    key = key_of(wanted.strip())
+    found = [each for each in columns if key in (key_of(each.title), key_of(each.heading))]
     if not found:
         raise InputError(f"it has no column {quoted(wanted)}, only {titles}")
     if len(found) > 1:

@@ -13,7 +13,13 @@ from bw.classroom.downloads.sites import Site
 from bw.classroom.downloads.submissions import Upload
 from bw.classroom.marks import out_of, points_text
 from bw.classroom.results.register import Place, Row
-from bw.classroom.results.site_gradebook import NAME_HEADINGS, SiteGradebook, Student
+from bw.classroom.results.site_gradebook import (
+    NAME_HEADINGS,
+    SiteGradebook,
+    Student,
+    grade_column,
+    key_of,
+)
 from bw.classroom.results.spreadsheet import without_formula
 from bw.text.replacing import FileKind, start_of
 
@@ -118,8 +124,8 @@ def import_kind(gradebook: SiteGradebook, exported: Path) -> FileKind:
         for delimiter in ",;":
             cells = next(csv.reader(io.StringIO(start_of(path)), delimiter=delimiter), [])
             heading = "".join(cells[len(kept) : len(kept) + 1])
-            is_grade = heading == gradebook.column.heading or re.fullmatch(
-                gradebook.layout.grade, heading, re.IGNORECASE
+            is_grade = heading == gradebook.column.heading or grade_column(
+                gradebook.layout, heading
             )
             if is_grade and cells == [*kept, heading, *last]:
                 return not path.samefile(exported)
@@ -147,7 +153,7 @@ def import_csv(gradebook: SiteGradebook, rows: Sequence[Row], matching: Matching
         if row.is_graded and (student := matching.students.get(row.name)):
             cells = [
                 without_formula(student.cells[key]) if key in NAME_HEADINGS else student.cells[key]
-                for key in map(str.lower, gradebook.headings)
+                for key in map(key_of, gradebook.headings)
             ]
             points = row.score * (gradebook.most / out_of(row.parts) or 1)
             writer.writerow([*cells, shown(points), *("#" for _ in gradebook.last_heading)])

@@ -154,6 +154,27 @@ def test_an_export_that_has_been_through_a_spreadsheet(imported):
     assert imported(export, [row("aarm")])[0][2] == '"Ärm, Ann",101,0071,aarm,Sec 1,850'
 
 
+@pytest.mark.parametrize(
+    "odd",
+    [str.maketrans(" ", "\xa0"), {ord(each): ord(each) + 0xFEE0 for each in "()[]<>:|10"}],
+    ids=["non-breaking spaces", "full width"],
+)
+@pytest.mark.parametrize(
+    ("export", "column"),
+    [(CANVAS, "teeko"), (MOODLE_WORKSHEET, None), (BRIGHTSPACE, "teeko"), (BLACKBOARD, None)],
+    ids=["Canvas", "Moodle", "Brightspace", "Blackboard"],
+)
+def test_odd_characters_in_headings_lose_no_points(imported, export, column, odd):
+    rows = [row("a_arm" if export is BLACKBOARD else "aarm")]
+    heading, *_, graded = imported(export, rows, column)[0]
+    lines = export.splitlines()
+    count = 3 if export is CANVAS else 1  # its points have a row of their own
+    export = "\n".join([*(line.translate(odd) for line in lines[:count]), *lines[count:]])
+    lines = imported(export, rows, column)[0]
+    assert "8.5" in graded
+    assert (lines[0], lines[-1]) == (heading.translate(odd), graded)
+
+
 def test_a_name_stays_text(imported):
     assert imported(CANVAS.replace("Ärm, Ann", "=1+1"), [row("aarm")])[0][2].startswith("'=1+1,")
 

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bw.classroom.confinement.premises import Limits
-from bw.classroom.paths import absolute, exists
 from bw.referee.lineup import BUILT_IN
 from bw.referee.player import CLOCKS
 from bw.text.quoting import quoted
@@ -154,10 +153,10 @@ def _compile(settings: Settings, folder: Path) -> Rubric:
 
 
 def _readable(name: str, folder: Path) -> Path:
-    path = folder / os.path.expanduser(name)  # noqa: PTH111 (it never raises)
-    if not name.strip() or not exists(path):
+    path = folder / os.path.expanduser(name)
+    if not name.strip() or not os.path.exists(path):
         raise InputError(f"limits.readable: there is no file or folder {quoted(name)}")
-    return absolute(path)
+    return Path(os.path.abspath(path))
 
 
 def _opponent(own: object, folder: Path) -> Opponent:
@@ -165,7 +164,7 @@ def _opponent(own: object, folder: Path) -> Opponent:
     name = settings["player"]
     if not name.strip():
         raise InputError('opponents: each needs a player, as in player = "random"')
-    if name.lower() not in BUILT_IN and os.path.isfile(folder / name):  # noqa: PTH113 (never raises)
+    if name.lower() not in BUILT_IN and os.path.isfile(folder / name):
         settings["player"] = shlex.quote(str((folder / name).absolute()))
     return Opponent(name, **_as_fields(settings))
 

@@ -14,7 +14,6 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from bw.classroom.confinement.premises import Limits
-from bw.classroom.paths import exists
 
 OUR_PACKAGES = ("bw", "tablegen")
 DEVICES = [Path("/dev", name) for name in ("null", "zero", "random", "urandom")]
@@ -37,11 +36,15 @@ class View:
     def __init__(self, readable: Iterable[Path], secret: Iterable[Path], tools: Iterable[str]):
         """`readable` adds to the system. `tools` are commands, whose installations do too."""
         commands = [sys.executable, *filter(None, map(shutil.which, (*_USUAL_TOOLS, *tools)))]
-        wanted = [path.absolute() for path in (*_system(commands), *readable) if exists(path)]
+        wanted = [
+            path.absolute() for path in (*_system(commands), *readable) if os.path.exists(path)
+        ]
         editable = dict(_editable_projects())
         needed = [path.resolve() for path in (*wanted, *chain(*editable.values()))]
         self.roots = _outermost([*needed, *editable])
-        self.secret = sorted({path.resolve() for path in (*secret, *_ours(self)) if exists(path)})
+        self.secret = sorted(
+            {path.resolve() for path in (*secret, *_ours(self)) if os.path.exists(path)}
+        )
         # Python must list a project's folder to import from it, but may read only its packages.
         closed = [*filter(self._is_inside, self.secret), *editable]
         self.hidden = _outermost(each for path in closed for each in all_but(path, needed))
@@ -106,7 +109,7 @@ def all_but(path: Path, left_out: Sequence[Path]) -> Iterator[Path]:
 
 def _system(commands: Sequence[str]) -> Iterator[Path]:
     prefixes = {Path(each) for each in ("/", "/usr", "/usr/local", sys.prefix, sys.base_prefix)}
-    home = Path(os.path.realpath(os.path.expanduser("~")))  # noqa: PTH111 (it never raises)
+    home = Path(os.path.realpath(os.path.expanduser("~")))
     for command in (Path(each).resolve() for each in commands):
         yield command
         prefix = command.parent.parent
@@ -134,7 +137,7 @@ def _editable_projects() -> Iterator[tuple[Path, list[Path]]]:
             origin = json.loads(distribution.read_text("direct_url.json") or "")
             if origin["dir_info"]["editable"] and distribution.name != "bw-tablebase":
                 project = Path(unquote(urlsplit(origin["url"]).path)).resolve()
-                if packages := list(filter(exists, _packages_of(distribution))):
+                if packages := list(filter(os.path.exists, _packages_of(distribution))):
                     yield project, packages
 
 
@@ -155,7 +158,7 @@ def _ours(view: View) -> Iterator[Path]:
     patterns = ("python*/*-packages", "python*/*/*-packages")
     others = (path for root in view.roots for pattern in patterns for path in root.glob(pattern))
     for folder in (_INSTALLED_IN, *view.roots, *others):
-        if exists(folder / "tablegen"):
+        if os.path.exists(folder / "tablegen"):
             yield from (folder / name for name in OUR_PACKAGES)
 
 

@@ -9,6 +9,7 @@ The first of these rules that fits a path decides:
 5. Anything else is a student's.
 """
 
+import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
@@ -18,7 +19,6 @@ from typing import NamedTuple
 from bw.classroom.downloads.listing import Entry, composed, stem_of
 from bw.classroom.downloads.loose import may_be_player, source_in
 from bw.classroom.downloads.sites import Labels, Site, read_names
-from bw.classroom.paths import is_folder
 from bw.classroom.sources import C_FAMILY, MAKEFILES, is_named, language_of
 
 PAPERWORK = re.compile(r"readme.*|index\.html?|.*\.(toml|csv|xlsx?|ya?ml)", re.IGNORECASE)
@@ -46,7 +46,7 @@ class Layout(NamedTuple):
             if (tops := layout._plain_class(held, is_only_path))
         }
         if is_only_path or classes:
-            for path in filter(is_folder, contents):
+            for path in filter(os.path.isdir, contents):
                 if not layout._has_usual_file(tops := tops_of(contents[path])):
                     classes.setdefault(path, tops)
         return classes

@@ -15,7 +15,6 @@ from typing import IO, Any, NamedTuple, cast
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from bw.classroom.errors import Undecided
-from bw.classroom.paths import is_folder
 from bw.text.reading import MAX_FILE, decode
 from tablegen.errors import InputError
 
@@ -94,7 +93,7 @@ def file_entry(path: Path, parts: tuple[str, ...]) -> Entry:
         path.stat()
         raise OSError("it is not an ordinary file")
 
-    if not os.path.isfile(path):  # noqa: PTH113 (it never raises)
+    if not os.path.isfile(path):
         return Entry(parts, 0, refuse)
     return Entry(parts, path.stat().st_size, lambda: path.open("rb"))
 
@@ -110,10 +109,10 @@ def folder_entries(
         return
     for path in children:
         own, real = (*parts, composed(path.name)), Path(os.path.realpath(path))
-        is_link = bool(parts) and os.path.islink(path)  # noqa: PTH114 (it never raises)
+        is_link = bool(parts) and os.path.islink(path)
         if real in avoid:
             continue
-        if is_folder(path):
+        if os.path.isdir(path):
             if not is_link:
                 yield Entry(own)
                 yield from folder_entries(path, avoid, own)

@@ -15,7 +15,6 @@ from bw.classroom.downloads.listing import (
     is_clutter,
     stem_of,
 )
-from bw.classroom.paths import is_folder
 from bw.classroom.sources import Language, Source, source_of
 
 _QUOTED_FILE = re.compile(r"""["'](?:\./)?([\w .-]{1,200}\.(?!py\b)\w+)["']""")
@@ -80,7 +79,7 @@ def packages_of(entries: list[Entry], folder: Path, avoid: Collection[Path]) -> 
     found = []
     for name in sorted(names):
         path = folder / name
-        if is_folder(path) and path.resolve() not in avoid:
+        if os.path.isdir(path) and path.resolve() not in avoid:
             held = list(folder_entries(path, avoid, (name,)))
             if name not in OUR_PACKAGES and not any(map(may_be_player, held)):
                 found += held

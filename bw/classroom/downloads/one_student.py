@@ -1,5 +1,6 @@
 """The submission of a student whose files and folders the teacher names."""
 
+import os
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
@@ -7,7 +8,6 @@ from bw.classroom.downloads.listing import Entry, composed, file_entry, folder_e
 from bw.classroom.downloads.loose import files_in, helpers_of, packages_of, source_in
 from bw.classroom.downloads.sites import Site, read_names
 from bw.classroom.downloads.submissions import Submission, Upload
-from bw.classroom.paths import absolute, is_folder
 from bw.referee.lineup import name_to_show
 from bw.text.reports import some
 
@@ -19,7 +19,7 @@ def as_one_submission(
     entries: list[Entry] = []
     withheld: set[str] = set()
     for path in paths:
-        if is_folder(path):
+        if os.path.isdir(path):
             entries += folder_entries(path, avoid)
             continue
         entry, beside = _as_it_was_sent(path, sites, avoid)
@@ -30,7 +30,7 @@ def as_one_submission(
     doubt = ""
     if withheld := withheld - {entry.name for entry in entries}:
         doubt = f"it imports {some(sorted(withheld))}, perhaps another's: if not, name it too"
-    first = absolute(paths[0])
+    first = Path(os.path.abspath(paths[0]))
     name = name_to_show(student or stem_of(first.name))
     return Submission(Upload(name, str(first.parent), composed(first.name)), entries, doubt)
 

@@ -1,5 +1,6 @@
 """Works out whose files are whose, and which upload counts, in what a teacher downloads."""
 
+import os
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import ExitStack, suppress
@@ -17,7 +18,6 @@ from bw.classroom.downloads.listing import (
 )
 from bw.classroom.downloads.loose import files_in, helpers_of, may_be_player, packages_of
 from bw.classroom.downloads.unpacking import MAX_FILES
-from bw.classroom.paths import absolute, is_folder
 from bw.referee.lineup import name_to_show
 from bw.text.reports import some
 from tablegen.errors import InputError
@@ -49,7 +49,7 @@ def find_submissions(
     paths: Sequence[Path], layout: Layout, avoid: Collection[Path], stack: ExitStack
 ) -> list[Submission]:
     """One for each student. Their entries can be read while `stack` is open."""
-    paths = list(dict.fromkeys(map(absolute, paths)))
+    paths = list(dict.fromkeys(Path(os.path.abspath(path)) for path in paths))
     classes = layout.classes_among(paths, lambda path: _contents(path, avoid, stack))
     found: list[Submission] = []
     students: dict[Path, Tops] = defaultdict(dict)
@@ -57,7 +57,7 @@ def find_submissions(
         name = composed(path.name)
         if path in classes:
             found += _split(classes[path], layout, path, loose_files(classes[path]))
-        elif is_folder(path):
+        elif os.path.isdir(path):
             held = (
                 each._replace(parts=(name, *each.parts)) for each in folder_entries(path, avoid)
             )
@@ -79,7 +79,7 @@ def find_submissions(
 
 
 def _contents(path: Path, avoid: Collection[Path], stack: ExitStack) -> list[Entry]:
-    if is_folder(path):
+    if os.path.isdir(path):
         return list(folder_entries(path, avoid))
     entry = file_entry(path, (path.name,))
     if not entry.is_archive or not entry.opener:

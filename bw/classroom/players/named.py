@@ -12,7 +12,6 @@ from bw.classroom.confinement.prison import Prison
 from bw.classroom.downloads.listing import Entry, file_entry, folder_entries
 from bw.classroom.downloads.loose import source_in
 from bw.classroom.downloads.unpacking import read_files, write_files
-from bw.classroom.paths import absolute, exists
 from bw.referee.course.player import CoursePlayer
 from bw.referee.player import Player
 from bw.referee.programs.command import CommandPlayer
@@ -45,7 +44,7 @@ def confined(player: Player, prison: Prison) -> Player:
     write_files(files, folder)
 
     def copy_of(path: Path) -> Path:
-        return folder.joinpath(*absolute(path).parts[1:])
+        return folder.joinpath(*Path(os.path.abspath(path)).parts[1:])
 
     venue, directory = Quarters(prison, folder), copy_of(Path())
     directory.mkdir(parents=True, exist_ok=True)
@@ -53,7 +52,9 @@ def confined(player: Player, prison: Prison) -> Player:
         has_copy = copy_of(player.path).exists()
         return replace(player, path=copy_of(player.path) if has_copy else player.path, venue=venue)
     command = (
-        str(copy_of(Path(word))) if word[:1] == "/" and exists(copy_of(Path(word))) else word
+        str(copy_of(Path(word)))
+        if word[:1] == "/" and os.path.exists(copy_of(Path(word)))
+        else word
         for word in words
     )
     return replace(player, command=tuple(command), directory=directory, venue=venue)
@@ -90,5 +91,5 @@ def _entries(named: list[Path], prison: Prison) -> Iterator[Entry]:
 
 
 def _modules(folder: Path, name: str) -> Iterator[Path]:
-    paths = (absolute(folder / (name + ending)) for ending in _MODULE_ENDINGS if name)
-    return filter(exists, paths)
+    paths = (Path(os.path.abspath(folder / (name + ending))) for ending in _MODULE_ENDINGS if name)
+    return filter(os.path.exists, paths)

@@ -9,9 +9,13 @@ from typing import NamedTuple
 from bw.classroom.downloads.layout import Layout, second_thoughts
 from bw.classroom.downloads.listing import is_archive
 from bw.classroom.downloads.loose import may_be_player
-from bw.classroom.downloads.one_student import as_one_submission
 from bw.classroom.downloads.sites import Site
-from bw.classroom.downloads.submissions import Submission, Upload, find_submissions
+from bw.classroom.downloads.submissions import (
+    Submission,
+    Upload,
+    as_one_submission,
+    find_submissions,
+)
 from bw.classroom.downloads.unpacking import digest_of, read_files
 from bw.classroom.marks import points_text
 from bw.classroom.players.choosing import Starters, sources_in

@@ -8,7 +8,7 @@ import tarfile
 import unicodedata
 import zlib
 from collections.abc import Callable, Collection, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import IO, Any, NamedTuple, cast
@@ -27,13 +27,16 @@ _LONGEST_TAR_HEADER = 100_000
 _LARGEST_TAR = 4_000_000_000  # to list one, all of it must be decompressed
 _CLUTTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "venv", "node_modules"}
 
+Opener = Callable[[], IO[bytes]]
+Member = tuple[str, int, Opener | None]  # of an archive, with its path and size
+
 
 class Entry(NamedTuple):
     """A file, or a folder if it has no `opener`."""
 
     parts: tuple[str, ...]
     size: int = 0
-    opener: Callable[[], IO[bytes]] | None = None
+    opener: Opener | None = None
 
     @property
     def name(self) -> str:
@@ -86,7 +89,7 @@ def is_clutter(name: str) -> bool:
     return name.startswith(".") or name.lower() in _CLUTTER
 
 
-def file_entry(path: Path, parts: tuple[str, ...]) -> Entry:
+def file_entry(path: Path, *parts: str) -> Entry:
     """If the file is not there or is not an ordinary one, it is the reading that fails."""
 
     def refuse() -> IO[bytes]:
@@ -117,41 +120,16 @@ def folder_entries(
                 yield Entry(own)
                 yield from folder_entries(path, avoid, own)
         elif not is_link or real.is_relative_to(path.parents[len(parts) - 1].resolve()):
-            yield file_entry(path, own)
+            yield file_entry(path, *own)
 
 
-@contextmanager
-def archive_entries(file: IO[bytes], name: str, most: int) -> Iterator[Iterator[Entry]]:
+def archive_entries(file: IO[bytes], name: str, most: int) -> Iterator[Entry]:
     """No path leads out of the archive: `..` and a leading `/` are dropped, and links skipped.
 
-    The entries can be read until the block ends. Raises `InputError`, as for over `most` members.
+    The entries can be read while `file` is open. Raises `InputError`, as for over `most` members.
     """
-    with ExitStack() as stack:
-        with _unpacking(name):
-            if name.lower().endswith(".zip"):
-                members = _zip_members(stack.enter_context(ZipFile(file)))
-            else:
-                try:
-                    tar = stack.enter_context(tarfile.open(fileobj=file, tarinfo=_TarHeader))
-                except tarfile.ReadError:
-                    raise ValueError("it is not a tar archive") from None
-                members = _tar_members(tar)
-        yield _listed(members, name, most)
-
-
-@contextmanager
-def _unpacking(name: str) -> Iterator[None]:
+    members = _zip_members(file) if name.lower().endswith(".zip") else _tar_members(file)
     try:
-        yield
-    except _UNREADABLE as error:
-        raise InputError(f"cannot unpack {name}: {_cause(error)}") from None
-
-
-Member = tuple[str, int, Callable[[], IO[bytes]] | None]
-
-
-def _listed(members: Iterator[Member], name: str, most: int) -> Iterator[Entry]:
-    with _unpacking(name):
         for count, (path, size, opener) in enumerate(members):
             if count == most:
                 raise ValueError(f"it has over {most:,} files")
@@ -159,9 +137,12 @@ def _listed(members: Iterator[Member], name: str, most: int) -> Iterator[Entry]:
             parts = tuple(step for step in steps if step not in ("", ".", ".."))
             if parts and not any(map(is_clutter, parts)):
                 yield Entry(parts, size, opener if steps[-1] else None)
+    except _UNREADABLE as error:
+        raise InputError(f"cannot unpack {name}: {_cause(error)}") from None
 
 
-def _zip_members(archive: ZipFile) -> Iterator[Member]:
+def _zip_members(file: IO[bytes]) -> Iterator[Member]:
+    archive = ZipFile(file)
     for member in sorted(archive.infolist(), key=lambda member: member.filename):
         if not stat.S_ISLNK(member.external_attr >> 16):
             yield _zip_name(member), member.file_size, partial(_open_member, archive, member)
@@ -184,13 +165,17 @@ def _zip_name(member: ZipInfo) -> str:
     return member.filename
 
 
-def _tar_members(archive: tarfile.TarFile) -> Iterator[Member]:
+def _tar_members(file: IO[bytes]) -> Iterator[Member]:
+    try:
+        archive = tarfile.open(fileobj=file, tarinfo=_TarHeader)  # noqa: SIM115 (only `file` is open)
+    except tarfile.ReadError:
+        raise ValueError("it is not a tar archive") from None
     for member in archive:
         if member.offset_data + member.size > _LARGEST_TAR:
             raise ValueError("it is too large")
         if member.isfile():
             opener = partial(archive.extractfile, member)
-            yield member.name, member.size, cast(Callable[[], IO[bytes]], opener)
+            yield member.name, member.size, cast(Opener, opener)
         else:  # a link is counted, but has no name to be listed by
             yield member.name if member.isdir() else "", 0, None
 

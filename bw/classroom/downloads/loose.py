@@ -35,7 +35,7 @@ def files_in(folder: Path, avoid: Collection[Path]) -> dict[str, Entry]:
     """All but the resolved paths in `avoid`."""
     with suppress(OSError):
         return {
-            composed(each.name): file_entry(each, (composed(each.name),))
+            composed(each.name): file_entry(each, composed(each.name))
             for each in folder.iterdir()
             if each.is_file()
             and not is_clutter(each.name)

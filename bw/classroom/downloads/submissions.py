@@ -16,7 +16,8 @@ from bw.classroom.downloads.listing import (
     folder_entries,
     stem_of,
 )
-from bw.classroom.downloads.loose import files_in, helpers_of, may_be_player, packages_of
+from bw.classroom.downloads.loose import files_in, helpers_of, may_be_player, packages_of, source_in
+from bw.classroom.downloads.sites import Site, read_names
 from bw.classroom.downloads.unpacking import MAX_FILES
 from bw.referee.lineup import name_to_show
 from bw.text.reports import some
@@ -63,7 +64,7 @@ def find_submissions(
             )
             students[path.parent][name] = [Entry((name,)), *held]
         else:
-            students[path.parent][name] = [file_entry(path, (name,))]
+            students[path.parent][name] = [file_entry(path, name)]
     for folder, tops in students.items():
         group = _split(tops, layout, folder, files_in(folder, avoid), is_download=False)
         for each in group:
@@ -81,15 +82,12 @@ def find_submissions(
 def _contents(path: Path, avoid: Collection[Path], stack: ExitStack) -> list[Entry]:
     if os.path.isdir(path):
         return list(folder_entries(path, avoid))
-    entry = file_entry(path, (path.name,))
-    if not entry.is_archive or not entry.opener:
-        return []
-    # A broken archive is a broken submission, and is told as that when it is unpacked.
-    with suppress(InputError, OSError), ExitStack() as trial:
-        file = trial.enter_context(entry.opener())
-        entries = list(trial.enter_context(archive_entries(file, path.name, MOST_IN_A_DOWNLOAD)))
-        stack.enter_context(trial.pop_all())
-        return entries
+    entry = file_entry(path, path.name)
+    if entry.is_archive and entry.opener:
+        # A broken archive is a broken submission, and is told as that when it is unpacked.
+        with suppress(InputError, OSError):
+            file = stack.enter_context(entry.opener())
+            return list(archive_entries(file, path.name, MOST_IN_A_DOWNLOAD))
     return []
 
 
@@ -143,3 +141,43 @@ def _completed(entries: list[Entry], earlier: list[Submission]) -> list[Entry]:
     }
     helpers = (each for entry in own.values() for each in helpers_of(entry, sent | own, False))
     return [*entries, *{each.name: each for each in helpers if each.name not in own}.values()]
+
+
+def as_one_submission(
+    paths: Sequence[Path], student: str, sites: Collection[Site], avoid: Collection[Path]
+) -> Submission:
+    """Where the teacher says that all is one student's. With no name, the first path gives one."""
+    entries: list[Entry] = []
+    withheld: set[str] = set()
+    for path in paths:
+        if os.path.isdir(path):
+            entries += folder_entries(path, avoid)
+            continue
+        entry, beside = _as_it_was_sent(path, sites, avoid)
+        own = [entry, *helpers_of(entry, beside, among_classmates=True)]
+        entries += [*own, *packages_of(own, path.parent, avoid)]
+        imports = (name for each in map(source_in, own) if each for name in each.imports)
+        withheld |= {f"{name}.py" for name in imports} & beside.keys()
+    doubt = ""
+    if withheld := withheld - {entry.name for entry in entries}:
+        doubt = f"it imports {some(sorted(withheld))}, perhaps another's: if not, name it too"
+    first = Path(os.path.abspath(paths[0]))
+    name = name_to_show(student or stem_of(first.name))
+    return Submission(Upload(name, str(first.parent), composed(first.name)), entries, doubt)
+
+
+def _as_it_was_sent(
+    path: Path, sites: Collection[Site], avoid: Collection[Path]
+) -> tuple[Entry, dict[str, Entry]]:
+    """A file and those beside it. If a site named it: the same student's, by their own names."""
+    name = composed(path.name)
+    entry, beside = file_entry(path, name), files_in(path.parent, avoid)
+    _, labels = read_names(beside, sites)
+    if name not in labels:
+        return entry, {each: beside[each] for each in beside.keys() - labels.keys()}
+    sent = sorted(labels.items(), key=lambda item: item[1].sent)
+    return entry._replace(parts=(labels[name].file or name,)), {
+        label.file: beside[top]._replace(parts=(label.file,))
+        for top, label in sent
+        if label.key == labels[name].key and label.file
+    }

@@ -71,11 +71,12 @@ class _Allowance:
         others = (entry for entry in files.values() if not entry.is_archive)
         has_player = bool(archives) and any(map(may_be_player, others))
         for path, entry in files.items():
-            if path not in archives or has_player:
+            if path not in archives:
                 yield path, entry.read()
-            if path in archives and has_player:
+            elif has_player:
+                yield path, entry.read()
                 yield from self._if_it_holds_a_player(path, entry, depth)
-            elif path in archives:
+            else:
                 place = path.parent / stem_of(path.name) if archives[1:] else path.parent
                 yield from self._unpacked(entry, place, depth)
 
@@ -84,8 +85,8 @@ class _Allowance:
     ) -> Iterator[tuple[PurePosixPath, bytes]]:
         if depth == MAX_ARCHIVE_DEPTH:
             raise InputError(f"it has archives over {MAX_ARCHIVE_DEPTH} deep")
-        with archive_entries(BytesIO(archive.read()), archive.name, MOST_MEMBERS) as inside:
-            yield from self.files(inside, place, depth + 1)
+        inside = archive_entries(BytesIO(archive.read()), archive.name, MOST_MEMBERS)
+        return self.files(inside, place, depth + 1)
 
     def _if_it_holds_a_player(
         self, path: PurePosixPath, archive: Entry, depth: int

@@ -80,7 +80,7 @@ def _entries(named: list[Path], prison: Prison) -> Iterator[Entry]:
                 for each in folder_entries(path, secret)
             )
             continue
-        yield (entry := file_entry(path, path.parts[1:]))
+        yield (entry := file_entry(path, *path.parts[1:]))
         if path.suffix == ".class":
             pending += path.parent.glob("*.class")
         elif source := source_in(entry):

@@ -26,7 +26,7 @@ def read_starters(paths: Iterable[Path]) -> list[Source]:
     """The code in those files, folders and archives."""
     sources = []
     for path in paths:
-        entries = folder_entries(path, ()) if path.is_dir() else [file_entry(path, (path.name,))]
+        entries = folder_entries(path, ()) if path.is_dir() else [file_entry(path, path.name)]
         try:
             if not (found := sources_in(read_files(entries))):
                 raise InputError("it holds no code")

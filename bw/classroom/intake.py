@@ -1,13 +1,14 @@
 """Settles what is to be graded, and under whose name, before anything is run."""
 
 import os
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from bw.classroom.downloads.layout import Layout, second_thoughts
-from bw.classroom.downloads.listing import is_archive
+from bw.classroom.downloads.listing import file_entry, folder_entries, is_archive
 from bw.classroom.downloads.loose import may_be_player
 from bw.classroom.downloads.sites import Site
 from bw.classroom.downloads.submissions import (
@@ -17,16 +18,14 @@ from bw.classroom.downloads.submissions import (
     find_submissions,
 )
 from bw.classroom.downloads.unpacking import digest_of, read_files
-from bw.classroom.marks import points_text
 from bw.classroom.players.choosing import Starters, sources_in
-from bw.classroom.players.starters import find_copies, read_starters
-from bw.classroom.results.placing import Placing, place
+from bw.classroom.results.placing import place
 from bw.classroom.results.register import Place, Register
-from bw.classroom.results.site_gradebook import SiteGradebook
 from bw.classroom.results.site_import import Roster
 from bw.classroom.rubric import Rubric
-from bw.text.reports import some
 from tablegen.errors import InputError
+
+Players = dict[str, str]  # the names of one submission's, by their digests
 
 
 class Request(NamedTuple):
@@ -37,7 +36,7 @@ class Request(NamedTuple):
     own_files: Collection[Path] = ()  # no student's, wherever they lie
     sites: Collection[Site] = tuple(Site)
     student: str | None = None  # if all is one student's: the name, or nothing to go by the path
-    gradebook: SiteGradebook | None = None
+    roster: Roster | None = None
 
 
 class Intake(NamedTuple):
@@ -49,37 +48,52 @@ class Intake(NamedTuple):
 def take_in(request: Request, rubric: Rubric, register: Register, stack: ExitStack) -> Intake:
     """Keep `stack` open to read the files. The register learns the starters and drops strays."""
     if request.starters:
-        given = read_starters(request.starters)
-        register.given_starters = {each.digest: each.path.name for each in given}
-    submissions = _submissions(request, rubric, register, stack)
-    digests, players = zip(*map(_survey, submissions), strict=True)
-    roster = Roster(request.gradebook) if request.gradebook else None
-    placing = place(register, submissions, digests, roster, is_named=bool(request.student))
-    for name in placing.strays:
-        del register.rows[name]
-
-    names = {digest: name for each in players for digest, name in each.items()}
-    copies = find_copies(list(map(set, players)))
-    inferred = {
-        digest: names[digest] for digest in sorted(copies.starters - register.given_starters.keys())
-    }
+        register.given_starters = dict(_read_starters(request.starters))
+    submissions, players = zip(
+        *map(_survey, _submissions(request, rubric, register, stack)), strict=True
+    )
+    due, of_rows = place(register, submissions, request.roster, is_named=bool(request.student))
     # A late file by itself cannot show what the class had in common.
-    is_whole_class = register.rows.keys() <= {each.name for each, _ in placing.due}
-    register.inferred_starters = ({} if is_whole_class else register.inferred_starters) | inferred
+    if register.rows.keys() <= {each.name for each, _ in due}:
+        register.inferred_starters = {}
+    copies = Counter(digest for each in players for digest in each)
+    shared = {digest for digest, count in copies.items() if count > 1}
+    of_starters = _infer_starters(register, players, shared)
+    of_students = _remarks_on_students(
+        request, submissions, len(players[0].keys() - register.starters)
+    )
+    return Intake(due, Starters(register.starters, shared), [*of_students, *of_starters, *of_rows])
 
-    remarks = [
-        *_remarks_on_students(request, submissions, len(players[0].keys() - register.starters)),
-        *(
-            f"{name} is taken for starter code: most submissions have it"
-            for name in inferred.values()
-        ),
-        *(
-            f"most submissions have the same {names[digest]}; if it is starter code, use --starter"
-            for digest in sorted(copies.in_most - register.starters.keys())
-        ),
-        *_remarks_on_rows(placing, register),
+
+def _read_starters(paths: Sequence[Path]) -> Iterator[tuple[str, str]]:
+    """The digest and name of all the code in those files, folders and archives."""
+    for path in paths:
+        entries = folder_entries(path, ()) if path.is_dir() else [file_entry(path, path.name)]
+        try:
+            if not (sources := sources_in(read_files(entries))):
+                raise InputError("it holds no code")
+        except InputError as error:
+            raise InputError(f"--starter {path}: {error}") from None
+        yield from ((each.digest, each.path.name) for each in sources)
+
+
+def _infer_starters(register: Register, players: Sequence[Players], shared: set[str]) -> list[str]:
+    """Tells the register which of the `shared` players were handed out. Gives the remarks."""
+    handed_in = list(filter(None, players))
+    names = {digest: name for each in handed_in for digest, name in each.items()}
+    in_most = {one for one in shared if 2 * sum(one in each for each in handed_in) > len(handed_in)}
+    # It takes someone who handed it in beside a player of their own. If a file is always the only
+    # player, the students may have copied it from each other, so it is still graded.
+    beside_own = {digest for each in handed_in if each.keys() - in_most for digest in each}
+    inferred = sorted((in_most & beside_own) - register.given_starters.keys())
+    register.inferred_starters |= {digest: names[digest] for digest in inferred}
+    return [
+        f"{names[digest]} is taken for starter code: most submissions have it"
+        for digest in inferred
+    ] + [
+        f"most submissions have the same {names[digest]}; if it is starter code, use --starter"
+        for digest in sorted(in_most - register.starters.keys())
     ]
-    return Intake(placing.due, Starters(register.starters, copies.in_several), remarks)
 
 
 def _submissions(
@@ -106,17 +120,17 @@ def _sites(request: Request, earlier: list[Upload]) -> set[Site]:
     return sites
 
 
-def _survey(submission: Submission) -> tuple[str, dict[str, str]]:
-    """Its digest, and the names of its players by theirs. Nothing if it cannot be read."""
+def _survey(submission: Submission) -> tuple[Submission, Players]:
+    """It gets its digest. If it cannot be read it has none, and no players."""
     with suppress(InputError):
         files = read_files(submission.entries)
         players = {each.digest: each.path.name for each in sources_in(files) if each.plays}
-        return digest_of(files), players
-    return "", {}
+        return submission._replace(digest=digest_of(files)), players
+    return submission, {}
 
 
 def _remarks_on_students(
-    request: Request, submissions: list[Submission], players: int
+    request: Request, submissions: Sequence[Submission], players: int
 ) -> Iterator[str]:
     """`players` is how many the first submission has once its archives are unpacked."""
     for site in sorted({each.upload.site for each in submissions} - {""}):
@@ -127,17 +141,3 @@ def _remarks_on_students(
         yield from second_thoughts(
             request.paths, first.title, [max(counts[0], players), *counts[1:]]
         )
-
-
-def _remarks_on_rows(placing: Placing, register: Register) -> Iterator[str]:
-    if placing.outdated:
-        yield f"a later upload is already graded, and is kept, for {some(placing.outdated)}"
-    if placing.strays:
-        yield f"dropping what the same files were taken for before: {some(placing.strays)}"
-    for new, _ in placing.due:
-        old = register.rows.get(new.name)
-        if not old or not old.is_graded or old.place.digest == new.digest:
-            continue
-        if new.upload.is_alone or old.place.digest in new.replaced:
-            origin = old.place.upload.found_in
-            yield f"{new.name} had {points_text(old.score)}, from {origin}, which this replaces"

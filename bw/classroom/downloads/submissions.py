@@ -44,6 +44,7 @@ class Submission(NamedTuple):
     upload: Upload
     entries: list[Entry]
     doubt: str = ""  # why it is not certain that this is the upload to grade
+    digest: str = ""  # of its files, once they have been read
 
 
 def find_submissions(

@@ -1,61 +1,59 @@
 """Gives each submission its student's row of the register, or else a new one."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from bw.classroom.downloads.submissions import Submission, Upload
+from bw.classroom.marks import points_text
 from bw.classroom.results.register import Place, Register
 from bw.classroom.results.site_import import Roster
 from bw.referee.lineup import name_to_show
+from bw.text.reports import some
 
 Test = Callable[[Place, Upload], bool]  # whether an old row is that of a new upload's student
 
 
-class Placing(NamedTuple):
-    due: list[tuple[Place, Submission]]  # in order of name
-    outdated: list[str]  # the rows that already have a later upload than the one given
-    strays: list[str]  # the rows that these files made before --student said whose they are
-
-
 def place(
-    register: Register,
-    submissions: Sequence[Submission],
-    digests: Sequence[str],
-    roster: Roster | None,
-    is_named: bool,
-) -> Placing:
-    """With `is_named`, the teacher has said who the student is, and which upload counts."""
+    register: Register, submissions: Sequence[Submission], roster: Roster | None, is_named: bool
+) -> tuple[list[tuple[Place, Submission]], list[str]]:
+    """Those that are due to be graded, in order of name, and remarks for the teacher.
+
+    With `is_named`, the teacher has said who the student is, and which upload counts. Any rows that
+    the same files made before are then dropped.
+    """
     tests: list[Test] = [_has_same_id, _has_same_path, _holds_the_file, _has_same_name]
     if is_named:
         tests = [_is_called, _has_same_name]
     if roster:
         tests.append(partial(_is_same_in_gradebook, roster))
     free = {name: row.place for name, row in register.rows.items()}
-    waiting = dict(enumerate(zip(submissions, digests, strict=True)))
-    due, outdated = [], []
-    for number, (submission, digest) in [] if is_named else list(waiting.items()):
-        new = submission.upload
-        later = (old for old in free.values() if _is_later(old, new, digest))
-        if kept := next((old for old in later if any(test(old, new) for test in tests)), None):
-            outdated.append(kept.name)
+    waiting = dict(enumerate(submissions))
+    due, outdated, remarks = [], [], []
+    for number, new in enumerate([] if is_named else submissions):
+        later = (old for old in free.values() if _is_later(old, new.upload, new.digest))
+        if kept := [old for old in later if any(test(old, new.upload) for test in tests)]:
+            outdated.append(kept[0].name)
             del waiting[number]
+    if outdated:
+        remarks.append(f"a later upload is already graded, and is kept, for {some(outdated)}")
     for test in tests:
         claims = {
-            number: [name for name, old in free.items() if test(old, each.upload)]
-            for number, (each, _) in waiting.items()
+            number: [name for name, old in free.items() if test(old, new.upload)]
+            for number, new in waiting.items()
         }
         claimed = Counter(name for names in claims.values() for name in names)
         for number, names in claims.items():
             if len(names) == 1 == claimed[names[0]]:
-                submission, digest = waiting.pop(number)
-                replacing = _replacing(free.pop(names[0]), submission.upload, digest, is_named)
-                due.append((replacing, submission))
+                new = waiting.pop(number)
+                due.append((_replacing(free.pop(names[0]), new.upload, new.digest, is_named), new))
     due += _new_places(register, list(waiting.values()))
-    strays = _strays(register, free, submissions[0].upload) if is_named else []
-    return Placing(sorted(due, key=lambda each: each[0].name.casefold()), outdated, strays)
+    due.sort(key=lambda each: each[0].name.casefold())
+    if is_named and (strays := _strays(register, free, submissions[0].upload)):
+        remarks.append(f"dropping what the same files were taken for before: {some(strays)}")
+        register.rows = {name: row for name, row in register.rows.items() if name not in strays}
+    return due, [*remarks, *_scores_replaced(register, [each for each, _ in due])]
 
 
 def _has_same_id(old: Place, new: Upload) -> bool:
@@ -118,13 +116,10 @@ def _replacing(old: Place, upload: Upload, digest: str, is_named: bool) -> Place
     return Place(old.name, upload, digest, old.replaced + [old.digest] * is_replaced)
 
 
-def _new_places(
-    register: Register, new: list[tuple[Submission, str]]
-) -> list[tuple[Place, Submission]]:
+def _new_places(register: Register, new: list[Submission]) -> Iterator[tuple[Place, Submission]]:
     taken = {name.casefold() for name in register.rows}
-    counts = Counter([*taken, *(each.upload.student.casefold() for each, _ in new)])
-    places = []
-    for submission, digest in new:
+    counts = Counter([*taken, *(each.upload.student.casefold() for each in new)])
+    for submission in new:
         upload = submission.upload
         wanted, origin = upload.student, upload.id or name_to_show(Path(upload.found_in).name)
         if counts[wanted.casefold()] > 1 and origin:
@@ -134,5 +129,14 @@ def _new_places(
             number += 1
             name = f"{wanted} ({number})"
         taken.add(name.casefold())
-        places.append((Place(name, upload, digest, []), submission))
-    return places
+        yield Place(name, upload, submission.digest, []), submission
+
+
+def _scores_replaced(register: Register, places: list[Place]) -> Iterator[str]:
+    for new in places:
+        old = register.rows.get(new.name)
+        if not old or not old.is_graded or old.place.digest == new.digest:
+            continue
+        if new.upload.is_alone or old.place.digest in new.replaced:
+            origin = old.place.upload.found_in
+            yield f"{new.name} had {points_text(old.score)}, from {origin}, which this replaces"

@@ -40,7 +40,7 @@ class Roster:
     """The students of a gradebook."""
 
     def __init__(self, gradebook: SiteGradebook) -> None:
-        self._gradebook = gradebook
+        self.gradebook = gradebook
         # Each maps a key to the places in the gradebook of the students who have it.
         self._by_number, self._by_login, self._by_name = (
             _index(gradebook.students, keys_of)
@@ -50,8 +50,8 @@ class Roster:
     def is_one_student(self, one: Upload, other: Upload) -> bool:
         return len(self._fitting(one)) == 1 and self._fitting(one) == self._fitting(other)
 
-    def match(self, places: Sequence[Place]) -> Matching:
-        students, column = self._gradebook.students, self._gradebook.column.key
+    def match(self, places: Iterable[Place]) -> Matching:
+        students, column = self.gradebook.students, self.gradebook.column.key
         fits = {place.name: self._fitting(place.upload) for place in places}
         claims = defaultdict(list)
         for name, numbers in fits.items():
@@ -82,7 +82,7 @@ class Roster:
         )
 
     def _fitting(self, upload: Upload) -> list[int]:
-        layout, name = self._gradebook.layout, upload.student.casefold()
+        layout, name = self.gradebook.layout, upload.student.casefold()
         if upload.id and layout.number and upload.site == layout.site:
             # A namesake with another number is somebody else.
             return self._by_number.get(upload.id.casefold(), [])

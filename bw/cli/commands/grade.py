@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -24,9 +24,9 @@ from bw.classroom.results.folder import (
     sole_use,
 )
 from bw.classroom.results.gradescope import leaving_results
-from bw.classroom.results.register import Register, Row
-from bw.classroom.results.site_gradebook import SiteGradebook, read_gradebook
-from bw.classroom.results.site_import import Roster, import_csv, import_kind
+from bw.classroom.results.register import Place, Register, Row
+from bw.classroom.results.site_gradebook import read_gradebook
+from bw.classroom.results.site_import import Matching, Roster, import_csv, import_kind
 from bw.classroom.rubric import Rubric, read_rubric
 from bw.cli.building import open_or_build
 from bw.cli.grading_report import dry_run_table, file_chosen, gradebook_remarks, scores_table
@@ -130,7 +130,9 @@ def command(
             make_directory(out)
             stack.enter_context(leaving_results(out))
         rubric = read_rubric(rubric_file)
-        gradebook = read_gradebook(gradebook_file, column, game.title) if gradebook_file else None
+        roster = (
+            Roster(read_gradebook(gradebook_file, column, game.title)) if gradebook_file else None
+        )
         if not any(map(os.path.lexists, paths)):
             raise InputError(f"there is no file or folder {paths[0]}")
         if out and not dry_run:
@@ -141,20 +143,26 @@ def command(
         own = [*filter(None, (out, rubric_file, gradebook_file)), *table_places(game, tables)]
         sites = [each for each in Site if site in (None, each.lower())]
         name = (student or "") if gradescope else student
-        request = Request(paths, starters, own + opponents, sites, name, gradebook)
+        request = Request(paths, starters, own + opponents, sites, name, roster)
         intake = take_in(request, rubric, register, stack)
         for remark in intake.remarks:
             tell(remark)
         if dry_run or not out:
-            _show_plan(intake, rubric, register, gradebook)
+            click.echo("\n".join(dry_run_table(intake, rubric)))
+            if roster:
+                places = [
+                    *(row.place for row in register.in_order()),
+                    *(each for each, _ in intake.due),
+                ]
+                _match(roster, {each.name: each for each in places}.values())
             return
 
         folder = GradesFolder(out, game, rubric, seed, register)
         names = [place.name for place, _ in intake.due]
         folder.check_others(names)
         folder.check_files(names)
-        if gradebook and gradebook_file:
-            import_kind(gradebook, gradebook_file).check(out / IMPORT)
+        if roster and gradebook_file:
+            import_kind(roster.gradebook, gradebook_file).check(out / IMPORT)
         tablebase = open_or_build(game, tables, whole=True)
         premises = Premises() if unconfined else _prison(rubric, [*paths, *own, *opponents])
         recall = (lambda _: "") if regrade else folder.recall
@@ -162,8 +170,8 @@ def command(
         grader = Grader(tablebase, rubric, seed, premises, intake.starters, recall, folder.keep)
         at_once = within_limits(concurrency or available_cores())
         lacking = _grade(game, intake, grader, folder, at_once, gradescope)
-        if gradebook:
-            _write_import(gradebook, register.in_order(), out / IMPORT)
+        if roster:
+            _write_import(roster, register.in_order(), out / IMPORT)
         elif (out / IMPORT).exists():
             tell(f"{out / IMPORT} is from an earlier run: give --gradebook to write it again")
         if lacking:
@@ -181,17 +189,6 @@ def _prison(rubric: Rubric, secret: Sequence[Path]) -> Prison:
             f"cannot confine submissions on this machine: {error}. "
             "With --unconfined they run with all your rights"
         ) from None
-
-
-def _show_plan(
-    intake: Intake, rubric: Rubric, register: Register, gradebook: SiteGradebook | None
-) -> None:
-    click.echo("\n".join(dry_run_table(intake, rubric)))
-    if gradebook:
-        places = [*(row.place for row in register.in_order()), *(place for place, _ in intake.due)]
-        matching = Roster(gradebook).match(list({each.name: each for each in places}.values()))
-        for remark in gradebook_remarks(gradebook, matching):
-            tell(remark)
 
 
 def _grade(
@@ -228,10 +225,15 @@ def _grade(
     return sorted(filter(None, lacking))
 
 
-def _write_import(gradebook: SiteGradebook, rows: Sequence[Row], path: Path) -> None:
-    matching = Roster(gradebook).match([row.place for row in rows])
-    for remark in gradebook_remarks(gradebook, matching):
+def _match(roster: Roster, places: Iterable[Place]) -> Matching:
+    matching = roster.match(places)
+    for remark in gradebook_remarks(roster.gradebook, matching):
         tell(remark)
+    return matching
+
+
+def _write_import(roster: Roster, rows: Sequence[Row], path: Path) -> None:
+    gradebook, matching = roster.gradebook, _match(roster, [row.place for row in rows])
     scores = sum(row.is_graded and row.name in matching.students for row in rows)
     content = import_csv(gradebook, rows, matching).encode(errors="replace")
     if not scores:

@@ -18,11 +18,12 @@ from bw.classroom.downloads.submissions import (
     find_submissions,
 )
 from bw.classroom.downloads.unpacking import digest_of, read_files
-from bw.classroom.players.choosing import Starters, sources_in
+from bw.classroom.players.project import Starters
 from bw.classroom.results.placing import place
 from bw.classroom.results.register import Place, Register
 from bw.classroom.results.site_import import Roster
 from bw.classroom.rubric import Rubric
+from bw.classroom.sources import sources_in
 from tablegen.errors import InputError
 
 Players = dict[str, str]  # the names of one submission's, by their digests

@@ -24,7 +24,7 @@ from bw.classroom.downloads.unpacking import digest_of, write_files
 from bw.classroom.errors import MissingProgram, Undecided
 from bw.classroom.measures import Measures
 from bw.classroom.players.building import STUDENT, NotBuilt, build, player_of
-from bw.classroom.players.choosing import Starters
+from bw.classroom.players.project import Starters
 from bw.classroom.players.recipes import prepare
 from bw.classroom.rubric import Opponent, Rubric
 from bw.referee.exam import Answer, Exam

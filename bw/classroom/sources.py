@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from enum import Enum, auto
 from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
@@ -116,6 +116,12 @@ def source_of(path: PurePosixPath, content: bytes) -> Source | None:
     if source.is_packages_main:
         source.imports.add(path.parent.name)
     return source
+
+
+def sources_in(files: Mapping[PurePosixPath, bytes]) -> list[Source]:
+    """The nearest to the top first."""
+    paths = sorted(files, key=lambda path: (len(path.parts), path))
+    return list(filter(None, (source_of(path, files[path]) for path in paths)))
 
 
 def bare_code(text: str) -> str:

@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 from bw.classroom.confinement.premises import LONGEST_PATH
 from bw.classroom.downloads.listing import Entry, archive_entries, stem_of
 from bw.classroom.downloads.loose import may_be_player
-from bw.classroom.sources import source_of
+from bw.classroom.sources import sources_in
 from tablegen.errors import Error, InputError
 
 MAX_BYTES = 50_000_000
@@ -95,7 +95,7 @@ class _Allowance:
         before = self._bytes, self._files
         with suppress(InputError):
             files = dict(self._unpacked(archive, path.with_name(f"{path.name} unpacked"), depth))
-            if any(each and each.plays for each in map(source_of, files, files.values())):
+            if any(each.plays for each in sources_in(files)):
                 return files.items()
         self._bytes, self._files = before
         return ()

@@ -1,14 +1,14 @@
 """Picks the file to grade. Where the files do not settle it, nothing is picked."""
 
 import re
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 from pathlib import PurePosixPath
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from bw.classroom.downloads.unpacking import Files
 from bw.classroom.errors import Undecided
 from bw.classroom.players.project import Project
-from bw.classroom.sources import Source, is_named, source_of
+from bw.classroom.sources import Source, is_named
 from bw.text.reports import some
 from tablegen.errors import InputError
 
@@ -19,33 +19,16 @@ _NOTEBOOK_PLAYS = re.compile(rb"make_move|stdin|input\(")
 _COPYS_MARK = re.compile(r"( ?\(\d+\)|-\d+| -? ?copy( \d+)?)$", re.IGNORECASE)
 
 
-class Starters(NamedTuple):
-    """Digests of files."""
-
-    known: Collection[str] = ()
-    suspected: Collection[str] = ()  # several students have the same, but too few to be sure
-
-
-class Choice(NamedTuple):
-    source: Source
-    passed_over: list[str]  # the other programs, which lost only by their names
-
-
-def sources_in(files: Files) -> list[Source]:
-    """The nearest to the top first."""
-    paths = sorted(files, key=lambda path: (len(path.parts), path))
-    return list(filter(None, (source_of(path, files[path]) for path in paths)))
-
-
-def check_for_own_work(files: Files, sources: list[Source], starters: Starters) -> None:
+def check_for_own_work(project: Project) -> None:
     """Raises `InputError` if there is no program, and `Undecided` if that is in doubt."""
+    files, sources = project.files, project.sources
     if not files:
         raise InputError("it has no files")
     if not any(each.plays for each in sources):
         check_for_unopened(files)
     if not sources:
         raise InputError(f"it has no program, only {some([path.name for path in files])}")
-    if all(each.digest in starters.known for each in sources):
+    if not project.own:
         raise Undecided(f"it has only starter code: {_names(sources)}")
 
 
@@ -64,12 +47,15 @@ def check_for_unopened(files: Files, but_for: str = "") -> None:
         raise Undecided(f"its program may be in {some(unopened)}, which bw cannot open")
 
 
-def choose(sources: list[Source], usual_files: list[str], starters: Starters) -> Choice:
-    """Raises `Undecided` unless one candidate stands out."""
-    project = Project(sources, starters.known)
+def choose(project: Project, usual_files: list[str]) -> tuple[Source, list[str]]:
+    """The program, and the others, which lost only by their names.
+
+    Raises `Undecided` unless one candidate stands out.
+    """
+    sources, suspected = project.sources, project.starters.suspected
     candidates = list({each.digest: each for each in reversed(project.candidates())}.values())
     if not candidates:
-        if handed_out := [each for each in sources if each.digest in starters.known]:
+        if handed_out := [each for each in sources if not project.is_own(each)]:
             raise Undecided(f"it has no program but starter code: {_names(handed_out)}")
         raise InputError(f"it has no program, only {_names(sources)}")
     has_class = any(each.is_class for each in candidates)
@@ -81,11 +67,11 @@ def choose(sources: list[Source], usual_files: list[str], starters: Starters) ->
 
     chosen, *tied = narrowed(narrowed(candidates, is_usual), project.plays)
     others = [each for each in candidates if each is not chosen and project.plays(each)]
-    if chosen.digest in starters.suspected:
-        tied = tied or [each for each in others if each.digest not in starters.suspected]
+    if chosen.digest in suspected:
+        tied = tied or [each for each in others if each.digest not in suspected]
     if tied:
         raise undecided_among(each.path for each in (chosen, *tied))
-    return Choice(chosen, sorted(str(each.path) for each in others))
+    return chosen, sorted(str(each.path) for each in others)
 
 
 def narrowed(items: list[T], test: Callable[[T], bool]) -> list[T]:

@@ -4,55 +4,62 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
-from bw.classroom.sources import C_FAMILY, Language, Source
+from bw.classroom.downloads.unpacking import Files
+from bw.classroom.sources import C_FAMILY, Language, Source, sources_in
 
 _BUILT_AHEAD = (Language.BINARY, Language.JAR)
 _COMPILED = (*C_FAMILY, Language.JAVA, Language.OTHER)
 _INCLUDED = re.compile(r'include[ \t]*"(?:[^"\n]*/)?([^"/\n]+)"')
 
 
+class Starters(NamedTuple):
+    """Digests of files."""
+
+    known: Collection[str]
+    suspected: Collection[str]  # several students have the same, but too few to be sure
+
+
 class Project:
-    def __init__(self, sources: list[Source], starters: Collection[str]) -> None:
-        self._sources, self._starters = sources, starters
-        self._own = [each for each in sources if each.digest not in starters]
-        self._importers = _importers_of(sources)
-        self._playing = self._reaching(each for each in sources if each.plays)
-        self._using_a_class = self._reaching(each for each in self._own if each.is_class)
-        self._using_own_code = self._reaching(self._own)
+    def __init__(self, files: Files, starters: Starters) -> None:
+        self.files, self.sources, self.starters = files, sources_in(files), starters
+        self.own = list(filter(self.is_own, self.sources))
+        self._importers = _importers_of(self.sources)
+        self._playing = self._reaching(each for each in self.sources if each.plays)
+        self._using_a_class = self._reaching(each for each in self.own if each.is_class)
+        self._using_own_code = self._reaching(self.own)
+
+    def is_own(self, source: Source) -> bool:
+        """Or else it is starter code."""
+        return source.digest not in self.starters.known
+
+    def written_in(self, *languages: Language) -> list[Source]:
+        return [each for each in self.sources if each.language in languages]
 
     def candidates(self) -> list[Source]:
         """The student's own programs; or starter code, if that is what calls the student's."""
-        makefiles = [each for each in self._sources if each.language is Language.MAKEFILE]
+        makefiles = self.written_in(Language.MAKEFILE)
         folders = {each.path.parent for each in makefiles}
         makefiles = [each for each in makefiles if folders.isdisjoint(each.path.parent.parents)]
         made = {each.path for makefile in makefiles for each in self.stood_for(makefile)}
         programs = [
-            each for each in self._sources if each.path not in made and self._is_program(each)
+            each for each in self.sources if each.path not in made and self._is_program(each)
         ]
         for makefile in makefiles:
-            parts = [each for each in self.stood_for(makefile) if each.digest not in self._starters]
-            if parts:
+            if parts := list(filter(self.is_own, self.stood_for(makefile))):
                 programs.append(makefile._replace(digest="".join(each.digest for each in parts)))
-        own = [each for each in programs if each.digest not in self._starters]
+        own = list(filter(self.is_own, programs))
         if any(map(self.plays, own)):
             return own
-        return [
-            each
-            for each in programs
-            if each.digest not in self._starters or self.calls_own_code(each)
-        ]
+        return [each for each in programs if self.is_own(each) or self.calls_own_code(each)]
 
     def stood_for(self, source: Source) -> list[Source]:
         """For a Makefile, the files that it is taken to build."""
         if source.language is not Language.MAKEFILE:
             return [source]
-        return [
-            each
-            for each in self._sources
-            if each.language in (*C_FAMILY, Language.OTHER)
-            and each.path.is_relative_to(source.path.parent)
-        ]
+        compiled = self.written_in(*C_FAMILY, Language.OTHER)
+        return [each for each in compiled if each.path.is_relative_to(source.path.parent)]
 
     def plays(self, source: Source) -> bool:
         return source.language is Language.MAKEFILE or source.path in self._playing
@@ -60,15 +67,32 @@ class Project:
     def calls_own_code(self, source: Source) -> bool:
         """Whether running it runs anything that the student wrote."""
         if source.language is Language.SCRIPT:
-            return any(each is source or each.path.name in source.text for each in self._own)
-        linked = linked_with(source, self._sources) if source.language in C_FAMILY else []
+            return any(each is source or each.path.name in source.text for each in self.own)
+        linked = self.linked_with(source) if source.language in C_FAMILY else []
         return any(each.path in self._using_own_code for each in (source, *linked))
+
+    def linked_with(self, main: Source) -> list[Source]:
+        """The C or C++ files that are compiled along with it: those beside it, or with a header."""
+        family = self.written_in(*C_FAMILY)
+        included = {name for each in family for name in _INCLUDED.findall(each.text)}
+        headers = {PurePosixPath(name).stem for name in included}
+        parts = [
+            each
+            for each in family
+            if each.language is main.language
+            and not each.plays
+            and each.path.name not in included
+            and (each.path.parent == main.path.parent or each.path.stem in headers)
+        ]
+        # Of two with one name, the one in another folder is a backup.
+        parts.sort(key=lambda each: (each.path.parent == main.path.parent, -len(each.path.parts)))
+        return list({each.path.name: each for each in parts}.values())
 
     def _is_program(self, source: Source) -> bool:
         if source.language in (Language.MAKEFILE, Language.HEADER):
             return False
         if source.language in _BUILT_AHEAD:  # beside source code, it is an old build of that
-            return not any(each.language in _COMPILED for each in self._own)
+            return not any(each.language in _COMPILED for each in self.own)
         if source.is_class or source.language in _COMPILED:
             return source.plays
         if source.path in self._using_a_class:  # it tests the class, or plays it against a person
@@ -85,24 +109,6 @@ class Project:
             found |= new
             pending += new
         return found
-
-
-def linked_with(main: Source, sources: list[Source]) -> list[Source]:
-    """The C or C++ files that are compiled along with it: those beside it, or with a header."""
-    family = [each for each in sources if each.language in C_FAMILY]
-    included = {name for each in family for name in _INCLUDED.findall(each.text)}
-    headers = {PurePosixPath(name).stem for name in included}
-    parts = [
-        each
-        for each in family
-        if each.language is main.language
-        and not each.plays
-        and each.path.name not in included
-        and (each.path.parent == main.path.parent or each.path.stem in headers)
-    ]
-    # Of two with one name, the one in another folder is a backup.
-    parts.sort(key=lambda each: (each.path.parent == main.path.parent, -len(each.path.parts)))
-    return list({each.path.name: each for each in parts}.values())
 
 
 def _importers_of(sources: list[Source]) -> dict[PurePosixPath, set[PurePosixPath]]:

@@ -14,22 +14,19 @@ from bw.classroom.downloads.submissions import Submission
 from bw.classroom.downloads.unpacking import Files, read_files
 from bw.classroom.errors import Undecided
 from bw.classroom.players.choosing import (
-    Starters,
     check_for_own_work,
     check_for_unopened,
     choose,
     original_of,
-    sources_in,
     undecided_among,
 )
-from bw.classroom.players.project import Project, linked_with
+from bw.classroom.players.project import Project, Starters
 from bw.classroom.rubric import Rubric
 from bw.classroom.sources import C_FAMILY, JAVA_MAIN, Language, Source, bare_code, is_named
 from bw.text.reports import some
 
 BUILT = ".player"  # the program that a build makes, or a link to it
 _CLASSES = ".classes"
-_COMPILERS = {Language.C: "cc", Language.CPP: "c++"}
 _JAVA_TYPE_OR_BRACE = re.compile(r"(\bpublic\s[\w\s]{0,40}?)?\b(?:class|enum|record)\s+(\w+)|[{}]")
 _RELATIVE_IMPORT = re.compile(r"^from \.", re.MULTILINE)
 _ES_MODULE = re.compile(r"^(?:import[ \t{*]|export[ \t])", re.MULTILINE)
@@ -53,47 +50,41 @@ def prepare(submission: Submission, rubric: Rubric, starters: Starters) -> tuple
     if submission.doubt:
         raise Undecided(submission.doubt)
     files = read_files(submission.entries)
-    return files, _recipe_for(files, rubric, starters)
-
-
-def _recipe_for(files: Files, rubric: Rubric, starters: Starters) -> Recipe:
-    sources = sources_in(files)
-    if sources or not files or not rubric.run.strip():  # a rubric may run any kind of file
-        check_for_own_work(files, sources, starters)
+    project = Project(files, starters)
+    if project.sources or not files or not rubric.run.strip():  # a rubric may run any kind of file
+        check_for_own_work(project)
     if rubric.run.strip():
-        return _rubrics_recipe(rubric, sources, files, starters)
-    main, passed_over = choose(sources, rubric.file, starters)
+        return files, _rubrics_recipe(project, rubric)
+    main, passed_over = choose(project, rubric.file)
     if not is_named(main.path, rubric.file):
         check_for_unopened(files, but_for=main.path.stem)
-    mains = [each for each in sources if each.plays and each.language in C_FAMILY]
-    own = {each.path.stem for each in mains if each.digest not in starters.known}
+    mains = [each for each in project.written_in(*C_FAMILY) if each.plays]
+    own = {each.path.stem for each in mains if project.is_own(each)}
     unwanted = {each.path.stem for each in mains} - own if own else ()
-    recipe = _usual_recipe(rubric, main, sources, files)
-    return recipe._replace(unwanted=unwanted, passed_over=passed_over)
+    recipe = _usual_recipe(project, rubric, main)
+    return files, recipe._replace(unwanted=unwanted, passed_over=passed_over)
 
 
-def _rubrics_recipe(
-    rubric: Rubric, sources: list[Source], files: Files, starters: Starters
-) -> Recipe:
-    makefiles = [each for each in sources if each.language is Language.MAKEFILE]
-    directory, named = _what_is_named(f"{rubric.build} {rubric.run}", sources, files)
+def _rubrics_recipe(project: Project, rubric: Rubric) -> Recipe:
+    sources, makefiles = project.sources, project.written_in(Language.MAKEFILE)
+    directory, named = _what_is_named(f"{rubric.build} {rubric.run}", project)
     if makefiles and not named:
         directory = makefiles[0].path.parent
     code = [each for each in sources if each.path in named]
     if copies := {each.path for each in sources if original_of(each.path) in named} - named:
         raise undecided_among(copies | set(map(original_of, copies)))
-    if code and not any(map(Project(sources, starters.known).calls_own_code, code)):
+    if code and not any(map(project.calls_own_code, code)):
         raise Undecided(
             f"the rubric would run only its starter code: {some([each.path for each in code])}"
         )
     makes = (_make(each) for each in makefiles if each.path.parent == directory)
-    build, mended = _shell(rubric.build) or next(makes, []), _with_unix_endings(sources, files)
+    build, mended = _shell(rubric.build) or next(makes, []), _with_unix_endings(project)
     return Recipe(rubric.run, directory, build, _shell(rubric.run), mended)
 
 
-def _usual_recipe(rubric: Rubric, main: Source, sources: list[Source], files: Files) -> Recipe:
+def _usual_recipe(project: Project, rubric: Rubric, main: Source) -> Recipe:
     """Raises `Undecided` for a language that we cannot run."""
-    name, mended = f"./{main.path.name}", _with_unix_endings(sources, files)
+    name, files, mended = f"./{main.path.name}", project.files, _with_unix_endings(project)
     recipe = Recipe(str(main.path), main.path.parent, _shell(rubric.build), [], mended)
     built = recipe._replace(run=[f"./{BUILT}"], finds_program=True)
     match main.language:
@@ -111,21 +102,13 @@ def _usual_recipe(rubric: Rubric, main: Source, sources: list[Source], files: Fi
         case Language.BINARY:
             return recipe._replace(run=[name])
         case Language.JAVA:
-            return _java(recipe, main, sources)
+            return _java(recipe, main, project)
         case _ if rubric.build:
             return built
         case Language.MAKEFILE:
             return built._replace(build=_make(main))
         case Language.C | Language.CPP:
-            parts = [main, *linked_with(main, sources)]
-            names = [_seen_from(main, each.path) for each in parts]
-            language = "c" if main.language is Language.C else "c++"
-            headers = {each.path.parent for each in sources if each.language is Language.HEADER}
-            includes = [
-                f"-I{_seen_from(main, each)}" for each in (main.path.parent, *sorted(headers))
-            ]
-            options = ["-O2", "-pthread", *includes, "-o", BUILT, "-x", language, *names, "-lm"]
-            return built._replace(build=[_COMPILERS[main.language], *options], finds_program=False)
+            return built._replace(build=_compilation(main, project), finds_program=False)
     raise Undecided(f"there is no usual way to run {main.path}: give the rubric a build or a run")
 
 
@@ -139,6 +122,14 @@ def _is_in_a_package(main: Source, files: Files) -> bool:
     )
     by_name = package in main.imports and not is_shadowed
     return bool(package) and (by_name or bool(_RELATIVE_IMPORT.search(main.text)))
+
+
+def _compilation(main: Source, project: Project) -> list[str]:
+    compiler, language = ("cc", "c") if main.language is Language.C else ("c++", "c++")
+    names = [_seen_from(main, each.path) for each in (main, *project.linked_with(main))]
+    headers = {each.path.parent for each in project.written_in(Language.HEADER)}
+    includes = [f"-I{_seen_from(main, each)}" for each in (main.path.parent, *sorted(headers))]
+    return [compiler, "-O2", "-pthread", *includes, "-o", BUILT, "-x", language, *names, "-lm"]
 
 
 def _seen_from(main: Source, path: PurePosixPath) -> str:
@@ -155,17 +146,15 @@ def _make(makefile: Source) -> list[str]:
     return ["make", "--always-make", "--file", makefile.path.name]
 
 
-def _what_is_named(
-    commands: str, sources: list[Source], files: Files
-) -> tuple[PurePosixPath, set[PurePosixPath]]:
+def _what_is_named(commands: str, project: Project) -> tuple[PurePosixPath, set[PurePosixPath]]:
     """The topmost folder in which the commands name files, and those; or else that of its code."""
     words = (PurePosixPath(word) for word in re.findall(r"[\w.*/+-]*[\w*]", commands))
     named = defaultdict(set)
     for word in (each for each in words if not each.is_absolute()):
-        for path in (each for each in files if each.match(str(word))):
+        for path in (each for each in project.files if each.match(str(word))):
             named[path.parents[len(word.parts) - 1]].add(path)
     if not named:
-        paths = [each.path for each in sources] or files
+        paths = [each.path for each in project.sources] or project.files
         return PurePosixPath(os.path.commonpath([path.parent for path in paths])), set()
     depth = min(len(folder.parts) for folder in named)
     folder, *rivals = (each for each in named if len(each.parts) == depth)
@@ -174,11 +163,11 @@ def _what_is_named(
     return folder, named[folder]
 
 
-def _with_unix_endings(sources: list[Source], files: Files) -> Files:
+def _with_unix_endings(project: Project) -> Files:
     """A shell or make takes a carriage return for part of a word."""
     return {
-        each.path: files[each.path].removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
-        for each in sources
+        each.path: project.files[each.path].removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
+        for each in project.sources
         if each.language in (Language.SCRIPT, Language.MAKEFILE) or each.text.startswith("#!")
     }
 
@@ -199,7 +188,7 @@ def _as_module(main: Source, files: Files) -> Files:
     return {main.path.with_name("package.json"): json.dumps({"type": "module"}).encode()}
 
 
-def _java(recipe: Recipe, main: Source, sources: list[Source]) -> Recipe:
+def _java(recipe: Recipe, main: Source, project: Project) -> Recipe:
     """javac wants a file named after its public class, and a download may have renamed it."""
     code = bare_code(main.text)
     public, holder = _java_classes(code, main.path.stem)
@@ -207,7 +196,7 @@ def _java(recipe: Recipe, main: Source, sources: list[Source]) -> Recipe:
     prefix = f"{package[1]}." if package else ""
     depth = min(prefix.count("."), len(main.path.parent.parts))
     # It also refuses a byte order mark, and bytes that are not UTF-8 even in a comment.
-    texts = {each.path: each.text.encode() for each in sources if each.language is Language.JAVA}
+    texts = {each.path: each.text.encode() for each in project.written_in(Language.JAVA)}
     texts[main.path.with_name(f"{public}.java")] = main.text.encode()
     options = ["-encoding", "UTF-8", "-d", _CLASSES, "-sourcepath", "./" + "../" * depth]
     return recipe._replace(

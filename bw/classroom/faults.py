@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from bw.classroom.marks import all_notes, results_against
+from bw.classroom.marks import results_against
 from bw.classroom.measures import Measures
 from bw.classroom.rubric import Rubric
 from bw.core.position import Reason
@@ -55,7 +55,7 @@ def find_faults(measures: Measures, rubric: Rubric) -> list[Fault]:
             title = "Does not build"
         detail = f"{measures.failure[0].upper()}{measures.failure[1:]}."
         return [Fault(title, detail, measures.stderr, is_of_build=not measures.is_built)]
-    notes, faults = all_notes(measures), []
+    notes, faults = measures.habits, []
     if Habit.OTHER_VARIANT in notes:
         faults.append(Fault("Is built for other rules", f"It {notes[Habit.OTHER_VARIANT]}."))
     faults += _forfeits(measures)

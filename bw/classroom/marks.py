@@ -1,6 +1,5 @@
 """Turns what a submission did into points, by the rubric."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from bw.classroom.measures import Measures
@@ -29,81 +28,44 @@ class Part(NamedTuple):
     reason: str
 
 
-def total(parts: list[Part]) -> float:
-    return round(sum(part.points for part in parts), 2)
-
-
-def out_of(parts: list[Part]) -> float:
-    return round(sum(part.most for part in parts), 2)
-
-
 def points_text(points: float) -> str:
     return f"{points:.2f}".rstrip("0").rstrip(".")
 
 
-def all_notes(measures: Measures) -> dict[Habit, str]:
-    notes = [*measures.notes, *(note for report in measures.reports for note in report["notes"])]
-    return {Habit(note["kind"]): note["text"] for note in reversed(notes)}
-
-
 def mark_parts(measures: Measures, rubric: Rubric) -> list[Part]:
     """The parts that carry points, each rounded to two places."""
-    worth = {
-        **rubric.points,
-        **{f"vs {each.name}": each.points for each in rubric.opponents},
-        "exam": rubric.exam.points,
-    }
-    earned = dict.fromkeys(worth, (0.0, "it could not be run"))
-    if not measures.failure:
-        earned = dict(_earned(measures, rubric))
-        if rubric.exam.points and "exam" not in earned:
-            rest = sum(worth[key] for key in earned)
-            share = sum(worth[key] * earned[key][0] for key in earned) / rest if rest else 0
-            earned["exam"] = (
-                share,
-                "no position could be set for it, so this follows the other parts",
-            )
-        for key in _pass_or_fail(rubric):
-            share, reason = earned[key]
-            has_passed = round(share, 9) >= 1
-            earned[key] = (has_passed, f"{'passed' if has_passed else 'failed'}: {reason}")
-    return [
-        Part(
-            key,
-            TITLES.get(key) or f"Against {key.removeprefix('vs ')}",
-            round(most * earned[key][0], 2),
-            most,
-            earned[key][1],
-        )
-        for key, most in worth.items()
-        if most
-    ]
+    earned = {} if measures.failure else _earned(measures, rubric)
+    parts = []
+    for key, (most, is_pass_fail) in rubric.parts.items():
+        share, reason = earned.get(key, (0.0, "it could not be run"))
+        if is_pass_fail and not measures.failure:
+            share = has_passed = round(share, 9) >= 1
+            reason = f"{'passed' if has_passed else 'failed'}: {reason}"
+        title = TITLES.get(key) or f"Against {key.removeprefix('vs ')}"
+        parts.append(Part(key, title, round(most * share, 2), most, reason))
+    return [part for part in parts if part.most]
 
 
-def _pass_or_fail(rubric: Rubric) -> Iterator[str]:
-    yield from set(rubric.pass_fail)
-    yield from (f"vs {each.name}" for each in rubric.opponents if each.pass_fail)
-    if rubric.exam.pass_fail:
-        yield "exam"
-
-
-def _earned(measures: Measures, rubric: Rubric) -> Iterator[tuple[str, Earned]]:
+def _earned(measures: Measures, rubric: Rubric) -> dict[str, Earned]:
+    earned = {}
     for phase, other in (PHASES, PHASES[::-1]):
-        yield (
-            phase,
-            _legality(measures, phase)
-            or (
-                (_legality(measures, other) or (0, ""))[0],
-                "never tested, so as for the other phase",
-            ),
-        )
-    yield "interface", _interface(measures)
-    yield "time", _timeliness(measures, rubric)
+        share, _ = _legality(measures, other) or (0, "")
+        untested = share, "never tested, so as for the other phase"
+        earned[phase] = _legality(measures, phase) or untested
+    if measures.has_moved:
+        earned |= {"interface": _interface(measures), "time": _timeliness(measures, rubric)}
+    else:
+        earned["interface"] = earned["time"] = 0, "it made no legal move"
     for opponent, match in zip(rubric.opponents, measures.matches, strict=True):
-        yield f"vs {opponent.name}", results_against(opponent, match)
+        earned[f"vs {opponent.name}"] = results_against(opponent, match)
     if (exam := measures.exam) and exam["asked"]:
         share = min(100 * exam["right"] / exam["asked"] / rubric.exam.full_marks, 1)
-        yield "exam", (share, f"{exam['right']} of {exam['asked']} right")
+        earned["exam"] = share, f"{exam['right']} of {exam['asked']} right"
+    else:
+        worth = {key: rubric.parts[key][0] for key in earned}
+        share = sum(worth[key] * earned[key][0] for key in earned) / (sum(worth.values()) or 1)
+        earned["exam"] = share, "no position could be set for it, so this follows the other parts"
+    return earned
 
 
 def _legality(measures: Measures, phase: str) -> Earned | None:
@@ -121,16 +83,12 @@ def _legality(measures: Measures, phase: str) -> Earned | None:
 
 
 def _interface(measures: Measures) -> Earned:
-    if not measures.has_moved:
-        return 0, "it made no legal move"
-    habits = [habit for habit in _INTERFACE_COSTS if habit in all_notes(measures)]
+    habits = [habit for habit in _INTERFACE_COSTS if habit in measures.habits]
     share = max(1 - sum(_INTERFACE_COSTS[habit] for habit in habits), 0)
     return share, ", ".join(habits) or "no faults"
 
 
 def _timeliness(measures: Measures, rubric: Rubric) -> Earned:
-    if not measures.has_moved:
-        return 0, "it made no legal move"
     games = sum(opponent.games for opponent in rubric.opponents)
     timely = sum(match["timely_games"] for match in measures.matches)
     slowest = max(match["max_cpu_seconds"] or 0 for match in measures.matches)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from bw.referee.player import Habit
 from bw.referee.reports import Behaviour, ExamReport, MatchPlayer, Note
 from bw.referee.scorecard import value_kept
 
@@ -27,6 +28,12 @@ class Measures(NamedTuple):
     def reports(self) -> list[Behaviour]:
         """Of its matches, and of its exam if it had one."""
         return [*self.matches, self.exam] if self.exam else [*self.matches]
+
+    @property
+    def habits(self) -> dict[Habit, str]:
+        """The first note of each."""
+        notes = [*self.notes, *(note for report in self.reports for note in report["notes"])]
+        return {Habit(note["kind"]): note["text"] for note in reversed(notes)}
 
     @property
     def value_kept(self) -> float | None:

@@ -6,8 +6,6 @@ is one submission or a thousand, and only a few are unpacked at any time.
 
 import hashlib
 import json
-import os
-import shlex
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -114,7 +112,7 @@ class Grader:
         self._opponents = [
             find_player(each.player, game, lambda: tablebase) for each in rubric.opponents
         ]
-        self._opponent_digests = [_digest_of_files(each.player) for each in rubric.opponents]
+        self._opponent_digests = [_digest_of_files(each) for each in rubric.opponents]
         clock = rubric.time, rubric.startup_time, rubric.clock
         running_it = rubric.build, rubric.run, rubric.readable, premises.terms
         playing = game.rules.fingerprint, game.style, seed, clock
@@ -242,17 +240,10 @@ def _take(step: _Step) -> tuple[_Step, Any]:
         return step, None
 
 
-def files_named_in(command: str) -> list[Path]:
-    words = [command]
-    with suppress(ValueError):
-        words += shlex.split(command)
-    return list(map(Path, filter(os.path.isfile, words)))
-
-
-def _digest_of_files(command: str) -> str:
+def _digest_of_files(opponent: Opponent) -> str:
     """Changes when an opponent's file does."""
     digest = hashlib.sha256()
-    for path in files_named_in(command):
+    for path in opponent.files:
         with suppress(OSError):
             digest.update(path.read_bytes())
     return digest.hexdigest()

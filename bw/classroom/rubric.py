@@ -2,6 +2,7 @@
 
 import os
 import shlex
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,15 +15,6 @@ from tablegen.errors import InputError
 
 DEFAULT = Path(__file__).with_name("default.toml")
 
-_OPPONENT = {
-    "player": "",
-    "points": 0,
-    "games": 10,
-    "full-marks": 100,
-    "draws": 0,
-    "flawless": 0,
-    "pass-fail": False,
-}
 # A number's type, least and most. Any other number is points.
 _RANGES = {
     "time": (float, 0.001, 3600),
@@ -45,13 +37,21 @@ _POINTS = (float, 0, 1_000_000)
 
 class Opponent(NamedTuple):
     name: str
-    player: str  # as on a command line
-    points: float
-    games: int
-    full_marks: float  # percentages, all three
-    draws: float
-    flawless: float
-    pass_fail: bool
+    player: str = ""  # as on a command line
+    points: float = 0
+    games: int = 10
+    full_marks: float = 100  # percentages, all three
+    draws: float = 0
+    flawless: float = 0
+    pass_fail: bool = False
+
+    @property
+    def files(self) -> list[Path]:
+        """Those that its command names."""
+        words = [self.player]
+        with suppress(ValueError):
+            words += shlex.split(self.player)
+        return list(map(Path, filter(os.path.isfile, words)))
 
 
 class Exam(NamedTuple):
@@ -78,6 +78,15 @@ class Rubric(NamedTuple):
     pass_fail: list[str]  # among `points`
     opponents: list[Opponent]
     exam: Exam
+
+    @property
+    def parts(self) -> dict[str, tuple[float, bool]]:
+        """By the column of each: its points, and whether it earns all of them or none."""
+        return {
+            **{key: (most, key in self.pass_fail) for key, most in self.points.items()},
+            **{f"vs {each.name}": (each.points, each.pass_fail) for each in self.opponents},
+            "exam": (self.exam.points, self.exam.pass_fail),
+        }
 
     @property
     def scale(self) -> str:
@@ -160,7 +169,8 @@ def _readable(name: str, folder: Path) -> Path:
 
 
 def _opponent(own: object, folder: Path) -> Opponent:
-    settings = _overlay(_OPPONENT, own, "opponents")
+    default = {key.replace("_", "-"): value for key, value in Opponent._field_defaults.items()}
+    settings = _overlay(default, own, "opponents")
     name = settings["player"]
     if not name.strip():
         raise InputError('opponents: each needs a player, as in player = "random"')

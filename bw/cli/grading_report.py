@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from bw.classroom.downloads.submissions import Submission
 from bw.classroom.intake import Intake
-from bw.classroom.marks import out_of, points_text
+from bw.classroom.marks import points_text
 from bw.classroom.players.recipes import prepare
 from bw.classroom.results.register import Row
 from bw.classroom.results.site_gradebook import SiteGradebook
@@ -34,7 +34,7 @@ def file_chosen(file: str, passed_over: Sequence[str]) -> str:
 
 
 def scores_table(rows: Sequence[Row]) -> list[str]:
-    heading = ("name", f"score of {points_text(out_of(rows[0].parts))}", "to fix first")
+    heading = ("name", f"score of {points_text(rows[0].out_of)}", "to fix first")
     cells = [
         (row.name, points_text(row.score), *row.faults[:1])
         if row.is_graded

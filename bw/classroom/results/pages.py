@@ -2,13 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache
 from pathlib import Path
 from statistics import mean, median
 from urllib.parse import quote
 
 from bw.classroom.faults import Fault
-from bw.classroom.marks import all_notes, out_of, points_text, total
+from bw.classroom.marks import points_text
 from bw.classroom.measures import Measures
 from bw.classroom.results.register import Row
 from bw.core.drawing import drawing_of
@@ -31,6 +30,7 @@ _OPENING = (
     '<!doctype html><html lang="en"><meta charset="utf-8">\n'
     '<meta name="viewport" content="width=device-width, initial-scale=1">'
 )
+_STYLE = Markup(Path(__file__).with_name("page.css").read_text(encoding="utf-8"))
 PAGE = FileKind("a page by bw grade", lambda path: start_of(path).startswith(_OPENING))
 
 
@@ -40,16 +40,11 @@ def _table(heading: Sequence[str], rows: Sequence[Sequence[object]]) -> Markup:
     return tag("div", tag("table", head, *lines), class_="wide")
 
 
-@cache
-def _style() -> Markup:
-    return Markup(Path(__file__).with_name("page.css").read_text(encoding="utf-8"))
-
-
 def _page(title: str, subtitle: str, body: Sequence[Markup]) -> str:
     lines = [
         _OPENING,
         tag("title", title),
-        tag("style", _style()),
+        tag("style", _STYLE),
         tag("h1", title),
         tag("p", subtitle, class_="faint"),
         *body,
@@ -67,7 +62,7 @@ def student_page(game: Game, measures: Measures, row: Row, faults: list[Fault]) 
         (part.title, f"{points_text(part.points)}\xa0/\xa0{points_text(part.most)}", part.reason)
         for part in row.parts
     ]
-    score = f"{points_text(total(row.parts))} / {points_text(out_of(row.parts))}"
+    score = f"{points_text(row.score)} / {points_text(row.out_of)}"
     body = [
         tag("p", score, class_="score"),
         _table(("part", "points", "why"), parts),
@@ -142,13 +137,13 @@ def _exam(game: Game, measures: Measures) -> Iterator[Markup]:
             ]
             heading, *kinds = breakdown_rows(exam, game)
             yield from (_table(("task, in plies", "right"), rows), _table(heading, kinds))
-    for habit, text in all_notes(measures).items():
+    for habit, text in measures.habits.items():
         if habit in (Habit.COUNTS_TURNS, Habit.NEEDS_OWN_MOVES):
             yield tag("p", f"It {text}. That costs no points.", class_="faint")
 
 
 def class_page(game: Game, every_row: Sequence[Row]) -> str:
-    rows, parts = [row for row in every_row if row.is_graded], every_row[0].parts
+    rows, first = [row for row in every_row if row.is_graded], every_row[0]
     ungraded = [(_link(row), row.problem) for row in every_row if not row.is_graded]
     scores = sorted((row.score for row in rows), reverse=True)
     faults = Counter(title for row in rows for title in row.faults)
@@ -163,7 +158,8 @@ def class_page(game: Game, every_row: Sequence[Row]) -> str:
         )
         for row in sorted(rows, key=lambda row: (-row.score, -(row.value_kept or 0)))
     ]
-    heading = ("rank", "name", "score", *(part.key for part in parts), "value kept", "to fix first")
+    parts = [part.key for part in first.parts]
+    heading = ("rank", "name", "score", *parts, "value kept", "to fix first")
     common = [(title, count, percent(count / len(rows))) for title, count in faults.most_common()]
     body = [
         Markup("<style>body { max-width: 72rem; }</style>"),
@@ -173,7 +169,7 @@ def class_page(game: Game, every_row: Sequence[Row]) -> str:
         tag("h2", "Ranking"),
         _table(heading, ranking),
     ]
-    summary = f"{counted(len(every_row), 'submission')}, out of {points_text(out_of(parts))}"
+    summary = f"{counted(len(every_row), 'submission')}, out of {points_text(first.out_of)}"
     if scores:
         summary += f": mean {points_text(mean(scores))}, median {points_text(median(scores))}"
     return _page(f"{game.title}: the class", summary, body)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from bw.classroom.downloads.submissions import Upload
-from bw.classroom.marks import Part, total
+from bw.classroom.marks import Part
 from tablegen.errors import InputError
 
 FORMAT = 1
@@ -39,7 +39,11 @@ class Row(NamedTuple):
 
     @property
     def score(self) -> float:
-        return total(self.parts)
+        return round(sum(part.points for part in self.parts), 2)
+
+    @property
+    def out_of(self) -> float:
+        return round(sum(part.most for part in self.parts), 2)
 
 
 @dataclass

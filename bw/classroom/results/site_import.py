@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from bw.classroom.downloads.sites import Site
 from bw.classroom.downloads.submissions import Upload
-from bw.classroom.marks import out_of, points_text
+from bw.classroom.marks import points_text
 from bw.classroom.results.register import Place, Row
 from bw.classroom.results.site_gradebook import (
     NAME_HEADINGS,
@@ -147,7 +147,7 @@ def import_csv(gradebook: SiteGradebook, rows: Sequence[Row], matching: Matching
 
     if gradebook.layout.site is Site.CANVAS:
         blanks = [""] * (len(gradebook.headings) - 1)
-        most = out_of(rows[0].parts) if column.is_new else gradebook.most
+        most = rows[0].out_of if column.is_new else gradebook.most
         writer.writerow(["Points Possible", *blanks, shown(most) if most else ""])
     for row in rows:
         if row.is_graded and (student := matching.students.get(row.name)):
@@ -155,6 +155,6 @@ def import_csv(gradebook: SiteGradebook, rows: Sequence[Row], matching: Matching
                 without_formula(student.cells[key]) if key in NAME_HEADINGS else student.cells[key]
                 for key in map(key_of, gradebook.headings)
             ]
-            points = row.score * (gradebook.most / out_of(row.parts) or 1)
+            points = row.score * (gradebook.most / row.out_of or 1)
             writer.writerow([*cells, shown(points), *("#" for _ in gradebook.last_heading)])
     return text.getvalue()

@@ -12,7 +12,7 @@ from bw.classroom.confinement.premises import Premises
 from bw.classroom.confinement.prison import Prison
 from bw.classroom.downloads.sites import Site
 from bw.classroom.intake import Intake, Request, take_in
-from bw.classroom.measuring import Grader, files_named_in
+from bw.classroom.measuring import Grader
 from bw.classroom.results.folder import (
     CLASS_PAGE,
     GRADES,
@@ -139,7 +139,7 @@ def command(
             make_directory(out)
             stack.enter_context(sole_use(out))
         register = Register.read(out / REGISTER) if out else Register()
-        opponents = [path for each in rubric.opponents for path in files_named_in(each.player)]
+        opponents = [path for each in rubric.opponents for path in each.files]
         own = [*filter(None, (out, rubric_file, gradebook_file)), *table_places(game, tables)]
         sites = [each for each in Site if site in (None, each.lower())]
         name = (student or "") if gradescope else student

@@ -63,7 +63,8 @@ def _earned(measures: Measures, rubric: Rubric) -> dict[str, Earned]:
         earned["exam"] = share, f"{exam['right']} of {exam['asked']} right"
     else:
         worth = {key: rubric.parts[key][0] for key in earned}
-        share = sum(worth[key] * earned[key][0] for key in earned) / (sum(worth.values()) or 1)
+        rest = sum(worth.values())
+        share = sum(worth[key] * earned[key][0] for key in earned) / rest if rest else 0
         earned["exam"] = share, "no position could be set for it, so this follows the other parts"
     return earned
 

@@ -24,6 +24,7 @@ from bw.classroom.measures import Measures
 from bw.classroom.players.building import STUDENT, NotBuilt, build, player_of
 from bw.classroom.players.project import Starters
 from bw.classroom.players.recipes import prepare
+from bw.classroom.results.folder import GradesFolder
 from bw.classroom.rubric import Opponent, Rubric
 from bw.referee.exam import Answer, Exam
 from bw.referee.lineup import find_player, name_to_show
@@ -89,7 +90,7 @@ class _Step(NamedTuple):
 
 
 class Grader:
-    """Everyone meets the same seeds. `keep` stores a submission's reports, for `recall`."""
+    """Everyone meets the same seeds. The reports kept in `folder` serve again, unless `regrade`."""
 
     def __init__(
         self,
@@ -98,21 +99,21 @@ class Grader:
         seed: int,
         premises: Premises,
         starters: Starters,
-        recall: Callable[[str], str],
-        keep: Callable[[str, str], None],
+        folder: GradesFolder,
+        regrade: bool,
     ) -> None:
         self._tablebase, self._rubric, self._seed = tablebase, rubric, seed
         self._premises, self._starters = premises, starters
-        self._recall, self._keep = recall, keep
+        self._folder, self._regrade = folder, regrade
         self._clock = Clock(
             rubric.time, rubric.startup_time, rubric.clock == "cpu", "the rubric's startup-time"
         )
         self._exam = Exam(tablebase, rubric.exam.depth, rubric.exam.positions, seed, self._clock)
         game = tablebase.game
         self._opponents = [
-            find_player(each.player, game, lambda: tablebase) for each in rubric.opponents
+            (each, find_player(each.player, game, lambda: tablebase), _digest_of_files(each))
+            for each in rubric.opponents
         ]
-        self._opponent_digests = [_digest_of_files(each) for each in rubric.opponents]
         clock = rubric.time, rubric.startup_time, rubric.clock
         running_it = rubric.build, rubric.run, rubric.readable, premises.terms
         playing = game.rules.fingerprint, game.style, seed, clock
@@ -124,9 +125,10 @@ class Grader:
     ) -> Iterator[Iterator[Measures]]:
         """In the order given."""
         store = self._premises.store
-        desks = (_Desk(name, store / f"{number}-work") for number, name in enumerate(submissions))
         steps = (
-            step for desk in desks for step in self._steps(desk, submissions[desk.measures.name])
+            step
+            for number, (name, submission) in enumerate(submissions.items())
+            for step in self._steps(_Desk(name, store / f"{number}-work"), submission)
         )
         with running(_take, steps, concurrency, self._clock) as taken:
             yield self._gather(taken, len(submissions), show)
@@ -167,9 +169,8 @@ class Grader:
             for trial in self._trials(player):
                 terms = ascii((digest, self._terms, trial.terms))
                 desk.trials[hashlib.sha256(terms.encode()).hexdigest()] = trial
-            with suppress(ValueError, AttributeError):  # a damaged file is measured again
-                kept = json.loads(self._recall(desk.measures.name))
-                desk.reports = {key: kept[key] for key in desk.trials.keys() & kept.keys()}
+            kept = {} if self._regrade else self._folder.recall(desk.measures.name)
+            desk.reports = {key: kept[key] for key in desk.trials.keys() & kept.keys()}
             due = [trial for key, trial in desk.trials.items() if key not in desk.reports]
             works = [(trial, work) for trial in due for work in trial.steps()]
             for count, (trial, work) in enumerate(works, 1):
@@ -180,10 +181,7 @@ class Grader:
         notes: Notes = {}
         inspect = partial(player.inspect, self._tablebase.game, self._clock)
         yield _Trial("notes", lambda: [inspect], notes.update, lambda: note_fields(notes))
-        for each in zip(
-            self._rubric.opponents, self._opponents, self._opponent_digests, strict=True
-        ):
-            yield self._match(player, *each)
+        yield from (self._match(player, *each) for each in self._opponents)
         if self._exam.positions:
             exam = self._exam
             answers: list[Answer] = []
@@ -214,7 +212,7 @@ class Grader:
             desk.measures = Measures(desk.measures.name, desk.measures.file)
             desk.fail(doubt)
         elif desk.measures.is_fresh and not may_lack_a_package(desk.measures):
-            self._keep(desk.measures.name, json.dumps(desk.reports))
+            self._folder.keep(desk.measures.name, desk.reports)
         return desk.measures
 
     def _report(self, desk: _Desk) -> None:

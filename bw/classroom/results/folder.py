@@ -1,13 +1,14 @@
 """The folder that a grading fills."""
 
-import csv
 import hashlib
+import json
 import os
 import re
 from collections.abc import Collection
 from contextlib import AbstractContextManager, suppress
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 from bw.classroom.faults import find_faults
 from bw.classroom.marks import mark_parts
@@ -52,8 +53,8 @@ class GradesFolder:
         self._drafts: dict[Path, Path] = {}
         self._scale = repr((game.rules.fingerprint, rubric.scale, seed))
 
-    def check_others(self, names: Collection[str]) -> None:
-        """Raises `InputError` if the rows of other students than those could not be kept."""
+    def check(self, names: Collection[str]) -> None:
+        """Raises `InputError` if grading those students would lose a row, or somebody's file."""
         others = [name for name in self._register.rows if name not in names]
         if others and self._register.scale != self._scale:
             raise InputError(
@@ -61,33 +62,31 @@ class GradesFolder:
                 "give the same as then, or grade them again too, or name another --out"
             )
         if not self._register.scale and (self.path / GRADES).is_file():
-            with suppress(csv.Error):
-                listed = set(names_in(read_text(self.path / GRADES))) - {
-                    *names,
-                    *map(as_text, names),
-                }
-                if listed:
-                    raise InputError(
-                        f"{self.path / GRADES} has rows for {some(sorted(listed))}, but no "
-                        f"{REGISTER} to keep them by: grade them again too, or name another --out"
-                    )
-
-    def check_files(self, names: Collection[str]) -> None:
-        """Raises `InputError` if grading those students would replace somebody's own file."""
+            listed = names_in(read_text(self.path / GRADES)) - {*names, *map(as_text, names)}
+            if listed:
+                raise InputError(
+                    f"{self.path / GRADES} has rows for {some(sorted(listed))}, but no "
+                    f"{REGISTER} to keep them by: grade them again too, or name another --out"
+                )
         PAGE.check(self.path / CLASS_PAGE)
         for name in names:
             for folder in (PAGES, MEASURES):
                 PAGE.check(self.path / folder / f"{_file_stem(name)}.html")
             if name not in self._register.rows:  # otherwise it is ours, even if it is damaged
-                _KEPT_MEASURES.check(self.path / MEASURES / f"{_file_stem(name)}.json")
+                _KEPT_MEASURES.check(self._measures_file(name))
 
-    def recall(self, name: str) -> str:
+    def recall(self, name: str) -> dict[str, Any]:
+        """The reports that were kept for that student. A damaged file has none."""
         with suppress(OSError, ValueError):
-            return (self.path / MEASURES / f"{_file_stem(name)}.json").read_text(encoding="utf-8")
-        return ""
+            reports = json.loads(self._measures_file(name).read_text(encoding="utf-8"))
+            return reports if isinstance(reports, dict) else {}
+        return {}
 
-    def keep(self, name: str, text: str) -> None:
-        write_whole(self.path / MEASURES / f"{_file_stem(name)}.json", text)
+    def keep(self, name: str, reports: dict[str, Any]) -> None:
+        write_whole(self._measures_file(name), json.dumps(reports))
+
+    def _measures_file(self, name: str) -> Path:
+        return self.path / MEASURES / f"{_file_stem(name)}.json"
 
     def add(self, place: Place, measures: Measures, for_gradescope: bool = False) -> Row:
         """Mark a submission, and write its page."""

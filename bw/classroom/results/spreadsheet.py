@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 from bw.classroom.marks import points_text
 from bw.classroom.results.register import Row
@@ -51,6 +52,8 @@ def grades_csv(rows: Sequence[Row]) -> str:
     return "\ufeff" + text.getvalue()
 
 
-def names_in(spreadsheet: str) -> list[str]:
-    """As they stand in its first column."""
-    return [cells[0] for cells in csv.reader(io.StringIO(spreadsheet)) if cells][1:]
+def names_in(spreadsheet: str) -> set[str]:
+    """As they stand in its first column; none if it is not CSV."""
+    with suppress(csv.Error):
+        return set([cells[0] for cells in csv.reader(io.StringIO(spreadsheet)) if cells][1:])
+    return set()

@@ -158,16 +158,13 @@ def command(
             return
 
         folder = GradesFolder(out, game, rubric, seed, register)
-        names = [place.name for place, _ in intake.due]
-        folder.check_others(names)
-        folder.check_files(names)
+        folder.check([place.name for place, _ in intake.due])
         if roster and gradebook_file:
             import_kind(roster.gradebook, gradebook_file).check(out / IMPORT)
         tablebase = open_or_build(game, tables, whole=True)
         premises = Premises() if unconfined else _prison(rubric, [*paths, *own, *opponents])
-        recall = (lambda _: "") if regrade else folder.recall
         stack.enter_context(premises)
-        grader = Grader(tablebase, rubric, seed, premises, intake.starters, recall, folder.keep)
+        grader = Grader(tablebase, rubric, seed, premises, intake.starters, folder, regrade)
         at_once = within_limits(concurrency or available_cores())
         lacking = _grade(game, intake, grader, folder, at_once, gradescope)
         if roster:

@@ -157,6 +157,11 @@ def test_a_phase_that_no_game_reached_is_judged_by_the_exam():
         assert [part.points for part in parts] == [20, points, 10, 10, 20, 20]
 
 
+def test_an_exam_that_is_not_set_can_be_pass_or_fail(grade, student):
+    rubric = grade.rubric.replace("[exam]", "[exam]\npass-fail = true")
+    assert grade({"a.py": student()}, "--unconfined", rubric=rubric)["a"]["score"] == "80"
+
+
 def test_a_program_is_graded_on_a_board_of_points(grade, tmp_path):
     source = """import sys, bw
 for line in sys.stdin:

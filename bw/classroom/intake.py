@@ -50,20 +50,15 @@ def take_in(request: Request, rubric: Rubric, register: Register, stack: ExitSta
     """Keep `stack` open to read the files. The register learns the starters and drops strays."""
     if request.starters:
         register.given_starters = dict(_read_starters(request.starters))
-    submissions, players = zip(
-        *map(_survey, _submissions(request, rubric, register, stack)), strict=True
-    )
-    due, of_rows = place(register, submissions, request.roster, is_named=bool(request.student))
+    found = _submissions(request, rubric, register, stack)
+    submissions, players = zip(*map(_survey, found), strict=True)
+    due, on_rows = place(register, submissions, request.roster, is_named=bool(request.student))
     # A late file by itself cannot show what the class had in common.
     if register.rows.keys() <= {each.name for each, _ in due}:
         register.inferred_starters = {}
-    copies = Counter(digest for each in players for digest in each)
-    shared = {digest for digest, count in copies.items() if count > 1}
-    of_starters = _infer_starters(register, players, shared)
-    of_students = _remarks_on_students(
-        request, submissions, len(players[0].keys() - register.starters)
-    )
-    return Intake(due, Starters(register.starters, shared), [*of_students, *of_starters, *of_rows])
+    starters, on_starters = _infer_starters(register, players)
+    on_students = _remarks_on_students(request, found, len(players[0].keys() - register.starters))
+    return Intake(due, starters, [*on_students, *on_starters, *on_rows])
 
 
 def _read_starters(paths: Sequence[Path]) -> Iterator[tuple[str, str]]:
@@ -78,23 +73,25 @@ def _read_starters(paths: Sequence[Path]) -> Iterator[tuple[str, str]]:
         yield from ((each.digest, each.path.name) for each in sources)
 
 
-def _infer_starters(register: Register, players: Sequence[Players], shared: set[str]) -> list[str]:
-    """Tells the register which of the `shared` players were handed out. Gives the remarks."""
+def _infer_starters(register: Register, players: Sequence[Players]) -> tuple[Starters, list[str]]:
+    """The register learns which players seem to have been handed out. Also gives the remarks."""
     handed_in = list(filter(None, players))
     names = {digest: name for each in handed_in for digest, name in each.items()}
-    in_most = {one for one in shared if 2 * sum(one in each for each in handed_in) > len(handed_in)}
-    # It takes someone who handed it in beside a player of their own. If a file is always the only
+    counts = Counter(digest for each in handed_in for digest in each)
+    in_several = {digest for digest, count in counts.items() if count > 1}
+    in_most = {digest for digest in in_several if 2 * counts[digest] > len(handed_in)}
+    # Someone must have handed it in beside a player of their own. If a file is always the only
     # player, the students may have copied it from each other, so it is still graded.
     beside_own = {digest for each in handed_in if each.keys() - in_most for digest in each}
-    inferred = sorted((in_most & beside_own) - register.given_starters.keys())
-    register.inferred_starters |= {digest: names[digest] for digest in inferred}
-    return [
-        f"{names[digest]} is taken for starter code: most submissions have it"
-        for digest in inferred
-    ] + [
+    remarks = []
+    for digest in sorted((in_most & beside_own) - register.given_starters.keys()):
+        register.inferred_starters[digest] = names[digest]
+        remarks.append(f"{names[digest]} is taken for starter code: most submissions have it")
+    remarks += (
         f"most submissions have the same {names[digest]}; if it is starter code, use --starter"
         for digest in sorted(in_most - register.starters.keys())
-    ]
+    )
+    return Starters(register.starters, in_several), remarks
 
 
 def _submissions(
@@ -131,7 +128,7 @@ def _survey(submission: Submission) -> tuple[Submission, Players]:
 
 
 def _remarks_on_students(
-    request: Request, submissions: Sequence[Submission], players: int
+    request: Request, submissions: list[Submission], players: int
 ) -> Iterator[str]:
     """`players` is how many the first submission has once its archives are unpacked."""
     for site in sorted({each.upload.site for each in submissions} - {""}):

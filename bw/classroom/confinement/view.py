@@ -36,15 +36,12 @@ class View:
     def __init__(self, readable: Iterable[Path], secret: Iterable[Path], tools: Iterable[str]):
         """`readable` adds to the system. `tools` are commands, whose installations do too."""
         commands = [sys.executable, *filter(None, map(shutil.which, (*_USUAL_TOOLS, *tools)))]
-        wanted = [
-            path.absolute() for path in (*_system(commands), *readable) if os.path.exists(path)
-        ]
+        wanted = list(map(Path.absolute, filter(os.path.exists, (*_system(commands), *readable))))
         editable = dict(_editable_projects())
         needed = [path.resolve() for path in (*wanted, *chain(*editable.values()))]
         self.roots = _outermost([*needed, *editable])
-        self.secret = sorted(
-            {path.resolve() for path in (*secret, *_ours(self)) if os.path.exists(path)}
-        )
+        existing = filter(os.path.exists, (*secret, *_ours(self)))
+        self.secret = sorted({path.resolve() for path in existing})
         # Python must list a project's folder to import from it, but may read only its packages.
         closed = [*filter(self._is_inside, self.secret), *editable]
         self.hidden = _outermost(each for path in closed for each in all_but(path, needed))

@@ -166,8 +166,9 @@ def _zip_name(member: ZipInfo) -> str:
 
 
 def _tar_members(file: IO[bytes]) -> Iterator[Member]:
+    """The archive needs no closing, since it opens nothing of its own."""
     try:
-        archive = tarfile.open(fileobj=file, tarinfo=_TarHeader)  # noqa: SIM115 (only `file` is open)
+        archive = tarfile.open(fileobj=file, tarinfo=_TarHeader)  # noqa: SIM115
     except tarfile.ReadError:
         raise ValueError("it is not a tar archive") from None
     for member in archive:

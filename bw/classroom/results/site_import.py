@@ -120,13 +120,11 @@ def import_kind(gradebook: SiteGradebook, exported: Path) -> FileKind:
     """It has the headings that `import_csv` gives it, with any one column of grades."""
 
     def recognises(path: Path) -> bool:
-        kept, last = gradebook.headings, gradebook.last_heading
+        layout, kept, last = gradebook.layout, gradebook.headings, gradebook.last_heading
         for delimiter in ",;":
             cells = next(csv.reader(io.StringIO(start_of(path)), delimiter=delimiter), [])
             heading = "".join(cells[len(kept) : len(kept) + 1])
-            is_grade = heading == gradebook.column.heading or grade_column(
-                gradebook.layout, heading
-            )
+            is_grade = heading == gradebook.column.heading or grade_column(layout, heading)
             if is_grade and cells == [*kept, heading, *last]:
                 return not path.samefile(exported)
         return False

@@ -130,9 +130,8 @@ def command(
             make_directory(out)
             stack.enter_context(leaving_results(out))
         rubric = read_rubric(rubric_file)
-        roster = (
-            Roster(read_gradebook(gradebook_file, column, game.title)) if gradebook_file else None
-        )
+        gradebook = read_gradebook(gradebook_file, column, game.title) if gradebook_file else None
+        roster = Roster(gradebook) if gradebook else None
         if not any(map(os.path.lexists, paths)):
             raise InputError(f"there is no file or folder {paths[0]}")
         if out and not dry_run:
@@ -148,19 +147,13 @@ def command(
         for remark in intake.remarks:
             tell(remark)
         if dry_run or not out:
-            click.echo("\n".join(dry_run_table(intake, rubric)))
-            if roster:
-                places = [
-                    *(row.place for row in register.in_order()),
-                    *(each for each, _ in intake.due),
-                ]
-                _match(roster, {each.name: each for each in places}.values())
+            _show_plan(intake, rubric, register, roster)
             return
 
         folder = GradesFolder(out, game, rubric, seed, register)
         folder.check([place.name for place, _ in intake.due])
-        if roster and gradebook_file:
-            import_kind(roster.gradebook, gradebook_file).check(out / IMPORT)
+        if gradebook and gradebook_file:
+            import_kind(gradebook, gradebook_file).check(out / IMPORT)
         tablebase = open_or_build(game, tables, whole=True)
         premises = Premises() if unconfined else _prison(rubric, [*paths, *own, *opponents])
         stack.enter_context(premises)
@@ -186,6 +179,13 @@ def _prison(rubric: Rubric, secret: Sequence[Path]) -> Prison:
             f"cannot confine submissions on this machine: {error}. "
             "With --unconfined they run with all your rights"
         ) from None
+
+
+def _show_plan(intake: Intake, rubric: Rubric, register: Register, roster: Roster | None) -> None:
+    click.echo("\n".join(dry_run_table(intake, rubric)))
+    if roster:
+        places = [*(row.place for row in register.in_order()), *(place for place, _ in intake.due)]
+        _match(roster, {each.name: each for each in places}.values())
 
 
 def _grade(

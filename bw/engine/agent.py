@@ -49,9 +49,9 @@ class Choice(NamedTuple):
 
 
 class Agent:
-    """For one thread at a time. With a full table it is perfect; without one it only searches.
+    """It is perfect with a full table, and otherwise searches. It is for one thread at a time.
 
-    Giving `search` options makes it use them, and all of its thinking time, wherever it searches.
+    If it is given `search` options, no count of nodes stops it before its thinking time is up.
     """
 
     def __init__(

@@ -28,7 +28,7 @@ class Skill(NamedTuple):
     """How a level with no table plays one game."""
 
     # The plies that it looks ahead, on average: at 2.3, three moves in ten get 3 and the rest 2.
-    # A move that gets none is the novice's.
+    # A move that gets none is chosen as the novice would choose it.
     sight: float
     # The points of the heuristic that it will give up rather than repeat a position. Without
     # them, two levels that differ may still draw most of their games.
@@ -53,7 +53,7 @@ ALL_LEVELS = tuple(_BY_NAME.values())
 
 
 def level_named(name: str) -> Level:
-    """In any case. Raises `InputError`, which lists the levels."""
+    """The name may be in any case. Raises `InputError`, which lists the levels."""
     if level := _BY_NAME.get(name.strip().lower()):
         return level
     raise InputError(f"{quoted(name)} is not a level; the levels are: {', '.join(_BY_NAME)}")

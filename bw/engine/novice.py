@@ -4,6 +4,7 @@ Where no shape wins, it hems you in.
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from random import Random
 
 from bw.core.game import Game
@@ -35,7 +36,7 @@ def single_minded_move(
         after = position.play(move)
         is_safe = not (can_win if sees_threats else is_won_by)(me.opponent, after)
         plan = _plan(after, sees_blockers)
-        # Picking the square for the opponent's piece, it puts that out of the way.
+        # When it picks the square for the opponent's piece, it wants the worst plan for that piece.
         sign = 1 if position.turn == me else -1
         takes = move.captured is not None
         guards_men = not (sees_threats and _can_take(after))
@@ -78,6 +79,7 @@ def _nearest_shape(game: Game, shapes: list[int], mine: int, theirs: int) -> tup
     return max(prospects, default=(0, False, 0))
 
 
+@lru_cache(4096)  # a novice keeps returning to the same few shapes
 def _distance(game: Game, spare: int, gaps: int) -> int:
     pieces = [game.points[square] for square in squares_of(spare)]
     return sum(

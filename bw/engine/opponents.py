@@ -15,11 +15,9 @@ def semi_random_move(position: Position, random: Random) -> Move:
     """Takes a win, avoids an immediate loss if it can, and is otherwise random."""
     me, moves = position.chooser, position.legal_moves()
     random.shuffle(moves)
-    children = {move: position.play(move) for move in moves}
-    for move in moves:
-        if is_won_by(me, children[move]):
-            return move
-    return next((move for move in moves if not can_win(me.opponent, children[move])), moves[0])
+    if wins := _winning_moves(position):
+        return next(move for move in moves if move in wins)
+    return next((move for move in moves if not can_win(me.opponent, position.play(move))), moves[0])
 
 
 def is_won_by(side: Side, position: Position) -> bool:
@@ -30,7 +28,12 @@ def is_won_by(side: Side, position: Position) -> bool:
 def can_win(side: Side, position: Position) -> bool:
     if position.result() or position.chooser != side:
         return is_won_by(side, position)
-    # Only a move that leaves no reply can have ended the game, and the kernel tells that quickly.
+    return bool(_winning_moves(position))
+
+
+def _winning_moves(position: Position) -> list[Move]:
+    """Only a move that leaves no reply can have ended the game, so no other is played out."""
     board, notation = position.game.board, position.game.notation
-    endings = (ply for ply in board.moves(*position.state) if not board.moves(*ply.state))
-    return any(is_won_by(side, position.play(move_of(ply, notation))) for ply in endings)
+    plies = board.moves(*position.state)
+    endings = (move_of(ply, notation) for ply in plies if not board.moves(*ply.state))
+    return [move for move in endings if is_won_by(position.chooser, position.play(move))]

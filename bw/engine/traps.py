@@ -16,9 +16,11 @@ from bw.engine.search import Searcher, SearchOptions
 from bw.tables.tablebase import Tablebase
 from tablegen.values import Outcome
 
-SIGHTS = (4, 2, 3, 5, 6)  # in plies; the first is assumed until the opponent's moves show better
+# The depths to which the opponent may be searching. The first is assumed, until another explains
+# the last `TELLING_PLIES` of the game better.
+SIGHTS = (4, 2, 3, 5, 6)
 TELLING_PLIES = 12
-OBVIOUS_LOSSES = (0, 2, 4, 6)
+OBVIOUS_LOSSES = (0, 2, 4, 6)  # how long a loss may be for the opponent to see it coming
 # The effort grows while the opponent holds the draw, so little is spent on a careless one.
 NODES_PER_PLY, MOST_NODES = 15_000, 900_000
 NODES_PER_REPLY = 1500  # what the Python around one search costs
@@ -39,7 +41,7 @@ class _Line(NamedTuple):
 
 
 def _is_over(drawn: Position) -> bool:
-    """A drawn position has no moves only on a full board."""
+    """The only finished game that a table calls a draw is a full board."""
     return drawn.game.rules.fills_board and not drawn.is_placing
 
 

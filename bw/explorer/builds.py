@@ -16,11 +16,11 @@ QUEUED = Progress("waiting", 0, "for its turn")
 
 
 class _Stopped(Exception):
-    """Unwinds a build, which removes on the way whatever the next one cannot go on from."""
+    """Raised inside a build to end it. The build then removes any file that cannot be resumed."""
 
 
 class _Locked(Exception):
-    """Another process is building the table. A build that waited on its lock could not stop."""
+    """Another process is building the table. We try again later, as a wait cannot be stopped."""
 
 
 @dataclass

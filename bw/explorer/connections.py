@@ -15,12 +15,12 @@ def _file_limit() -> int:
 
 
 MAX_CONNECTIONS = _file_limit() // 2
-# asyncio accepts about four such batches before the first can have made room for itself.
+# asyncio accepts about four such batches before any connection is closed to make room for them.
 ACCEPTED_AT_ONCE = max(_file_limit() // 16, 1)
 
 
 class Connection(H11Protocol):
-    """One too many closes the one that has been silent for longest and is owed no answer."""
+    """When there are too many, the quietest connection that is owed no answer is closed."""
 
     _quietest_first: ClassVar[dict["Connection", None]] = {}
 

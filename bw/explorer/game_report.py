@@ -110,7 +110,7 @@ def table_report(library: Library, game: Game, build: Build | None) -> TableRepo
 
 
 def _time_left(game: Game, build: Build) -> str | None:
-    """By the estimate. The sector solver measures its own, and gives it in its detail."""
+    """It goes by the estimate. The sector solver times itself, and says so in its `detail`."""
     started = build.started  # read once, since the build's thread clears it when it must wait
     if game.rules.needs_sectors or started is None:
         return None

@@ -49,7 +49,7 @@ def routes(library: Library, builds: Builds) -> list[Route]:
                 async with slots:
                     return Reply(await run_in_threadpool(question, game, tablebase, fields))
             except (MissingTableError, NotCoveredError) as error:
-                # The page takes any 4xx for a fault in what it sent, and would let go of that.
+                # The page takes any 4xx for a fault in what it sent, which it would then discard.
                 return refusal(HTTPStatus.SERVICE_UNAVAILABLE, str(error))
 
         return Route(f"/private/{{game}}/{name}", endpoint, methods=["POST"])

@@ -87,7 +87,7 @@ def _wants_mills(rules: Rules, seed: int) -> bool:
 
 
 def _few_men(plies: int) -> Filters:
-    """Few enough to lose to a mill on every turn of these plies, and no huge lead."""
+    """The loser has so few men that a mill on every turn wins in time, and no lead is huge."""
     most = FEWEST_MEN - 1 + (plies + 1) // 2
     return {"in_hand": 0, "mover_pieces": range(most + 4), "other_pieces": range(most + 1)}
 

@@ -16,7 +16,7 @@ from tablegen.errors import InputError
 def review(
     library: Library, game: Game, tablebase: Tablebase | None, fields: Fields
 ) -> RecordReport | dict[str, str]:
-    """Of another game's record it gives only the `game`, which the page then opens.
+    """If the record is of another game, the reply only names that `game`, for the page to open.
 
     Where the text holds several `games`, it grades the `chosen` one. Those that do not name their
     game are of the one that was open when they were pasted, which is `assumed` if it is not this.

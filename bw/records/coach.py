@@ -22,7 +22,7 @@ REFUTATION_PLIES = 7
 
 
 class Verdict(NamedTuple):
-    """On a move that changed the outcome."""
+    """What the coach says of a move that changed the outcome."""
 
     grade: GradedMove
     refutation: list[Move]  # the start of best play after the move; empty if it ended the game
@@ -32,7 +32,7 @@ class Verdict(NamedTuple):
 
 
 def coach(record: GameRecord, tablebase: Tablebase | None, name: Namer = str) -> Verdict | str:
-    """On the last move: a verdict if it was a mistake, or else a remark, which is often empty."""
+    """Gives a verdict if the last move was a mistake, or else a remark, which is often empty."""
     if not record.moves:
         return ""
     move, ply = record.moves[-1], len(record.moves)
@@ -54,7 +54,7 @@ def coach(record: GameRecord, tablebase: Tablebase | None, name: Namer = str) ->
 
 
 def remark(grade: GradedMove, name: Namer) -> str:
-    """On a slower win, if there was one at once."""
+    """Points out that a move which still wins has passed over a win at once."""
     if grade.is_mistake or not grade.after < grade.before == Value(Outcome.WIN, 1):
         return ""
     move, quicker = move_phrase(name, grade.move, "The"), grade.best_moves[0]
@@ -104,7 +104,8 @@ def _how_lost(after: Position, grade: GradedMove, line: list[Move], name: Namer)
     if not line:
         return f"It gives {opponent} the game at once."
     more = "" if reduce(Position.play, line, after).result() else " and so on"
-    # Bare squares come first, and must not run into the moves that follow them.
+    # A drop may be named by its square alone. The drops are set apart from the moves after them,
+    # or the numbers would run together.
     bare = [name(move) for move in line if name(move) != str(move)]
     drops = f"{'a drop' if len(bare) == 1 else 'drops'} on {', '.join(bare)}"
     parts = drops if bare else "", ", ".join(map(str, line[len(bare) :]))

@@ -34,7 +34,7 @@ class Hint(NamedTuple):
 
 
 def hint(record: GameRecord, tablebase: Tablebase | None, name: Namer = str) -> Hint:
-    """Always the same for one game so far. It searches where no table covers the position."""
+    """The same game always gets the same hint. It searches where no table covers the position."""
     if record.result():
         raise IllegalMoveError("the game is over")
     engine, history = Engine(record.game, tablebase), record.history()
@@ -146,7 +146,7 @@ def _threat(analysis: Analysis, name: Namer) -> str:
 
 
 def _pitfall(position: Position, candidates: list[Candidate], name: Namer) -> str:
-    """While placing, the reply that wins at once after the most moves."""
+    """While placing, warns of the reply that would punish the most moves by winning at once."""
     winning: Counter[Move] = Counter()
     opponent = position.chooser.opponent
     for each in candidates if position.is_placing else ():

@@ -60,7 +60,7 @@ def _parts(game: Game, text: str) -> Iterator[tuple[Kind, str]]:
 
 
 def _is_position(game: Game, text: str) -> bool:
-    """Whether it is meant as one."""
+    """Whether the text is meant as a position, even if it is a faulty one."""
     if text[:1].upper() not in game.notation.letters or starts_with_word(text):
         return False
     if game.style == "points":  # b2 starts with Black's letter too
@@ -84,7 +84,7 @@ def _heads_row_numbers(entries: list[Entry]) -> bool:
 
 
 def _has_counting_column(game: Game, entries: list[Entry]) -> bool:
-    """Whether the first column counts the lines of each game, although no heading is sure to."""
+    """Whether the first column numbers the lines of each game, where no heading says so."""
     lines = [e for e in entries if e.kind is Kind.TEXT and not _RESULT.fullmatch(e.text)]
     rows = [row for line in lines if (row := _ROW_NUMBER.fullmatch(line.text))]
     if len(rows) < max(len(lines), 2):
@@ -147,7 +147,7 @@ def _cells_in_next_move(position: Position, cells: list[str]) -> int:
 
 
 def requests_in(game: Game, text: str) -> list[MoveRequest]:
-    """None, unless all of the text reads as moves."""
+    """The moves that the text names. The list is empty unless all of it reads as moves."""
     try:
         return [game.notation.parse_move(each) for each in game.notation.split_moves(text)]
     except InputError:

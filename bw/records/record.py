@@ -56,7 +56,8 @@ class GameRecord(History):
         super().__init__([start], ply_cap)
         self.game = start.game
         self.names = names
-        self.has_had_cap = True  # False for a list of moves, which gets a cap only to play on
+        # A bare list of moves was played under no known cap. It gets one only so that it can go on.
+        self.has_had_cap = True
         self.moves: list[Move] = []
         self.notes: list[str] = []
         self.spells: tuple[list[Spell], list[Spell]] = [], []
@@ -95,7 +96,7 @@ class GameRecord(History):
         self._forfeit = Result(loser.opponent, reason)
 
     def withdraw_forfeit(self) -> bool:
-        """Whether there was one."""
+        """Returns whether there was a forfeit to withdraw."""
         forfeit, self._forfeit = self._forfeit, None
         return forfeit is not None
 

@@ -15,7 +15,7 @@ from bw.text.replacing import start_of
 from bw.text.writing import is_stream, write_whole
 from tablegen.errors import Error, InputError
 
-# How each of our records begins, under at most a title and with its comments left out.
+# Once its comments are left out, each of our records begins so, perhaps under one line of title.
 _OUR_HEADER = re.compile(r"([^=\n]*\n)?format: ?[0-9]+\ngame:.*\nrules:", re.IGNORECASE)
 _BYTES_THAT_SHOW_THE_KIND = 1 << 16
 

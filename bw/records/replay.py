@@ -31,7 +31,8 @@ class Replay:
         self._is_pgn = is_pgn
         self._announced: Entry | None = None
         self.first_number = 1
-        # Numbers count plies or pairs of them, and the first pair may lack its first ply.
+        # The ways in which the text may be numbering its moves. Each is the plies to a number, one
+        # or two, and how many plies the first number lacks because the second player began.
         self._countings = {(1, 0), (2, 0), (2, int(self.record.position.turn is Side.SECOND))}
 
     def take(self, entry: Entry) -> None:

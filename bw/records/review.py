@@ -165,7 +165,7 @@ class Review:
         if not result or position.result() or result.reason is Reason.REPETITION:
             return ""
         if result.reason is Reason.PLY_CAP:
-            if self.mistakes:  # they tell more
+            if self.mistakes:  # the headline tells of those instead
                 return ""
             analysis = self._engine.look_up(History(record.positions))  # as if it had no cap
         else:

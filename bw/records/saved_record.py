@@ -52,7 +52,8 @@ class SavedRecord:
 
     def _is_start_of(self, record: GameRecord) -> bool:
         plies = len(self._lines)
-        # Taking a move back drops its position, so the very same object has the same past.
+        # A move that is taken back and made again gives a new `Position` object. So if the very
+        # object that was saved is still in place, no move before it has changed.
         return (
             plies < len(record.moves)
             and record.positions[plies] is self._position
@@ -70,7 +71,7 @@ def _identity(status: os.stat_result) -> tuple[int, ...]:
 
 
 def _replace_end(descriptor: int, old: str, new: str) -> None:
-    """One write puts the longer text in, so nothing that stops the program can halve it."""
+    """It makes a single write, so a program that is stopped cannot leave half of the text."""
     size, before, after = os.fstat(descriptor).st_size, old.encode(), new.encode()
     offset = size - len(before)
     if os.pwrite(descriptor, after, offset) < len(after):  # the disk is full

@@ -32,7 +32,7 @@ class Series:
 
     @property
     def plies_read(self) -> int:
-        """After a refusal, how far it got."""
+        """How far the reading got, which shows how near a refused text came to being this game."""
         return sum(len(replay.written) + bool(replay.start) for replay in self.replays)
 
     def read(self) -> list[Replay]:
@@ -132,7 +132,7 @@ class Series:
         return True
 
     def _is_another_list(self, place: int) -> bool:
-        """For moves without numbers, after a blank line or a title."""
+        """Whether moves without numbers, after a blank line or a title, begin another game."""
         last = self.replays[-1]
         if last.record.result():
             return True

@@ -12,7 +12,7 @@ _VERBS = "plays?|played|picks|drops?|places?|moves?|opens|opening|first|start|to
 _ENDING = re.compile(
     r"\b(resign\w*|wins?|won|loses|lost|drawn?|forfeit\w*)\b|\b(1-0|0-1|1/2-1/2)\b", re.IGNORECASE
 )
-# Even a faulty one: a run of squares, rows of discs, or another program's FEN.
+# This finds even a faulty position: a run of squares, rows of discs, or another program's FEN.
 _POSITION = re.compile(
     r"(\b[0-9]{1,2}[ ,]+){3}[0-9]{1,2}\b|([01.]{3,20}[ ,/]){2}[01.]{3}|\bFEN\b|/\w+ [wb] "
 )

@@ -121,7 +121,7 @@ def _starts_another(transcript: Transcript, entry: Entry) -> bool:
 
 
 def _take_last_titles(transcript: Transcript) -> list[Entry]:
-    """They stand above the next header, and belong to it."""
+    """Titles at the end stand above the next header, and belong to that game."""
     entries, taken = transcript.entries, []
     while entries and entries[-1].kind in (Kind.TITLE, Kind.GAP):
         if tells_of_an_ending(entries[-1].text):

@@ -46,7 +46,7 @@ def check_game(fields: Fields, game: Game) -> None:
 
 
 def _is_called(game: Game, name: str) -> bool:
-    """So "Nine Men's Morris" is nine-mens-morris."""
+    """Case and punctuation do not count, so "Nine Men's Morris" is nine-mens-morris."""
     wanted, *own = (re.sub(r"[\W_]", "", each.lower()) for each in (name, game.name, game.title))
     return wanted in own
 
@@ -114,7 +114,7 @@ def _is_variant(game: Game, of: Game) -> bool:
 
 
 def _is_written_alike(game: Game, other: Game) -> bool:
-    return (game.points, game.rules.most_in_hand) == (other.points, other.rules.most_in_hand)
+    return game.points == other.points and Position.start(game).hands == Position.start(other).hands
 
 
 def _slips(game: Game, replays: list[Replay]) -> int:
@@ -124,7 +124,7 @@ def _slips(game: Game, replays: list[Replay]) -> int:
         start = _position(game, replay.start) if replay.start else Position.start(game)
         if replay.start and not start:
             strange.add(replay.start.text)
-        drops = (start or replay.record.positions[0]).in_hand
+        drops = sum((start or replay.record.positions[0]).hands)
         for ply, entry in enumerate(replay.written):
             is_move = entry.kind is Kind.MOVES
             if not (_is_move(game, entry.text, ply < drops) if is_move else _position(game, entry)):

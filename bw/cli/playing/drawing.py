@@ -13,7 +13,8 @@ from bw.core.position_input import DISCS, disc_of, hands_lines
 from bw.engine.flying import flies
 from tablegen.board.rules import Point
 
-# Of the 256 colours. With paper of its own, the board looks the same on dark and light screens.
+# These number a terminal's 256 colours. The board has a background of its own, so that it looks the
+# same on dark and light screens.
 _PAPER, _INK, _FAINT = 187, 16, 242
 _HIGHLIGHTS = {"()": 221, "[]": 120}
 _DISC_COLOURS = {"red": 160, "blue": 20, "green": 22, "purple": 90, "orange": 166}

@@ -26,11 +26,11 @@ class Saver:
             check_replaceable(log)
         self.log_is_behind = False
         self._log = log
-        self._saves: dict[str, SavedRecord] = {}  # the last of this game to each real path
+        self._saves: dict[str, SavedRecord] = {}  # this game's last save to each real path
         self._backed_up: dict[str, str] = {}  # the text last copied from each
 
     def adopt(self, path: Path, loaded: GameRecord) -> None:
-        """Its file counts as an earlier save, unless somebody has written in it."""
+        """A loaded file counts as an earlier save, unless somebody has written notes in it."""
         if all(map(_COMPUTERS_NOTE.fullmatch, loaded.notes)):
             self._saves[os.path.realpath(path)] = SavedRecord(loaded)
 

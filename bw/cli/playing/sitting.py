@@ -33,7 +33,7 @@ class Sitting:
 
     @property
     def tablebase(self) -> Tablebase | None:
-        """Looks again for a missing one, which may have been built in another window."""
+        """Looks again for a missing table, which may have been built in another window."""
         if not (self._tablebase and self._tablebase.is_whole):
             found = self.computer.open_table(self.game, self._tables, needed=False)
             self._tablebase = found or self._tablebase
@@ -100,7 +100,7 @@ class Sitting:
         self._name_players()
 
     def rematch(self, side: Side | None) -> None:
-        """From the same start. With a `side`, the human plays that against the computer."""
+        """Begins again from the same start. With a `side`, the human plays that side alone."""
         if side is not None and not self.has_computer:
             self.set_level(self.computer.level)
         self.humans = self.humans if side is None else {side}

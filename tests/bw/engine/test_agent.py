@@ -6,10 +6,20 @@ from game_oracle import DRAW, SMALL_GAMES, move_values, record_of, table_of, wan
 import bw
 from bw import Position, Side
 from bw.engine.agent import LEVELS, Agent
+from bw.engine.levels import level_named, skill_of
 from bw.engine.opponents import semi_random_move
 from bw.engine.search import SearchOptions
+from bw.records.hints import hint
 from bw.records.record import GameRecord
 from bw.records.review import Review
+
+MORRIS = "six-mens-morris"
+
+
+@pytest.fixture(scope="module", params=["teeko", MORRIS])
+def tablebase(request):
+    bw.build_table(request.param)
+    return bw.open_tablebase(request.param)
 
 
 def play_out(game, agent, opponent, side):
@@ -25,7 +35,8 @@ def play_out(game, agent, opponent, side):
 
 
 @pytest.mark.parametrize(
-    "game", ["teeko", "black-white-4x4", "teeko-advanced-one-move-standard", "teeko-diamond"]
+    "game",
+    ["teeko", "black-white-4x4", "teeko-advanced-one-move-standard", "teeko-diamond", MORRIS],
 )
 def test_the_default_agent_always_makes_a_best_move(game):
     bw.build_table(game)
@@ -50,6 +61,14 @@ def test_search_plays_where_no_table_does(table, movement_only_tables):
     assert agent.choose(moving).source == ("table" if tablebase else "search")
 
 
+@pytest.mark.parametrize("name", [MORRIS, "nine-mens-morris"])
+def test_search_alone_wins_at_morris(name):
+    game = bw.load_game(name)
+    for seed in range(4):
+        agent = Agent(game, search=SearchOptions(depth=5), seed=seed)
+        assert play_out(game, agent, Random(seed), Side(seed % 2)).result().winner == seed % 2
+
+
 def test_traps_catch_a_searching_opponent(teeko):
     for seed in range(6):
         opponent = Agent(teeko.game, search=SearchOptions(depth=4), seed=seed)
@@ -57,18 +76,20 @@ def test_traps_catch_a_searching_opponent(teeko):
         assert record.result().winner == seed % 2
 
 
-def test_it_avoids_repetition_while_another_move_draws(teeko):
-    for position in teeko.sample(30, outcome="draw", phase="movement", seed=1):
-        *met, new = [move for move, value in teeko.moves(position) if value.outcome == "draw"]
+def test_the_player_and_a_hint_avoid_repetition_while_another_move_draws(tablebase):
+    for position in tablebase.sample(30, outcome="draw", phase="movement", seed=1):
+        *met, new = [move for move, value in tablebase.moves(position) if value == DRAW]
         earlier = [position.play(move) for move in met]
-        assert Agent(teeko.game, teeko, seconds=0.02).choose(position, earlier).move == new
+        assert Agent(tablebase.game, tablebase, seconds=0.02).choose(position, earlier).move == new
+        record = GameRecord(position)
+        record.positions[:0] = earlier
+        assert hint(record, tablebase).move == new
 
 
-def test_a_seed_repeats_a_game_and_seeds_vary(teeko):
+def test_a_seed_repeats_a_game_and_seeds_vary(tablebase):
     def moves(seed):
-        return tuple(
-            play_out("teeko", Agent(teeko.game, teeko, seed=seed), Random(0), Side.FIRST).moves
-        )
+        agent = Agent(tablebase.game, tablebase, seed=seed)
+        return tuple(play_out(tablebase.game, agent, Random(0), Side.FIRST).moves)
 
     assert moves(1) == moves(1)
     assert len(set(map(moves, range(8)))) > 2
@@ -85,14 +106,15 @@ def test_only_advanced_teeko_opens_in_the_centre(level):
     assert openings("teeko-advanced") == {"0 13"}
 
 
-@pytest.mark.parametrize(("level", "sight"), [("novice-3", 1), ("beginner", 2), ("medium", 4)])
-def test_a_weak_level_errs_only_beyond_its_sight(teeko, level, sight):
-    agent = Agent.at_level(level, teeko.game, teeko, seed=0)
-    values = [
-        dict(teeko.moves(position))[agent.choose(position).move]
-        for position in teeko.sample(400, outcome="draw", seed=2)
-    ]
-    assert min(value.plies for value in values if value.outcome == "loss") > sight
+@pytest.mark.parametrize("level", ["novice-3", "beginner", "medium"])
+def test_a_weak_level_errs_only_beyond_its_sight(tablebase, level):
+    agent, errors = Agent.at_level(level, tablebase.game, tablebase, seed=0), 0
+    for position in tablebase.sample(400, outcome="draw", seed=2):
+        choice = agent.choose(position)
+        if plies := dict(tablebase.moves(position))[choice.move].plies:
+            assert plies > choice.depth >= int(skill_of(level_named(level), position.game).sight)
+            errors += 1
+    assert errors
 
 
 @pytest.mark.parametrize("name", ["teeko", "black-white"])
@@ -103,6 +125,12 @@ def test_novice_is_an_even_match_for_semi_random(name):
         winner = play_out(game, agent, Random(-seed - 1), side).result().winner
         points += 0.5 if winner is None else winner == side
     assert 0.3 <= points / 60 <= 0.7
+
+
+def test_a_novice_takes_a_man_when_it_can():
+    position = Position.parse("nine-mens-morris", "W a1 d1 / b4 f6 / 7 7")
+    agent = Agent.at_level("novice", position.game, None, seed=0)
+    assert {str(agent.choose(position).move) for _ in range(20)} <= {"g1xb4", "g1xf6"}
 
 
 def test_each_step_overlooks_fewer_threats_and_none_misses_a_win():

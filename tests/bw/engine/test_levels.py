@@ -25,31 +25,35 @@ def skills(game):
     return [skill_of(level_named(name), bw.load_game(game)) for name in NAMES]
 
 
-def score(game, weaker, stronger, games):
+def check_step(game, weaker, stronger):
+    """The stronger must score 60 to 90% in 60 games, so play stops once nothing else can happen.
+
+    The levels are tuned to 65 to 85%, which is widened here by what chance does in so few games.
+    """
     players = [
         AgentPlayer(name, partial(Agent.at_level, name, game, None)) for name in (stronger, weaker)
     ]
-    match, points = Match(game, players, Clock(), seed=3), 0
-    for played in map(match.play, range(1, games + 1)):
+    match, won, lost = Match(game, players, Clock(), seed=3), 0, 0
+    for played in map(match.play, range(1, 61)):
         winner = played.record.result().winner
-        points += 0.5 if winner is None else winner == played.sides[0]
-    return points / games
+        points = 0.5 if winner is None else winner == played.sides[0]
+        won, lost = won + points, lost + 1 - points
+        if won >= 36 and lost >= 6:
+            return
+    pytest.fail(f"{stronger} scores {won} to {lost} against {weaker}")
 
 
 @pytest.mark.parametrize("name", TUNED)
 def test_the_steps_are_even(name):
-    """The band is 65 to 85%, widened by what chance does in so few games."""
-    game = bw.load_game(name)
-    scores = [score(game, *step, games=60) for step in pairwise(NAMES[:5])]
-    assert all(0.6 <= each <= 0.9 for each in scores), scores
+    for step in pairwise(NAMES[:5]):
+        check_step(bw.load_game(name), *step)
 
 
 @pytest.mark.full
 @pytest.mark.parametrize("name", TUNED)
 def test_the_slower_steps_are_even(name):
-    game = bw.load_game(name)
-    scores = [score(game, *step, games=60) for step in pairwise(NAMES[4:7])]
-    assert all(0.6 <= each <= 0.9 for each in scores), scores
+    for step in pairwise(NAMES[4:7]):
+        check_step(bw.load_game(name), *step)
 
 
 @pytest.mark.parametrize("name", sorted(named_files()))

@@ -1,6 +1,8 @@
+from itertools import product
+
 import numpy as np
 import pytest
-from random_rules import random_game
+from random_rules import random_game, random_morris
 
 import bw
 from bw import Position
@@ -10,6 +12,7 @@ from tablegen.board.rules import squares_of
 
 
 def drawn_positions(game, count):
+    bw.build_table(game)
     with bw.open_tablebase(game) as tablebase:
         return [
             position
@@ -19,7 +22,7 @@ def drawn_positions(game, count):
 
 
 @pytest.mark.parametrize("evaluation", ["heuristic", "simple"])
-@pytest.mark.parametrize("game", ["teeko", "black-white-4x4"])
+@pytest.mark.parametrize("game", ["teeko", "black-white-4x4", "six-mens-morris"])
 def test_alpha_beta_finds_the_value_of_minimax_in_fewer_nodes(game, evaluation):
     for position in drawn_positions(game, 3):
         for depth in range(1, 6):
@@ -39,9 +42,11 @@ def test_minimax_visits_every_path():
     assert Searcher(position.game, options).search(position).nodes == 8 + 138 + 1325 + 23331
 
 
-@pytest.mark.parametrize("seed", range(25))
-def test_search_proves_what_the_table_says_under_any_rules(seed, tmp_path):
-    game = random_game(seed, tmp_path)
+@pytest.mark.parametrize(
+    ("make", "seed"), [*product([random_game], range(25)), *product([random_morris], range(4))]
+)
+def test_search_proves_what_the_table_says_under_any_rules(make, seed, tmp_path):
+    game = make(seed, tmp_path)
     bw.build_table(game, tmp_path)
     with bw.open_tablebase(game, tmp_path) as tablebase:
         searcher = Searcher(game, SearchOptions(depth=7))

@@ -11,6 +11,14 @@ from tablegen.progress import silent
 from tablegen.storage.locking import exclusive_build
 
 
+@pytest.fixture
+def builder(start_server, tmp_path, tmp_path_factory):
+    """Like `bare_server`, but its game `slow` reports often, so that a stop is heeded at once."""
+    slow = tmp_path_factory.mktemp("rules") / "slow.toml"
+    slow.write_text('base = "black-white"\nheight = 4')
+    return start_server(slow, "--tables", tmp_path)
+
+
 def table_once(server, game, is_awaited):
     deadline = time.monotonic() + 60
     while not is_awaited(table := server.http.get(f"/private/{game}/table").json()):
@@ -47,12 +55,12 @@ def test_a_rules_file_cannot_take_another_games_name(tmp_path):
 
 
 @pytest.mark.parametrize("signal_number", [signal.SIGINT, signal.SIGTERM])
-def test_stopping_during_a_build_leaves_nothing_behind(bare_server, tmp_path, signal_number):
-    bare_server.ask("slow", "table")
-    table_once(bare_server, "slow", lambda table: table["stage"] == "movement")
-    assert bare_server.ask("teeko", "table").json()["stage"] == "waiting"
+def test_stopping_during_a_build_leaves_nothing_behind(builder, tmp_path, signal_number):
+    builder.ask("slow", "table")
+    table_once(builder, "slow", lambda table: table["stage"] == "movement")
+    assert builder.ask("teeko", "table").json()["stage"] == "waiting"
     assert list(tmp_path.iterdir())
-    bare_server.stop(signal_number)
+    builder.stop(signal_number)
     assert not list(tmp_path.iterdir())
 
 
@@ -97,16 +105,16 @@ def test_a_failed_build_says_why_and_can_be_tried_again(bare_server, tmp_path):
     assert build() == {"state": "built"}
 
 
-def test_a_running_or_queued_build_can_be_stopped_and_started_again(bare_server, tmp_path):
-    bare_server.ask("slow", "table")
-    table_once(bare_server, "slow", lambda table: table["stage"] == "movement")
-    assert bare_server.ask("achi", "table").json()["stage"] == "waiting"
+def test_a_running_or_queued_build_can_be_stopped_and_started_again(builder, tmp_path):
+    builder.ask("slow", "table")
+    table_once(builder, "slow", lambda table: table["stage"] == "movement")
+    assert builder.ask("achi", "table").json()["stage"] == "waiting"
     for game in ("achi", "slow", "slow"):
-        stopped = bare_server.ask(game, "stop-build").json()
+        stopped = builder.ask(game, "stop-build").json()
         assert (stopped["state"], stopped["failure"]) == ("not built", None)
     for game in ("tic-tac-toe", "achi"):
-        bare_server.ask(game, "table")
-        table_once(bare_server, game, lambda table: table["state"] == "built")
+        builder.ask(game, "table")
+        table_once(builder, game, lambda table: table["state"] == "built")
         assert (tmp_path / "achi.lmdb").exists() == (game == "achi")
     assert sorted(path.name for path in tmp_path.iterdir()) == ["achi.lmdb", "tic-tac-toe.lmdb"]
 

@@ -37,6 +37,14 @@ def test_a_threat_is_what_the_opponent_could_do_now(teeko, position):
     assert ("threat" in words) == (value.outcome == "win") == (f"threat of {best}," in words)
 
 
+def test_a_threat_must_have_time_to_land_before_the_cap(teeko):
+    position = "R 6 9 17 18 3 14 19 24"
+    plies = teeko.probe(position.replace("R", "B")).plies
+    for cap in (plies, plies + 1):
+        words = hint(record_of("teeko", position, ply_cap=cap), teeko).words
+        assert ("threat" in words) == (cap > plies)
+
+
 def test_a_drop_is_named_as_people_say_it(teeko):
     name = teeko.game.notation.as_said
     assert hint(record_of("teeko", "B 7 8 12 0 1 2 3 0"), teeko, name).words.startswith(

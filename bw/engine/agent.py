@@ -147,7 +147,7 @@ class _ShortSightedAgent(Agent):
 
         history = History([*earlier, position], ply_cap)
         found = self._look(history, moves, depth, started)
-        if self._skill.contempt and position.play(found.move) in history.occurrences:
+        if self._skill.contempt and position.play(found.move) in earlier:
             fresh = self._look(history, least_repeated(history, moves), depth, started)
             if fresh.score > found.score - self._skill.contempt:
                 return fresh

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from bw.core.position import Move, Position
@@ -72,6 +73,11 @@ class Analysis:
         It goes to the end of the game, to a repetition, or to the depth of the search.
         """
         return [self.best.move, *(move for _, move in self.play_after(self.best.move))]
+
+    def equals(self) -> list[Candidate]:
+        """The best move, and those of the same value. It is not public."""
+        best = self.best.value
+        return list(takewhile(lambda each: each.value == best, self.moves))
 
     def candidate(self, move: Move) -> Candidate:
         """The entry for one of the moves. It is not public."""

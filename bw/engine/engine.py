@@ -113,13 +113,14 @@ class Engine:
 
     def look_up(self, history: History) -> Analysis | None:
         """Like `analyse`, but None where that would search or has no move. It is not public."""
-        return self._by_table(history, Limit())
+        return None if history.position.result() else self._by_table(history, Limit())
 
     def follow(self, history: History, since: int = 0) -> Iterator[Analysis | None]:
         """What `look_up` says of each position of a game, from a ply on. It is not public.
 
         The work on the repetitions is carried from each to the next. So an analysis from here
-        keeps its `moves`, but can look ahead only until the next one is asked for.
+        keeps its `moves`, but can look ahead only until the next one is asked for. Do not ask for
+        that of a position with no moves.
         """
         if self.tablebase is None:
             yield from repeat(None, len(history.positions) - since)
@@ -141,9 +142,7 @@ class Engine:
         if limit.best_only and tablebase.probe(position) == DRAW:
             # No repetition and no cap can change a move that draws, so the past need not be read.
             alone = Outlook(tablebase, History([position])).analysis()
-            return alone and replace(
-                alone, moves=[each for each in alone.moves if each.value == DRAW], history=history
-            )
+            return alone and replace(alone, moves=alone.equals(), history=history)
         return Outlook(tablebase, history, limit.seconds).analysis()
 
     def _by_search(

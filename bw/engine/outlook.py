@@ -9,7 +9,7 @@ from collections import Counter
 from math import inf
 
 from bw.core.move import move_of
-from bw.core.position import REPETITIONS, Position, seen_by
+from bw.core.position import REPETITIONS, Position
 from bw.engine._amendments import AmendedTable
 from bw.engine.analysis import Analysis, Candidate, Certainty
 from bw.engine.history import History, within
@@ -44,9 +44,9 @@ class Outlook:
         self._note(position, self._history.occurrences[position])
 
     def analysis(self) -> Analysis | None:
-        """None if the table does not cover the present position, or if that has no moves."""
+        """None if the table does not cover the present position, which must have a move."""
         position = self._history.position
-        if not self._tablebase.covers(position) or position.result():
+        if not self._tablebase.covers(position):
             return None
         moves = self._moves(position, self._history.plies_left)
         return Analysis(position, moves, "table", self._history, self._look_ahead)
@@ -65,12 +65,13 @@ class Outlook:
 
     def _moves(self, position: Position, plies_left: int) -> list[Candidate]:
         """The best come first. Moves of equal value stay in the table's order."""
-        chooser, ranked = position.chooser, self._tablebase.moves(position)
+        ranked = self._tablebase.moves(position)
         if self._amended:
             return self._amend(position, ranked, plies_left)
-        values = ((move, seen_by(chooser, position, value)) for move, value in ranked)
+        if position.chooser != position.turn:
+            ranked = [RankedMove(move, -value) for move, value in ranked]
         exact = Certainty.EXACT
-        return [Candidate(move, within(value, plies_left), exact, value) for move, value in values]
+        return [Candidate(move, within(value, plies_left), exact, value) for move, value in ranked]
 
     def _amend(
         self, position: Position, ranked: list[RankedMove], plies_left: int

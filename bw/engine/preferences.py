@@ -21,7 +21,7 @@ def favourites(analysis: Analysis, playable: list[Move]) -> list[Move]:
     since the opponent may yet go wrong. Otherwise they come in the order of `playable`.
     """
     best, history = analysis.best, analysis.history
-    equals = [each for each in analysis.moves if each.value == best.value]
+    equals = analysis.equals()
     soundest = [each.move for each in equals if each.in_theory == best.in_theory]
     moves = [move for move in playable if move in soundest] or soundest
     if best.value != DRAW:
@@ -41,7 +41,10 @@ def draw_claims(history: History, moves: list[Move]) -> list[Move]:
 
 def least_repeated(history: History, moves: list[Move]) -> list[Move]:
     """Those that let nobody claim a draw, if any do, and of them those that lead somewhere new."""
-    position = history.position
+    position, met = history.position, {each.state for each in history.positions}
+    plies = position.game.board.moves(*position.state)
+    if not history.has_repeated and met.isdisjoint(ply.state for ply in plies):
+        return moves  # this is the usual case, and it saves playing each of them
     nearly_drawn = {
         each.state
         for each in history.occurrences

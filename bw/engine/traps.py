@@ -7,6 +7,7 @@ first, and failing that plays, the move that leaves the fewest and least obvious
 
 import heapq
 import time
+from bisect import bisect
 from itertools import count
 from typing import NamedTuple
 
@@ -119,6 +120,6 @@ class TrapSetter:
             table.encoding.move_values[table.prober.code(*ply.state) or 0].plies
             for ply in drawn.game.board.moves(*drawn.state)
         ]
-        losses, safe = [plies for plies in distances if plies], distances.count(None)
-        hidden = [sum(plies > obvious for plies in losses) for obvious in OBVIOUS_LOSSES]
+        losses, safe = sorted(filter(None, distances)), distances.count(None)
+        hidden = [len(losses) - bisect(losses, obvious) for obvious in OBVIOUS_LOSSES]
         return sum(each / (each + safe) for each in hidden) / len(hidden)

@@ -67,7 +67,7 @@ def grade_move(analysis: Analysis | None, move: Move, ply: int) -> GradedMove | 
         move,
         before=best,
         after=analysis.candidate(move).value,
-        best_moves=[each.move for each in analysis.moves if each.value == best],
+        best_moves=[each.move for each in analysis.equals()],
         could_err=analysis.moves[-1].value.outcome is not best.outcome,
     )
 
@@ -108,7 +108,7 @@ class Review:
     @cached_property
     def last_analysis(self) -> Analysis | None:
         """Of the position after the last move."""
-        return next(self._following)
+        return None if self.record.position.result() else next(self._following)
 
     @property
     def mistakes(self) -> list[GradedMove]:

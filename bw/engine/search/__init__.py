@@ -6,10 +6,10 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from numbers import Real
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from bw.core.game import Game
-from bw.core.move import move_of
 from bw.core.position import Move, Position
 from bw.engine.search._negamax import DECISIVE_SCORE, MAX_DEPTH, WIN_NOW, Negamax
 from bw.engine.search.weights import evaluator_for
@@ -22,6 +22,8 @@ __all__ = ["ALGORITHMS", "EVALUATIONS", "MAX_DEPTH", "Found", "Limit", "SearchOp
 
 ALGORITHMS = ("alpha-beta", "minimax")
 EVALUATIONS = ("heuristic", "simple")
+# A `Move` and the kernel's ply are the same move if these agree.
+_SQUARES = attrgetter("origin", "target", "jumped", "captured")
 
 
 class SearchOptions(NamedTuple):
@@ -130,11 +132,8 @@ class Searcher:
         search that `is_direct` goes straight to it.
         """
         deadline, self._is_stopped = time.monotonic() + limit.seconds, False
-        children = {
-            move_of(ply, position.game.notation): ply.state
-            for ply in position.game.board.moves(*position.state)
-        }
-        order = list(moves or children)
+        children = {_SQUARES(ply): ply.state for ply in position.game.board.moves(*position.state)}
+        order = list(moves or position.legal_moves())
         self._kernel.begin([each.state if each else None for each in (*earlier, position)])
         has_no_choice = limit.best_only and len(order) == 1 and self.options.depth is None
         deepest = 1 if has_no_choice and not is_direct else self._deepest(position, limit)
@@ -144,7 +143,7 @@ class Searcher:
             ranked = []
             # The kernel scores only the best of the moves that it is given.
             for rivals in [order] if limit.best_only else [[move] for move in order]:
-                states = [children[move] for move in rivals]
+                states = [children[_SQUARES(move)] for move in rivals]
                 if depth == shallowest:
                     index, score = self._best_regardless(states, depth)
                 elif best := self._best_in_time(states, depth, deadline, limit.nodes):

@@ -12,7 +12,7 @@ from bw.explorer.builds import Build
 from bw.explorer.library import Library
 from bw.records.record import PLY_CAP
 from bw.tables.locations import table_path
-from tablegen.board.rules import FEWEST_MEN, Point
+from tablegen.board.rules import FEWEST_MEN, Point, share_out
 from tablegen.errors import TableError
 from tablegen.solver.footprint import estimate, format_duration
 from tablegen.storage.locking import unfinished_path
@@ -31,7 +31,7 @@ class GameReport(TypedDict):
     flips: bool
     captures: bool
     fliesWith: list[int]  # the numbers of men with which a side flies
-    hands: list[tuple[int, int]]  # the two hands for each total, where the board cannot tell them
+    hands: list[list[int]]  # the two hands for each total, where the board cannot tell them
     start: str
     rules: list[str]
     figures: list[Figure]
@@ -58,7 +58,7 @@ class TableReport(TypedDict, total=False):
 
 def game_report(library: Library, game: Game) -> GameReport:
     rules, in_place = game.rules, not shapes_go_anywhere(game)
-    hands = [(n // 2, (n + 1) // 2) for n in range(rules.most_in_hand + 1)]
+    hands = [sorted(share_out(n)) for n in range(rules.most_in_hand + 1)]
     return {
         "name": game.name,
         "title": game.title,

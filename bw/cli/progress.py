@@ -4,6 +4,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cache
 from typing import TYPE_CHECKING
 
 import click
@@ -19,41 +20,25 @@ SECONDS_BETWEEN_LINES = 2.0
 
 @contextmanager
 def showing_progress(title: str) -> Iterator[Reporter]:
-    title = printable(title)
-    with ExitStack() as stack:
-        yield _BarReporter(title, stack) if sys.stderr.isatty() else _LineReporter(title)
+    title, stack = printable(title), ExitStack()
+    # The bar appears at the first report, so a job with nothing to do never imports rich.
+    bar = cache(lambda: stack.enter_context(_new_bar()))
+    last_stage, last_shown = "", 0.0
 
+    def move_bar(progress: Progress) -> None:
+        label, [task] = f"{title}: {progress.stage}", bar().task_ids
+        bar().update(task, completed=progress.fraction, description=label, detail=progress.detail)
 
-class _LineReporter:
-    def __init__(self, title: str) -> None:
-        self._title = title
-        self._stage = ""
-        self._last_shown = 0.0
-
-    def __call__(self, progress: Progress) -> None:
+    def write_line(progress: Progress) -> None:
+        nonlocal last_stage, last_shown
         now = time.monotonic()
-        if progress.stage != self._stage or now - self._last_shown >= SECONDS_BETWEEN_LINES:
-            self._stage, self._last_shown = progress.stage, now
-            line = f"{self._title}: {progress.stage} {progress.fraction:.0%} {progress.detail}"
+        if progress.stage != last_stage or now - last_shown >= SECONDS_BETWEEN_LINES:
+            last_stage, last_shown = progress.stage, now
+            line = f"{title}: {progress.stage} {progress.fraction:.0%} {progress.detail}"
             click.echo(line.rstrip(), err=True)
 
-
-class _BarReporter:
-    """Appears at the first report, so a job with nothing to do never imports rich."""
-
-    def __init__(self, title: str, stack: ExitStack) -> None:
-        self._title = title
-        self._stack = stack
-        self._bar: Bar | None = None
-
-    def __call__(self, progress: Progress) -> None:
-        self._bar = self._bar or self._stack.enter_context(_new_bar())
-        self._bar.update(
-            self._bar.task_ids[0],
-            completed=progress.fraction,
-            description=f"{self._title}: {progress.stage}",
-            detail=progress.detail,
-        )
+    with stack:
+        yield move_bar if sys.stderr.isatty() else write_line
 
 
 def _new_bar() -> "Bar":

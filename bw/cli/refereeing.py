@@ -52,6 +52,7 @@ opening_option = count_option(
     "--opening-plies", 0, 100, OPENING_PLIES, "Random moves to begin with."
 )
 ply_cap_option = count_option("--ply-cap", 1, 10_000, PLY_CAP, "A game this long is drawn.")
+pass_mark_option = partial(count_option, "--pass-mark", 0, 100, 0)
 
 
 def referee_options(command: Command) -> Command:

@@ -20,7 +20,7 @@ class AgentPlayer(Player):
 
 
 @dataclass(frozen=True)
-class RandomPlayer(Player):
+class FunctionPlayer(Player):
     pick: Callable[[Position, Random], Move]
 
     def playing(self, seat: Seat) -> AbstractContextManager[Chooser]:

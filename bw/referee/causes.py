@@ -10,8 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from bw.referee.move_kinds import DROP
-from bw.referee.shapes import IMMEDIATE
+from bw.referee.shapes import DROP, IMMEDIATE
 
 SEEN_SHARE = 0.9  # of a depth's questions, for the player to count as seeing that far
 BLIND_SHARE = 0.6  # of a kind's questions at some depth: with more right, it is not blind to it

@@ -13,12 +13,11 @@ from bw.engine.engine import Engine
 from bw.engine.history import History
 from bw.records.coach import refute
 from bw.referee.causes import SEEN_SHARE, Evidence, find_cause, sight
-from bw.referee.move_kinds import move_kind
 from bw.referee.player import Clock, Forfeit, Player, Seat, seed_for
 from bw.referee.reports import BlindSpot, ExamReport, KindCounts, Miss, Section
 from bw.referee.schedule import running
 from bw.referee.scorecard import BehaviourLog
-from bw.referee.shapes import IMMEDIATE, deciding_shape, phase_of
+from bw.referee.shapes import IMMEDIATE, deciding_shape, move_kind, phase_of
 from bw.tables.tablebase import Tablebase
 from tablegen.board.rules import FEWEST_MEN
 from tablegen.errors import InputError

@@ -14,9 +14,9 @@ from bw.engine.agent import Agent
 from bw.engine.levels import ALL_LEVELS
 from bw.engine.opponents import random_move, semi_random_move
 from bw.engine.search import ALGORITHMS, EVALUATIONS, MAX_DEPTH, SearchOptions
-from bw.referee.builtin import AgentPlayer, RandomPlayer
+from bw.referee.builtin import AgentPlayer, FunctionPlayer
 from bw.referee.course.player import CoursePlayer, suits_course_class
-from bw.referee.course.source import class_hint, is_course_file
+from bw.referee.course.source import class_hint, is_course_source, python_source
 from bw.referee.player import NeverStartedError, Player
 from bw.referee.programs.command import CommandPlayer
 from bw.referee.programs.venue import OWN_RIGHTS, Venue
@@ -43,7 +43,7 @@ def find_player(text: str, game: Game, open_table: Callable[[], Tablebase]) -> P
     """A built-in player, else a file, else a command line. Only `perfect` calls `open_table`."""
     name = text.strip().lower()
     if name in _RANDOM_PLAYERS:
-        return RandomPlayer(name, _RANDOM_PLAYERS[name])
+        return FunctionPlayer(name, _RANDOM_PLAYERS[name])
     if name in _LEVELS:
         tablebase = open_table() if _LEVELS[name].uses_table else None
         return AgentPlayer(name, partial(Agent.at_level, name, game, tablebase))
@@ -87,7 +87,7 @@ def _program(text: str, game: Game) -> Player:
                 f"the built-in players are {', '.join(BUILT_IN)}"
             )
         return command_player(name, words)
-    if not arguments and is_course_file(path):
+    if not arguments and is_course_source(python_source(path)):
         return course_player(name, path, game)
     return command_player(name, [*_launcher(name, program, path), str(path), *arguments])
 

@@ -1,4 +1,4 @@
-"""Elo ratings, and how sure they are, from the points that players took from each other."""
+"""Elo ratings from the points that players took, and how sure a rating or a score is."""
 
 import math
 from collections.abc import Sequence
@@ -11,6 +11,14 @@ ELO_SCALE = 400 / math.log(10)
 # lighter one only widens the interval of a clean sweep.
 PRIOR_GAMES = 0.25
 _Z = NormalDist().inv_cdf(0.975)
+
+
+def wilson_interval(score: float, games: int) -> list[float]:
+    """95%. Unlike the normal approximation, it does not claim certainty after a clean sweep."""
+    weight = _Z**2 / games
+    centre = (score + weight / 2) / (1 + weight)
+    spread = math.sqrt(weight * score * (1 - score) + weight**2 / 4) / (1 + weight)
+    return [round(abs(centre + sign * spread), 6) for sign in (-1, 1)]
 
 
 def elo_ratings(points: Sequence[Sequence[float]]) -> list[tuple[float, float]]:

@@ -1,9 +1,7 @@
 """Adds up a match, into the fields of its JSON report."""
 
-import math
 from collections import Counter
 from operator import add
-from statistics import NormalDist
 
 from bw.core.game import Side
 from bw.core.position import Position, Reason
@@ -13,6 +11,7 @@ from bw.records.review import GradedMove, grade_fields
 from bw.referee.course.speech import state_of
 from bw.referee.match import Match, PlayedGame
 from bw.referee.player import Forfeit, MoveTime, Player, Seat, note_fields
+from bw.referee.ratings import wilson_interval
 from bw.referee.reports import (
     Behaviour,
     Forfeits,
@@ -29,7 +28,6 @@ from bw.tables.tablebase import Tablebase
 from tablegen.values import Outcome
 
 WORST_MISTAKES = 5
-_Z = NormalDist().inv_cdf(0.975)
 
 
 class Scorecard:
@@ -88,7 +86,9 @@ class Tally:
         faced = [each for each in game.record.positions[game.opening : -1] if each.chooser == side]
         forfeit = game.forfeit if game.forfeit and game.forfeit.position.chooser == side else None
         for time in game.seats[side].times:
-            self._add_time(time)
+            self._moves += 1
+            self._total_time = MoveTime(*map(add, self._total_time, time))
+            self._most_time = MoveTime(*map(max, self._most_time, time))
         for grade in game.grades:
             if grade.side == side:
                 self._add_grade(game, grade)
@@ -111,11 +111,6 @@ class Tally:
         for phase in played:
             self._phases[phase]["games"] += 1
             self._phases[phase]["legal_games"] += phase in legal
-
-    def _add_time(self, time: MoveTime) -> None:
-        self._moves += 1
-        self._total_time = MoveTime(*map(add, self._total_time, time))
-        self._most_time = MoveTime(*map(max, self._most_time, time))
 
     def _add_grade(self, game: PlayedGame, grade: GradedMove) -> None:
         assert self._tablebase
@@ -161,17 +156,14 @@ class Tally:
             "timely_games": self._timely_games,
             "phases": self._phases,
             "oversights": dict(self._oversights.most_common()),
-            "worst_mistakes": self._worst_mistakes(),
+            "worst_mistakes": [self._mistake(*each) for each in self._worst.values()],
         }
 
-    def _worst_mistakes(self) -> list[Mistake]:
-        mistakes: list[Mistake] = []
-        for game, grade in self._worst.values():
-            assert self._tablebase
-            analysis = Engine(self._tablebase).look_up(game.record.history(grade.ply - 1))
-            line = [str(move) for move in refute(analysis, grade.move)]
-            mistakes.append({"number": game.number, **grade_fields(grade), "refutation": line})
-        return mistakes
+    def _mistake(self, game: PlayedGame, grade: GradedMove) -> Mistake:
+        assert self._tablebase
+        analysis = Engine(self._tablebase).look_up(game.record.history(grade.ply - 1))
+        line = [str(move) for move in refute(analysis, grade.move)]
+        return {"number": game.number, **grade_fields(grade), "refutation": line}
 
 
 def count_result(results: Results, game: PlayedGame, side: Side) -> None:
@@ -201,14 +193,6 @@ def _excuse(mistake: GradedMove) -> tuple[bool, int]:
     """Sorts the worst first: wins turned into losses, and then those quickest to see."""
     distances = [value.plies for value in (mistake.before, mistake.after) if value.plies]
     return len(distances) < 2, min(distances)
-
-
-def wilson_interval(score: float, games: int) -> list[float]:
-    """95%. Unlike the normal approximation, it does not claim certainty after a clean sweep."""
-    weight = _Z**2 / games
-    centre = (score + weight / 2) / (1 + weight)
-    spread = math.sqrt(weight * score * (1 - score) + weight**2 / 4) / (1 + weight)
-    return [round(abs(centre + sign * spread), 6) for sign in (-1, 1)]
 
 
 class BehaviourLog:

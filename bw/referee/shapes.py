@@ -1,12 +1,16 @@
-"""Names the shape that a position is about, and its phase, so that misses can be grouped."""
+"""Names the shape that a position is about, its phase and its moves, so misses can be grouped."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from bw.core.game import Game
-from bw.core.position import Position
+from bw.core.position import Move, Position
 from bw.tables.tablebase import Tablebase
+from tablegen.board.moves import move_table
+from tablegen.board.rules import Rules
 
 PHASES = ("placement", "movement")
+DROP = "drop"
 IMMEDIATE = 2  # plies: a win on this move, or a loss on the reply
 
 
@@ -44,3 +48,26 @@ def deciding_shape(tablebase: Tablebase, position: Position) -> str:
     result, squares = position.result(), position.winning_squares()
     assert result is not None
     return shape_name(position.game, squares) if squares else result.reason.value
+
+
+def move_kind(position: Position, move: Move) -> str:
+    """The way in which the piece goes. A program may have left any one of these out."""
+    if move.origin is None:
+        return DROP
+    if move.jumped is not None:
+        return "jump"
+    rules = position.game.rules
+    # A man that may fly still only slides when it follows a line to the next point.
+    if rules.anywhere or (move.origin, move.target) not in _joined(rules):
+        return "flight"
+    (from_x, from_y), (to_x, to_y) = rules.points[move.origin], rules.points[move.target]
+    across, down = abs(to_x - from_x), abs(to_y - from_y)
+    if not (across and down):
+        return "straight slide"
+    # A drawn line may have any slope, but on a board of cells such a step is like a knight's.
+    return "diagonal slide" if across == down or rules.paths else "leap"
+
+
+@lru_cache(maxsize=128)
+def _joined(rules: Rules) -> frozenset[tuple[int, int]]:
+    return frozenset((way.origin, way.target) for way in move_table(rules))

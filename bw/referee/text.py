@@ -7,7 +7,6 @@ from bw.core.game import Game
 from bw.core.position import Position, Reason
 from bw.records.coach import REFUTATION_PLIES
 from bw.referee.course.speech import drawn_board, spoken_move, state_to_paste
-from bw.referee.move_kinds import DROP
 from bw.referee.player import quote_stderr
 from bw.referee.reports import (
     Behaviour,
@@ -22,7 +21,7 @@ from bw.referee.reports import (
     TournamentReport,
     Verdict,
 )
-from bw.referee.shapes import IMMEDIATE, PHASES, has_both_phases, kind_word
+from bw.referee.shapes import DROP, IMMEDIATE, PHASES, has_both_phases, kind_word
 from bw.tables.reports import value_from
 from bw.text.reports import counted, percent, plies_text, some, table
 

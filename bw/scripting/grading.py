@@ -1,7 +1,6 @@
 """Grades a function, or the actions that it chose, in this process."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,11 +10,11 @@ from bw.batches.array_input import read_actions
 from bw.batches.batch import Batch, states_of
 from bw.core.position import Move, Position, Reason
 from bw.records.record import PLY_CAP
-from bw.referee.builtin import AgentPlayer
+from bw.referee.builtin import AgentPlayer, FunctionPlayer
 from bw.referee.exam import Exam
 from bw.referee.lineup import BUILT_IN, find_player
 from bw.referee.match import OPENING_PLIES, Match
-from bw.referee.player import Chooser, Clock, Forfeit, Player, Seat
+from bw.referee.player import Clock, Forfeit, Player
 from bw.referee.reports import ExamReport, MatchReport
 from bw.referee.scorecard import Scorecard
 from bw.scripting.playing import Computer, MoveLike, legal_move
@@ -148,20 +147,13 @@ def exam(
     return Exam(tablebase, depth, count, seed).run(candidate)
 
 
-@dataclass(frozen=True)
-class _FunctionPlayer(Player):
-    policy: Policy
-
-    def playing(self, seat: Seat) -> AbstractContextManager[Chooser]:
-        return nullcontext(self._choose)
-
-    def _choose(self, position: Position, earlier: Sequence[Position]) -> Move:
-        answer = self.policy(position)
-        try:
-            return legal_move(position, answer)
-        except IllegalMoveError as error:
-            cause = f"answered {quoted(str(answer))}: {error}"
-            raise Forfeit(Reason.ILLEGAL_MOVE, cause, position, answer=str(answer)) from None
+def _legal_answer(policy: Policy, position: Position) -> Move:
+    answer = policy(position)
+    try:
+        return legal_move(position, answer)
+    except IllegalMoveError as error:
+        cause = f"answered {quoted(str(answer))}: {error}"
+        raise Forfeit(Reason.ILLEGAL_MOVE, cause, position, answer=str(answer)) from None
 
 
 def _player(tablebase: Tablebase, given: Policy | str) -> Player:
@@ -171,7 +163,8 @@ def _player(tablebase: Tablebase, given: Policy | str) -> Player:
             raise InputError(f"that computer plays {given.game.name}, not {game.name}")
         return AgentPlayer(given.level, given.new_agent)
     if callable(given):
-        return _FunctionPlayer(getattr(given, "__name__", type(given).__name__), given)
+        name = getattr(given, "__name__", type(given).__name__)
+        return FunctionPlayer(name, lambda position, _: _legal_answer(given, position))
     # Any other text would be taken for a program to run.
     name = given.strip().lower() if isinstance(given, str) else ""
     if name not in BUILT_IN and not name.startswith("search:"):

@@ -11,7 +11,7 @@ from bw.engine.opponents import semi_random_move
 from bw.engine.search import SearchOptions
 from bw.records.record import GameRecord
 from bw.records.record_file import write_record
-from bw.referee.builtin import AgentPlayer, RandomPlayer
+from bw.referee.builtin import AgentPlayer, FunctionPlayer
 from bw.referee.lineup import find_player
 from bw.referee.match import Match
 from bw.referee.player import Clock, Player
@@ -60,7 +60,7 @@ def strength() -> Rows:
 def traps() -> Rows:
     yield "game", "opponent", "setting traps", "its mistakes", "drawing at random"
     for tablebase in tablebases():
-        careless = RandomPlayer("careless", partial(_any_best_move, tablebase))
+        careless = FunctionPlayer("careless", partial(_any_best_move, tablebase))
         for opponent in (f"search:depth={DEPTH}", f"search:depth={DEPTH},eval=simple"):
             ours, _ = _play(tablebase, "perfect", opponent, SHORT_MATCH)
             baseline, _ = _play(tablebase, careless, opponent, SHORT_MATCH)

@@ -9,7 +9,7 @@ from bw.engine.agent import LEVELS, Agent
 from bw.referee.builtin import AgentPlayer
 from bw.referee.match import Match
 from bw.referee.player import Clock
-from bw.referee.scorecard import wilson_interval
+from bw.referee.ratings import wilson_interval
 from studies import Rows
 
 TUNED_GAMES = ("black-white", "teeko", "six-mens-morris", "nine-mens-morris")

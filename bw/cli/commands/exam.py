@@ -9,7 +9,7 @@ from bw.cli import FAILURE
 from bw.cli.building import open_or_build
 from bw.cli.options import game_argument
 from bw.cli.progress import showing_progress
-from bw.cli.refereeing import PLAYER_HELP, Referee, count_option, referee_options
+from bw.cli.refereeing import PLAYER_HELP, Referee, count_option, pass_mark_option, referee_options
 from bw.referee.exam import Answer, Exam
 from bw.referee.lineup import find_player
 from bw.referee.reports import Verdict
@@ -22,7 +22,7 @@ from tablegen.progress import Progress
 @click.argument("name", metavar="PLAYER")
 @count_option("--depth", 1, 40, default=7, text="The deepest positions to set, in plies.")
 @count_option("--positions", 1, 100, default=10, text="How many at each depth.")
-@count_option("--pass-mark", 0, 100, default=0, text="Exit with status 1 below this percentage.")
+@pass_mark_option("Exit with status 1 below this percentage.")
 @referee_options
 def command(referee: Referee, name: str, depth: int, positions: int, pass_mark: int) -> int:
     """Put set positions to a player, and report how far ahead it sees."""

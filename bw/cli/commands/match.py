@@ -12,6 +12,7 @@ from bw.cli.refereeing import (
     count_option,
     make_directory,
     opening_option,
+    pass_mark_option,
     ply_cap_option,
     referee_options,
     tell,
@@ -32,13 +33,7 @@ from tablegen.errors import Error, InputError
 @count_option("--games", 1, 100_000, default=20, text="How many to play.")
 @opening_option
 @ply_cap_option
-@count_option(
-    "--pass-mark",
-    0,
-    100,
-    default=0,
-    text="Exit with status 1 if the first PLAYER scores below this percentage.",
-)
+@pass_mark_option("Exit with status 1 if the first PLAYER scores below this percentage.")
 @click.option(
     "--save", type=click.Path(path_type=Path), metavar="DIR", help="Write a record of each game."
 )

@@ -34,10 +34,6 @@ def is_course_source(source: str) -> bool:
     return bool(found and ("make_move" in source or _PARENT.match(source, found.end())))
 
 
-def is_course_file(path: Path) -> bool:
-    return is_course_source(python_source(path))
-
-
 def class_hint(path: Path) -> str | None:
     """For a file that failed as a program: how to have it called as a class, if it is like one."""
     source, owner = python_source(path), None

@@ -8,12 +8,11 @@ import pytest
 
 import bw
 from bw import Outcome, Position, Reason
-from bw.referee.builtin import RandomPlayer
+from bw.referee.builtin import FunctionPlayer
 from bw.referee.causes import Cause, Evidence, find_cause, sight
 from bw.referee.exam import CANDIDATES, Exam
-from bw.referee.move_kinds import move_kind
 from bw.referee.player import Forfeit
-from bw.referee.shapes import shape_name
+from bw.referee.shapes import move_kind, shape_name
 from bw.referee.text import breakdown_rows, describe_sight
 
 
@@ -28,7 +27,7 @@ def pool(tablebase):
 
 def examine(tablebase, pick, count, seed, deepest=2):
     """Each exam draws on one pool, since setting questions is the slow part."""
-    player, random, answers = RandomPlayer("player", pick), Random(seed), []
+    player, random, answers = FunctionPlayer("player", pick), Random(seed), []
     exam = Exam(tablebase, deepest, count, seed)
     for depth in range(1, deepest + 1):
         questions = [each for each in pool(tablebase) if each.depth == depth]

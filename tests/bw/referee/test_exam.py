@@ -3,7 +3,7 @@ from game_oracle import grade_alone
 
 import bw
 from bw import Outcome, Reason, Value
-from bw.referee.builtin import RandomPlayer
+from bw.referee.builtin import FunctionPlayer
 from bw.referee.exam import Exam
 from bw.referee.player import Forfeit
 
@@ -58,4 +58,4 @@ def test_an_exam_that_excuses_every_answer_has_no_report(teeko):
         raise Forfeit(Reason.CRASH, "lost count", position, is_excused=True)
 
     with pytest.raises(bw.InputError, match="counter cannot be examined"):
-        Exam(teeko, 1, 1).run(RandomPlayer("counter", refuse))
+        Exam(teeko, 1, 1).run(FunctionPlayer("counter", refuse))

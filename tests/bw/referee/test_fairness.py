@@ -7,7 +7,7 @@ from one_record import read_record
 
 import bw
 from bw import Position, Reason, Side
-from bw.referee.builtin import RandomPlayer
+from bw.referee.builtin import FunctionPlayer
 from bw.referee.course.speech import legal_move, state_of, state_to_paste
 from bw.referee.exam import Exam
 from bw.referee.lineup import find_player
@@ -165,7 +165,7 @@ def test_a_forfeit_counts_against_value_kept(teeko, bw_here, report_of, monkeypa
         return teeko.best_move(position)
 
     monkeypatch.setattr(
-        "bw.cli.refereeing.find_player", lambda name, *_: RandomPlayer(name, quit_when_sliding)
+        "bw.cli.refereeing.find_player", lambda name, *_: FunctionPlayer(name, quit_when_sliding)
     )
     command = ("match", "teeko", "one", "other", "--games=2")
     ours = report_of(*command)["players"][0]
@@ -215,7 +215,7 @@ def test_the_name_alone_can_suggest_other_rules(program, student, bw_here):
 
 
 def test_missing_one_shape_is_not_called_seeing_nothing(teeko):
-    player = RandomPlayer("plain", lambda position, _: teeko.best_move(str(position)))
+    player = FunctionPlayer("plain", lambda position, _: teeko.best_move(str(position)))
     with bw.open_tablebase("teeko-advanced") as advanced:
         report = Exam(advanced, 2, 20).run(player)
     assert report["sees"] == 0

@@ -9,7 +9,7 @@ from bw import InputError, Outcome
 from bw.referee.lineup import BUILT_IN, find_player
 from bw.referee.match import Match
 from bw.referee.player import Clock
-from bw.referee.scorecard import wilson_interval
+from bw.referee.ratings import wilson_interval
 
 
 @pytest.fixture

@@ -14,11 +14,7 @@ def main(arguments: list[str] | None = None) -> None:
 
     if interruptible:
         signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        cli.main(arguments)
-    finally:
-        if interruptible:  # on its way out, Python waits for any thread that is still searching
-            signal.signal(signal.SIGINT, _leave)
+    cli.main(arguments)
 
 
 def teeko_player() -> None:

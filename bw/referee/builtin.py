@@ -1,6 +1,6 @@
 """Our own players. They run inside the referee, and never lose on time."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from random import Random
@@ -16,7 +16,12 @@ class AgentPlayer(Player):
 
     def playing(self, seat: Seat) -> AbstractContextManager[Chooser]:
         agent = self.new_agent(seconds=seat.clock.move, seed=seat.seed)
-        return nullcontext(lambda position, earlier: agent.choose(position, earlier).move)
+
+        def choose(position: Position, earlier: Sequence[Position]) -> Move:
+            with seat.clock.searching(agent._engine.stop):
+                return agent.choose(position, earlier).move
+
+        return nullcontext(choose)
 
 
 @dataclass(frozen=True)

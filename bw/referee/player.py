@@ -2,8 +2,8 @@
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from random import Random
@@ -18,6 +18,7 @@ from bw.text.quoting import printable
 from tablegen.errors import InputError
 
 STARTUP_LIMIT = 10.0
+SECONDS_BETWEEN_STOPS = 0.02
 CLOCKS = ("wall", "cpu")
 
 # Takes a position and the ones before it. Raises `Forfeit`.
@@ -30,7 +31,7 @@ class Cancelled(Exception):
 
 @dataclass(frozen=True)
 class Clock:
-    """The time allowed for a move and for starting up. Setting `cancelled` ends every wait.
+    """The time allowed for a move and for starting up. `cancel` ends every wait and search.
 
     With `on_cpu`, a program is late only once it has also had that much CPU time.
     """
@@ -39,11 +40,30 @@ class Clock:
     startup: float = STARTUP_LIMIT
     on_cpu: bool = False
     startup_setting: str = "--startup-time"  # what the user would change to allow more
-    cancelled: Event = field(default_factory=Event)
+    _cancelled: Event = field(default_factory=Event)
+    _stops: set[Callable[[], None]] = field(default_factory=set)  # of the searches under way
 
     def check(self) -> None:
-        if self.cancelled.is_set():
+        if self._cancelled.is_set():
             raise Cancelled
+
+    @contextmanager
+    def searching(self, stop: Callable[[], None]) -> Iterator[None]:
+        """For a search in this process, which cannot `check` the clock but can be stopped."""
+        self._stops.add(stop)
+        try:
+            self.check()
+            yield
+        finally:
+            self._stops.remove(stop)
+
+    def cancel(self) -> None:
+        self._cancelled.set()
+        # A search that is just beginning misses a stop, so they are repeated until all have ended.
+        while stops := self._stops.copy():
+            for stop in stops:
+                stop()
+            time.sleep(SECONDS_BETWEEN_STOPS)
 
 
 class MoveTime(NamedTuple):

@@ -40,22 +40,20 @@ def running(
 
     Jobs are taken from `jobs` only a little ahead of need, and by the calling thread.
     """
-    # One at a time is done by this thread, since only here does Ctrl-C interrupt a search.
-    threads, pool = affordable(concurrency) if concurrency > 1 else 1, None
+    threads, pool = concurrency, None
     while threads > 1 and not (pool := _start_pool(threads)):
         threads //= 2
+    if pool is None:  # this thread does the work, and Ctrl-C interrupts that directly
+        yield map(work, jobs)
+        return
     try:
-        if pool:
-            futures = (pool.submit(work, job) for job in jobs)
-            yield _results(futures, JOBS_AHEAD_FOR_A_THREAD * threads)
-        else:
-            yield map(work, jobs)
+        yield _results((pool.submit(work, job) for job in jobs), JOBS_AHEAD_FOR_A_THREAD * threads)
     except BaseException:
-        clock.cancelled.set()
+        pool.shutdown(wait=False, cancel_futures=True)  # first, so that no other job begins
+        clock.cancel()
         raise
     finally:
-        if pool:
-            pool.shutdown(cancel_futures=True)
+        pool.shutdown(cancel_futures=True)
 
 
 def _start_pool(threads: int) -> ThreadPoolExecutor | None:

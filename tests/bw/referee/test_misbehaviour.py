@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+import sys
 import time
 import tracemalloc
 from pathlib import Path
@@ -179,3 +180,53 @@ def test_nothing_outlives_the_referee(program, number, concurrency):
     wait_until(lambda: not any(map(is_running, pids_of(player))))
     if number == signal.SIGINT:
         assert (referee.returncode, stderr.splitlines()[-1]) == (1, b"bw: interrupted")
+
+
+# Its searches would last for days. Each says when it is due, and may then wait to miss a stop.
+SEARCHES_FOR_EVER = """
+import os, sys, threading
+from bw.__main__ import main
+from bw.engine import agent
+from bw.engine.engine import Engine
+
+agent.THINKING_SHARE = 100_000
+analyse, stop = Engine.analyse, Engine.stop
+missed = {}
+
+def announce(*_):
+    os.write(1, b"searching\\n")
+
+def analyse_aloud(engine, *arguments, **options):
+    if sys.argv[1] == "under way":
+        options["on_depth"] = lambda analysis: analysis.depth == 3 and announce()
+    else:
+        missed[engine] = threading.Event()
+        announce()
+        missed[engine].wait()
+    return analyse(engine, *arguments, **options)
+
+def stop_aloud(engine):
+    stop(engine)
+    if engine in missed:
+        missed[engine].set()
+
+Engine.analyse, Engine.stop = analyse_aloud, stop_aloud
+main(["match", "teeko", "search", "search", "--concurrency=2"])
+"""
+
+
+@pytest.mark.parametrize("moment", ["under way", "just beginning"])
+def test_one_interrupt_stops_every_search(moment):
+    with subprocess.Popen(
+        [sys.executable, "-c", SEARCHES_FOR_EVER, moment],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as referee:
+        try:
+            assert referee.stdout.readline() == referee.stdout.readline() == b"searching\n"
+            referee.send_signal(signal.SIGINT)
+            stderr = referee.communicate(timeout=120)[1]
+        finally:
+            referee.kill()
+    assert (referee.returncode, stderr.splitlines()[-1]) == (1, b"bw: interrupted")

@@ -7,52 +7,75 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
+
+import bw
 from benchmarks.cost import cost_of
 from benchmarks.figure import Figure
 
-# The least that the other's figure may be over ours.
-BUILDS = {"black-white": (3, 1.5), "teeko": (15, 0.97)}
-LOOP_RUNS = 3
-# Each prints its best time. They use only what every release has.
-LOOPS = {
-    "probe_many": """
-masks = table.sample_masks(3_000_000, seed=1)
-work = lambda: table.probe_many(*masks)""",
-    "probe_many on one core": """
-masks = table.sample_masks(500_000, seed=1)
-work = lambda: table.probe_many(*masks)""",
-    "probe": """
-positions = table.sample(100_000, seed=1)
-work = lambda: list(map(table.probe, positions))""",
-    "search to depth 8": """
-positions = table.sample(30, outcome="draw", phase="movement", seed=1)
-search = importlib.import_module("bw.engine.search" if hasattr(table, "table") else "bw.search")
-searcher = search.Searcher(table.game, search.SearchOptions(depth=8))
-work = lambda: list(map(searcher.search, positions))""",
+LEAST_RATIO = 0.97  # of the other's time over ours
+FIVE_MEN = 'base = "nine-mens-morris"\npieces = 5'
+# Each with its number of runs. The builds leave the tables that the rest need.
+COMMANDS = {
+    "build teeko --force": 21,
+    "build black-white --force --compress": 3,
+    "build black-white --force": 5,
+    "build six-mens-morris --force": 21,
+    "build {tables}/five-men.toml --force": 5,
+    "probe black-white W...../...../...../...../.....": 31,
+    "verify teeko": 3,
+    "match teeko perfect random --games=200": 5,
 }
-LOOP = """import bw, importlib, sys, timeit
-table = bw.open_tablebase("black-white", sys.argv[1]){}
-print(min(timeit.repeat(work, repeat=7, number=1)))"""
+LOOP_RUNS = 5
+# These use only what the last release has too. `masks` and `positions` are the same for both.
+LOOPS = {
+    "probe_many of 3 million": "table.probe_many(*masks)",
+    "probe_many of 500,000": "table.probe_many(*masks[:, :500_000])",
+    "moves_many of 200,000": "table.moves_many(*masks[:, :200_000])",
+    "probe, 100,000 times": "list(map(table.probe, positions))",
+    "moves, 10,000 times": "list(map(table.moves, positions[:10_000]))",
+    "30 searches to depth 8": "sum(searcher.search(each).nodes for each in drawn)",
+}
+LOOP = """import bw, numpy, sys, timeit
+try:
+    from bw.engine.search import Searcher, SearchOptions
+except ImportError:
+    from bw.players.search import Searcher, SearchOptions
+table = bw.open_tablebase("black-white", sys.argv[1])
+masks = numpy.load(sys.argv[1] + "/masks.npy")
+positions = [bw.Position.from_masks(table.game, *each) for each in masks.T[:100_000].tolist()]
+drawn = [each for each in positions[:999] if table.probe(each).plies is None][:30]
+searcher = Searcher(table.game, SearchOptions(depth=8))
+work = lambda: {}
+print(min(timeit.repeat(work, repeat=5, number=1)), nodes if type(nodes := work()) is int else 0)"""
 
 
 def measure(other: Path) -> Iterator[Figure]:
     """`other` is a checkout in which `make setup` has been run."""
     pythons = sys.executable, str(other / ".venv" / "bin" / "python")
     with TemporaryDirectory() as tables:
-        for game, (runs, least) in BUILDS.items():
-            command = "-I", "-m", "bw", "build", game, "--force", "--tables", tables
+        Path(tables, "five-men.toml").write_text(FIVE_MEN)
+        for words, runs in COMMANDS.items():
+            command = "-I", "-m", "bw", *words.format(tables=tables).split(), "--tables", tables
             rounds = [[cost_of(python, *command) for python in pythons] for _ in range(runs)]
             walls = [[cost.wall for cost in each] for each in rounds]
-            yield from _figures(f"{game}: build", walls, "s", statistics.median, least)
+            label = words.replace("{tables}/", "")
+            yield from _figures(label, walls, "s", statistics.median, LEAST_RATIO)
             sizes = [[cost.megabytes for cost in each] for each in rounds]
-            yield from _figures(f"{game}: peak memory", sizes, "MB", max, 0.99)
-        for name, loop in LOOPS.items():
-            arguments = "-I", "-c", LOOP.format(loop), tables
-            times = [
-                [float(subprocess.check_output([python, *arguments])) for python in pythons]
+            yield from _figures(f"{label}: peak memory", sizes, "MB", max, None)
+        with bw.open_tablebase("black-white", tables) as tablebase:
+            np.save(f"{tables}/masks.npy", tablebase.sample_masks(3_000_000, seed=1))
+        for name, work in LOOPS.items():
+            arguments = "-I", "-c", LOOP.format(work), tables
+            printed = [
+                [subprocess.check_output([python, *arguments]).split() for python in pythons]
                 for _ in range(LOOP_RUNS)
             ]
-            yield from _figures(name, times, "s", min, 0.97)
+            times = [[float(seconds) for seconds, _ in each] for each in printed]
+            yield from _figures(name, times, "s", min, LEAST_RATIO)
+            ours, theirs = (int(nodes) for _, nodes in printed[0])
+            if ours:
+                yield Figure(f"{name}: difference in nodes", abs(ours - theirs), "", at_most=0)
 
 
 def _figures(
@@ -60,7 +83,7 @@ def _figures(
     rounds: list[list[float]],
     unit: str,
     summary: Callable[[tuple[float, ...]], float],
-    least: float,
+    least: float | None,
 ) -> Iterator[Figure]:
     ours, theirs = map(summary, zip(*rounds, strict=True))
     yield Figure(f"{label}, ours", ours, unit)

@@ -96,11 +96,11 @@ class Game:
 
     @cached_property
     def actions(self) -> tuple[Move, ...]:
-        """Every move that a position could have. A move's place here never changes."""
+        """Every move that a position could have. A move's number here never changes."""
         return tuple(move_of(action, self.notation) for action in action_numbers(self.rules))
 
     def action_of(self, move: Move) -> int:
-        """The move's place in `actions`."""
+        """The move's index in `actions`."""
         if not isinstance(move, Move):
             raise IllegalMoveError(f"expected a Move, not {move!r}; parse_move reads one from text")
         number = action_numbers(self.rules).get(

@@ -34,14 +34,14 @@ def draw_histogram(name: str, rows: Sequence[CensusRow]) -> Svg:
         element("rect", width=WIDTH, height=HEIGHT, fill=PAPER),
         text(name, LEFT, 24, min(16, 1000 // max(len(name), 1)), INK),
     ]
-    for place, outcome in enumerate(Outcome):
+    for index, outcome in enumerate(Outcome):
         count = sum(n for value, n in boards.items() if value.outcome is outcome)
         words = (
             f"{draws:,} draws, not shown"
             if outcome is Outcome.DRAW
             else f"\u25a0 {count:,} {PLURALS[outcome]}"
         )
-        parts.append(text(words, LEFT + (0, 370, 180)[place], 46, 13, OUTCOME_COLOURS[outcome]))
+        parts.append(text(words, LEFT + (0, 370, 180)[index], 46, 13, OUTCOME_COLOURS[outcome]))
     for power in range(decades + 1):
         y = BOTTOM - height_of(10**power)
         parts.append(element("line", x1=LEFT, y1=y, x2=RIGHT, y2=y, stroke=GRID))

@@ -52,18 +52,18 @@ def rays_from(rules: Rules, origin: int) -> Iterator[list[int]]:
     for path in rules.paths:
         is_ring = path[0] == path[-1]
         for course in (path, path[::-1]):
-            for place, square in enumerate(course[:-1]):
+            for index, square in enumerate(course[:-1]):
                 if square == origin:
-                    ahead = course[place + 1 :] + course[1:] * is_ring
+                    ahead = course[index + 1 :] + course[1:] * is_ring
                     yield list(takewhile(origin.__ne__, ahead))
 
 
 def _ways_along(rules: Rules, origin: int, ray: list[int]) -> Iterator[Way]:
     if rules.slides:
         passed = 0
-        for place, target in enumerate(ray, 1):
+        for index, target in enumerate(ray, 1):
             passed |= 1 << target
-            yield Way(origin, target, passed, 1 << ray[place] if place < len(ray) else 0)
+            yield Way(origin, target, passed, 1 << ray[index] if index < len(ray) else 0)
     else:
         yield Way(origin, ray[0], 1 << ray[0])
     if rules.jumps and len(ray) > 1:

@@ -1,6 +1,6 @@
 """Which sectors lead to which, and so the order in which they can be solved.
 
-This is the only place that knows how a ply changes the counts. In Morris, writing a sector as the
+Only this module knows how a ply changes the counts. In Morris, writing a sector as the
 mover's and the other side's men on the board:
 
     (5, 4) <--step--> (4, 5)     each leads to the other, so they are solved together

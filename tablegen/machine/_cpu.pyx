@@ -1,4 +1,4 @@
-"""Asks the processor which builds of the ply kernel it can run."""
+"""Asks the processor which builds of the wave kernel it can run."""
 
 
 cdef extern from *:

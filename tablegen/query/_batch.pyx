@@ -11,7 +11,7 @@ from tablegen.board._board cimport (
 )
 
 MOST_MOVES = MAX_MOVES
-NOWHERE = MAX_SQUARES  # in the table of actions, in place of a square that does not apply
+NOWHERE = MAX_SQUARES  # in the table of actions, for a square that does not apply
 
 
 cdef int64_t common_length(tuple arrays) except -1:

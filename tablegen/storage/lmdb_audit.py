@@ -102,8 +102,8 @@ class _Tree:
         self._seen.add(number)
         self.pages.append(range(number, number + 1))
         self._check_layout(number, nodes, is_branch)
-        for place, node in enumerate(nodes):
-            if place or not is_branch:  # the first key of a branch stands for "anything lower"
+        for index, node in enumerate(nodes):
+            if index or not is_branch:  # the first key of a branch stands for "anything lower"
                 self._keys.append((node.key, not is_branch))
             if is_branch:
                 self._walk(node.child, depth - 1)

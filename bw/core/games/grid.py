@@ -46,15 +46,15 @@ class Grid:
             require("points", names.count(name) == 1, f"{quoted(name)} is listed twice")
             cause = f"{len(names)} are more than the limit of {MAX_SQUARES}"
             require("points", len(names) <= MAX_SQUARES, cause)
-        places = [_place_of("points", name) for name in names]
-        require("points", places, "there are none")
-        width, height = (max(axis) + 1 for axis in zip(*places, strict=True))
+        spots = [_column_and_row("points", name) for name in names]
+        require("points", spots, "there are none")
+        width, height = (max(axis) + 1 for axis in zip(*spots, strict=True))
         require("points", height <= MAX_ROWS, f"the rows are 1 to {MAX_ROWS}")
         whole = {(x, y) for x in range(width) for y in range(height)}
-        return cls(width, height, frozenset(whole - {(x, height - 1 - up) for x, up in places}))
+        return cls(width, height, frozenset(whole - {(x, height - 1 - up) for x, up in spots}))
 
     def square(self, key: str, name: str) -> int:
-        x, up = _place_of(key, name)
+        x, up = _column_and_row(key, name)
         square = self.square_at.get((x, self.height - 1 - up))
         require(key, square is not None, f"there is no point {name} on this board")
         return square or 0
@@ -70,7 +70,7 @@ def names_in(texts: list[str]) -> list[str]:
     return [name for text in texts for name in re.split(r"[-\s,]+", text.lower()) if name]
 
 
-def _place_of(key: str, name: str) -> Point:
+def _column_and_row(key: str, name: str) -> Point:
     """The column, and the row from the bottom."""
     match = _NAME.fullmatch(name)
     require(key, match, f"{quoted(name)} is not a point's name, such as a1 for the bottom left")

@@ -1,3 +1,3 @@
-"""The ply kernel, compiled for x86 processors with AVX2."""
+"""The wave kernel, compiled for x86 processors with AVX2."""
 
 include "_wave.pxi"

@@ -1,3 +1,3 @@
-"""The ply kernel, compiled for any processor."""
+"""The wave kernel, compiled for any processor."""
 
 include "_wave.pxi"

@@ -1,3 +1,3 @@
-"""The ply kernel, compiled for 128-bit vectors: SSSE3 or NEON."""
+"""The wave kernel, compiled for 128-bit vectors: SSSE3 or NEON."""
 
 include "_wave.pxi"

@@ -1,4 +1,4 @@
-/* A 256-bit vector and the few operations that the ply kernel needs. The compiler's flags choose
+/* A 256-bit vector and the few operations that the wave kernel needs. The compiler's flags choose
  * between one AVX2 register and two 128-bit halves (SSSE3, NEON or plain C). */
 #pragma once
 #include <stdint.h>

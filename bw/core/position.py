@@ -187,6 +187,10 @@ class Position:
         hands = self.mover_hand, self.other_hand
         return self.turn.opponent if self.game.rules.opponent_chooses(hands) else self.turn
 
+    def flies(self, side: Side) -> bool:
+        """Whether the side has so few men left that they may move anywhere. It is not public."""
+        return self.pieces(side).bit_count() <= self.game.rules.flying and not self.hands[side]
+
     def legal_moves(self) -> list[Move]:
         """In order of their squares. A finished game has none."""
         return [move_of(each, self.game.notation) for each in self.game.board.moves(*self.state)]

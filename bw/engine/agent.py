@@ -103,6 +103,10 @@ class Agent:
             return choice._replace(move=next(iter(draw_claims(history, moves)), choice.move))
         return choice
 
+    def stop(self) -> None:
+        """Makes a search that is under way answer at once. Any thread may call it."""
+        self._engine.stop()
+
     def _from_table(self, analysis: Analysis, moves: list[Move], started: float) -> Choice:
         best, move, depth, nodes = analysis.best, moves[0], 0, 0
         if best.in_theory == DRAW and self._traps:

@@ -32,8 +32,8 @@ def can_win(side: Side, position: Position) -> bool:
 
 
 def _winning_moves(position: Position) -> list[Move]:
-    """Only a move that leaves no reply can have ended the game, so no other is played out."""
+    """Only the moves that end the game are played out."""
     board, notation = position.game.board, position.game.notation
-    plies = board.moves(*position.state)
-    endings = (move_of(ply, notation) for ply in plies if not board.moves(*ply.state))
+    children = board.moves(*position.state)
+    endings = (move_of(each, notation) for each in children if board.ending(*each.state))
     return [move for move in endings if is_won_by(position.chooser, position.play(move))]

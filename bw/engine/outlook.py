@@ -78,13 +78,15 @@ class Outlook:
     ) -> list[Candidate]:
         """Positions repeat only once all is placed, so the side to move is the chooser."""
         game, candidates = position.game, []
-        states = {
-            move_of(ply, game.notation): ply.state for ply in game.board.moves(*position.state)
+        children = {
+            move_of(each, game.notation): each for each in game.board.moves(*position.state)
         }
         for move, in_theory in ranked:
             value, is_exact = within(in_theory, plies_left), True
             if value != DRAW:
-                plies, is_exact = self._amended.plies(*states[move][:2], position.turn.opponent)
+                plies, is_exact = self._amended.plies(
+                    *children[move].state[:2], position.turn.opponent
+                )
                 value = (
                     DRAW if plies is None else within(Value(value.outcome, plies + 1), plies_left)
                 )

@@ -117,8 +117,8 @@ class TrapSetter:
         """The chance of losing by a guess among the moves that do not obviously lose."""
         table = self._tablebase.table
         distances = [
-            table.encoding.move_values[table.prober.code(*ply.state) or 0].plies
-            for ply in drawn.game.board.moves(*drawn.state)
+            table.encoding.move_values[table.prober.code(*child.state) or 0].plies
+            for child in drawn.game.board.moves(*drawn.state)
         ]
         losses, safe = sorted(filter(None, distances)), distances.count(None)
         hidden = [len(losses) - bisect(losses, obvious) for obvious in OBVIOUS_LOSSES]

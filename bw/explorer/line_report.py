@@ -9,7 +9,6 @@ from bw.core.game import SIDES, Game, Side
 from bw.core.position import Move, Position, Reason, winner_by
 from bw.engine.analysis import Analysis
 from bw.engine.engine import TOO_MANY_LINES, Engine
-from bw.engine.flying import flies
 from bw.engine.history import History
 from bw.explorer.steps import (
     EndingReport,
@@ -116,7 +115,7 @@ def _ending_of(record: GameRecord) -> EndingReport | None:
 def _step(position: Position, analysis: Analysis | None, played: PlayedReport | None) -> Step:
     owners = {square: side for side in SIDES for square in squares_of(position.pieces(side))}
     rules, shape = position.game.rules, position.winning_squares()
-    goes_far = rules.slides or rules.anywhere or flies(position, position.turn)
+    goes_far = rules.slides or rules.anywhere or position.flies(position.turn)
     return {
         "position": str(position),
         "cells": [owners.get(square) for square in range(rules.squares)],

@@ -18,7 +18,7 @@ class AgentPlayer(Player):
         agent = self.new_agent(seconds=seat.clock.move, seed=seat.seed)
 
         def choose(position: Position, earlier: Sequence[Position]) -> Move:
-            with seat.clock.searching(agent._engine.stop):
+            with seat.clock.searching(agent.stop):
                 return agent.choose(position, earlier).move
 
         return nullcontext(choose)

@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 from tablegen.board.rules import Rules
 from tablegen.errors import InputError
 from tablegen.index.sectors import Phase
-from tablegen.values import WIN_SCORE, Outcome
+from tablegen.values import Outcome
 
 Counts = int | range | None
+MOST = 256  # no distance or count in a table reaches this
 OUTCOMES = {outcome.sign: outcome.value for outcome in Outcome}
 
 
@@ -42,7 +43,9 @@ class Filter:
         ]
         self._finished, self.mirrors = _flag(given, "finished"), _flag(given, "mirrors")
         hands = self._counts[0]
-        self.needs_placement = self._phase == "placement" or bool(hands and min(hands))
+        self.needs_placement = self._phase == "placement" or (
+            hands is not None and hands.argmax() > 0
+        )
 
     def accepts(
         self, in_hand: Any, mine: Any, theirs: Any, outcome: Any, plies: Any
@@ -54,7 +57,7 @@ class Filter:
         accepted: NDArray[np.bool_] = outcome >= -1
         for column, counts in zip((in_hand, mine, theirs, plies), self._counts, strict=True):
             if counts is not None:
-                accepted &= np.isin(column, counts)
+                accepted &= counts[column]
         if self._outcome:
             accepted &= outcome == Outcome(self._outcome).sign
         if self._phase:
@@ -72,13 +75,14 @@ def _one_of(given: Mapping[str, Any], name: str, choices: list[str]) -> str | No
     raise InputError(f"{name} is {listed} or {choices[-1]!r}, not {chosen!r}")
 
 
-def _counts(given: Mapping[str, Any], name: str) -> list[int] | None:
+def _counts(given: Mapping[str, Any], name: str) -> NDArray[np.bool_] | None:
+    """Whether each number is wanted. The last flag is for -1, the plies of a draw."""
     counts = given.get(name)
     if isinstance(counts, Integral):
         counts = range(int(counts), int(counts) + 1)
     if not isinstance(counts, range | None):
         raise InputError(f"{name} is a whole number or a range, not {counts!r}")
-    return None if counts is None else [count for count in range(WIN_SCORE) if count in counts]
+    return None if counts is None else np.array([*map(counts.__contains__, range(MOST)), False])
 
 
 def _flag(given: Mapping[str, Any], name: str) -> bool:

@@ -10,7 +10,6 @@ import click
 from bw.core.game import SIDES, Game, Side
 from bw.core.position import Move, Position
 from bw.core.position_input import DISCS, disc_of, hands_lines
-from bw.engine.flying import flies
 from tablegen.board.rules import Point
 
 # These number a terminal's 256 colours. The board has a background of its own, so that it looks the
@@ -56,7 +55,7 @@ def _flying_lines(position: Position) -> list[str]:
     return [
         f"# {disc_of(game, side)} {game.players[side]} is flying"
         for side in SIDES
-        if flies(position, side) and not position.result()
+        if position.flies(side) and not position.result()
     ]
 
 

@@ -14,7 +14,6 @@ from bw.core.position import Move, Position
 from bw.engine.search._negamax import DECISIVE_SCORE, MAX_DEPTH, WIN_NOW, Negamax
 from bw.engine.search.weights import evaluator_for
 from bw.tables.tablebase import Tablebase
-from tablegen.board.rules import State
 from tablegen.errors import InputError, whole_number
 from tablegen.values import Outcome, Value, encoding_for
 
@@ -22,7 +21,7 @@ __all__ = ["ALGORITHMS", "EVALUATIONS", "MAX_DEPTH", "Found", "Limit", "SearchOp
 
 ALGORITHMS = ("alpha-beta", "minimax")
 EVALUATIONS = ("heuristic", "simple")
-# A `Move` and the kernel's ply are the same move if these agree.
+# A `Move` and the kernel's `Child` are the same move if these agree.
 _SQUARES = attrgetter("origin", "target", "jumped", "captured")
 
 
@@ -84,7 +83,6 @@ class Searcher:
     ) -> None:
         self.options = options
         self._probes = tablebase is not None
-        self._is_stopped = False
         prunes = options.algorithm == "alpha-beta"
         self._kernel = Negamax(
             game.board,
@@ -131,8 +129,10 @@ class Searcher:
         unless None stands in its place. The limit's depth overrides that of the options, and a
         search that `is_direct` goes straight to it.
         """
-        deadline, self._is_stopped = time.monotonic() + limit.seconds, False
-        children = {_SQUARES(ply): ply.state for ply in position.game.board.moves(*position.state)}
+        deadline = time.monotonic() + limit.seconds
+        children = {
+            _SQUARES(each): each.state for each in position.game.board.moves(*position.state)
+        }
         order = list(moves or position.legal_moves())
         self._kernel.begin([each.state if each else None for each in (*earlier, position)])
         has_no_choice = limit.best_only and len(order) == 1 and self.options.depth is None
@@ -144,12 +144,12 @@ class Searcher:
             # The kernel scores only the best of the moves that it is given.
             for rivals in [order] if limit.best_only else [[move] for move in order]:
                 states = [children[_SQUARES(move)] for move in rivals]
-                if depth == shallowest:
-                    index, score = self._best_regardless(states, depth)
-                elif best := self._best_in_time(states, depth, deadline, limit.nodes):
-                    index, score = best
-                else:
+                limits = deadline - time.monotonic(), min(limit.nodes, sys.maxsize)
+                # The first depth is always finished, so that there is a move to answer with.
+                best = self._kernel.best(states, depth, None if depth == shallowest else limits)
+                if best is None:
                     return
+                index, score = best
                 ranked.append(Found(rivals[index], score, depth, self.nodes))
             ranked.sort(key=lambda found: -found.score)
             yield ranked
@@ -159,23 +159,7 @@ class Searcher:
 
     def stop(self) -> None:
         """Ends the search that is under way. Any thread may call it."""
-        self._is_stopped = True
-        self._kernel.best([], 1, 0, 0)  # this searches nothing, but replaces the kernel's limits
-
-    def _best_in_time(
-        self, states: list[State], depth: int, deadline: float, nodes: int
-    ) -> tuple[int, int] | None:
-        if self._is_stopped:
-            return None
-        best = self._kernel.best(
-            states, depth, deadline - time.monotonic(), min(nodes, sys.maxsize)
-        )
-        return None if self._is_stopped else best
-
-    def _best_regardless(self, states: list[State], depth: int) -> tuple[int, int]:
-        """There must be a move to answer with, so it begins again if `stop` cuts it short."""
-        best = self._kernel.best(states, depth, math.inf, sys.maxsize)
-        return best or self._best_regardless(states, depth)
+        self._kernel.cancel()
 
     def _deepest(self, position: Position, limit: Limit) -> int:
         """There is nothing to find beyond the last drop if the table or a full board is there."""

@@ -63,7 +63,8 @@ cdef class Negamax:
     cdef Evaluator evaluator  # None for the simple evaluation
     cdef Prober prober  # None without a table
     cdef const int16_t[::1] table_scores
-    cdef bint prunes, remembers, sees_cycles, stopped
+    cdef bint prunes, remembers, sees_cycles
+    cdef bint is_limited, is_cancelled, stopped
     cdef readonly int64_t nodes
     cdef int64_t node_limit
     cdef double deadline
@@ -93,7 +94,7 @@ cdef class Negamax:
         """`history` is each state of the game so far, the root last. None is a ply to pass over."""
         memset(self.cutoffs, 0, sizeof(self.cutoffs))
         memset(self.seen, 0, sizeof(self.seen))
-        self.nodes = 0
+        self.nodes, self.is_cancelled = 0, False
         self.search += 1
         if self.search == 0:
             memset(&self.memory[0], 0, self.memory.shape[0])
@@ -105,14 +106,23 @@ cdef class Negamax:
             self.path[self.root] = keyed(self.checked(state), self.root_hands)
             self.seen[hash_of(self.path[self.root]) >> (64 - SEEN_BITS)] += 1
 
-    def best(self, children, int depth, double seconds, int64_t node_limit):
-        """The index and score of the first best child, or None if a limit cut the search short."""
+    def cancel(self):
+        """Any thread may call it. Until the next `begin`, every limit counts as reached."""
+        self.is_cancelled = True
+
+    def best(self, children, int depth, limits):
+        """The index and score of the first best child, or None if a limit cut the search short.
+
+        `limits` are the seconds left and the most nodes. With None, nothing stops it.
+        """
         cdef int best = -UNBEATABLE, best_index = 0, index, score
         cdef Masks child
         cdef Hands hands
         if not 1 <= depth <= DEEPEST:
             raise ValueError(f"the depth must be 1 to {DEEPEST}")
-        self.deadline, self.node_limit, self.stopped = now() + seconds, node_limit, False
+        seconds, self.node_limit = limits or (0, 0)
+        self.deadline, self.is_limited = now() + seconds, limits is not None
+        self.stopped = self.is_limited and self.is_cancelled
         for index, state in enumerate(children):
             child, hands = self.checked(state), Hands(state[2], state[3])
             with nogil:
@@ -243,13 +253,16 @@ cdef class Negamax:
 
     cdef int table_score(self, Masks here, Hands hands, int ply) except FAILED nogil:
         cdef int score = self.table_scores[code_of(self.prober, here, hands)]
-        self.stopped |= now() > self.deadline  # on a cold disk, one probe can take milliseconds
+        # On a cold disk, one probe can take milliseconds.
+        self.stopped |= self.is_limited and now() > self.deadline
         if score == 0:
             return 0
         return score + (WIN - WIN_SCORE - ply) * (1 if score > 0 else -1)
 
     cdef int check_limits(self) except -1 nogil:
-        self.stopped |= self.nodes >= self.node_limit or now() > self.deadline
+        if self.is_limited:
+            self.stopped |= self.is_cancelled or self.nodes >= self.node_limit
+            self.stopped |= now() > self.deadline
         if self.nodes & SIGNAL_INTERVAL == 0:
             with gil:
                 PyErr_CheckSignals()

@@ -22,9 +22,8 @@ def apply_ending(record: GameRecord, fields: Fields) -> str:
     Returns a sentence for the user if it gives a result that the record cannot hold.
     """
     if (count := fields.get("plycount")) and count.text != str(len(record.moves)):
-        with at_line(count.line):
-            plies = plies_text(len(record.moves))
-            raise InputError(f"PlyCount is {quoted(count.text)}, but the moves make {plies}")
+        plies = plies_text(len(record.moves))
+        raise count.fault(f"PlyCount is {quoted(count.text)}, but the moves make {plies}")
     reason = fields["reason"].text.lower() if "reason" in fields else ""
     if named := fields.get("winner"):
         with at_line(named.line):

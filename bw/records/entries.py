@@ -30,12 +30,16 @@ class Entry(NamedTuple):
     text: str = ""
     key: str = ""  # of a field or a tag
 
+    def fault(self, message: str) -> InputError:
+        return InputError(f"line {self.line}: {message}")
+
 
 Fields = dict[str, Entry]
 
 
 @contextmanager
 def at_line(number: int) -> Iterator[None]:
+    """For code that knows nothing of lines: its errors are given the number."""
     try:
         yield
     except InputError as error:
@@ -44,5 +48,5 @@ def at_line(number: int) -> Iterator[None]:
 
 def add_once(fields: Fields, key: str, entry: Entry) -> None:
     if key in fields:
-        raise InputError(f"a second {quoted(entry.key)} for one game")
+        raise entry.fault(f"a second {quoted(entry.key)} for one game")
     fields[key] = entry

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from bw.core.game import Game
 from bw.core.position import Position
-from bw.core.position_input import starts_with_word
+from bw.core.position_input import read_position, starts_with_word
 from bw.notation.base import MoveRequest
 from bw.records.entries import Entry, Kind, at_line
 from bw.records.record import GameRecord
@@ -52,11 +52,10 @@ def _parts(game: Game, text: str) -> Iterator[tuple[Kind, str]]:
             yield Kind.NUMBER, part
             continue
         for inner_place, each in enumerate(_RESULT.split(part)):
-            yield (
-                (Kind.RESULT, each.replace("\u2044", "/"))
-                if inner_place % 2
-                else (Kind.MOVES, each)
-            )
+            if inner_place % 2:
+                yield Kind.RESULT, each.replace("\u2044", "/")
+            else:
+                yield Kind.MOVES, each
 
 
 def _is_position(game: Game, text: str) -> bool:
@@ -76,8 +75,7 @@ def _heads_row_numbers(entries: list[Entry]) -> bool:
         first, *others = title.text.lower().split(",")
         misplaced = _NUMBER_HEADINGS if first in counting else counting
         if any(heading in misplaced for heading in others):
-            with at_line(title.line):
-                raise InputError("the column that numbers the moves must be the first")
+            raise title.fault("the column that numbers the moves must be the first")
         if others and first in counting:
             return True
     return False
@@ -100,11 +98,10 @@ def _has_counting_column(game: Game, entries: list[Entry]) -> bool:
     # In "1, 6" over "2, 7", each number may as well be a square.
     headings = {e.text.lower().partition(",")[0] for e in entries if e.kind is Kind.TITLE}
     if game.style == "numbers" and not headings & {"from", *map(str.lower, game.players)}:
-        with at_line(lines[0].line):
-            raise InputError(
-                "the first column may number the moves or be squares: "
-                f"head it 'ply' or '{game.players[0]}'"
-            )
+        raise lines[0].fault(
+            "the first column may number the moves or be squares: "
+            f"head it 'ply' or '{game.players[0]}'"
+        )
     return False
 
 
@@ -152,3 +149,11 @@ def requests_in(game: Game, text: str) -> list[MoveRequest]:
         return [game.notation.parse_move(each) for each in game.notation.split_moves(text)]
     except InputError:
         return []
+
+
+def position_in(game: Game, text: str) -> Position | None:
+    """The position that the text gives, if it is a sound one."""
+    try:
+        return read_position(game, text)
+    except InputError:
+        return None

@@ -122,17 +122,16 @@ def fields_from_tags(game: Game, fields: Fields, tags: Fields) -> Fields:
     keys = {game.players[side].lower(): side.name.lower() for side in SIDES}
     keys |= {key: key for key in ("termination", "plycount", "setup")}
     for key, tag in tags.items():
-        with at_line(tag.line):
-            if key in ("white", "black") and key not in keys:
-                raise InputError(
-                    f"{game.name} has no {tag.key}: name its players in the tags "
-                    f"{' and '.join(game.players)}"
-                )
-            if key not in keys:
-                raise InputError(
-                    f"cannot use the tag {quoted(tag.key)}: delete it if it changes nothing"
-                )
-            if key == "setup" and tag.text != ("1" if "start" in fields else "0"):
-                found = "a" if "start" in fields else "no"
-                raise InputError(f"SetUp is {quoted(tag.text)}, but there is {found} FEN tag")
+        if key in ("white", "black") and key not in keys:
+            raise tag.fault(
+                f"{game.name} has no {tag.key}: name its players in the tags "
+                f"{' and '.join(game.players)}"
+            )
+        if key not in keys:
+            raise tag.fault(
+                f"cannot use the tag {quoted(tag.key)}: delete it if it changes nothing"
+            )
+        if key == "setup" and tag.text != ("1" if "start" in fields else "0"):
+            found = "a" if "start" in fields else "no"
+            raise tag.fault(f"SetUp is {quoted(tag.text)}, but there is {found} FEN tag")
     return fields | {keys[key]: tag for key, tag in tags.items()}

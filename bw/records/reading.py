@@ -4,7 +4,7 @@
 the games under one header, and `replay` plays each of them.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from bw.core.game import Game
@@ -25,14 +25,12 @@ def read_games(text: str, game: Game | None = None) -> list[Reading]:
     """All must be games of `game`. Without it, each is the game that the text shows it to be."""
     transcripts = transcripts_of(text)
     if game:
-        return _readings([_read_as(game, each) for each in transcripts])
+        return _readings(_read_as(game, each) for each in transcripts)
     unnamed = [each for each in transcripts if "game" not in each.fields]
     recognised = iter(recognise(unnamed) if unnamed else [])
     return _readings(
-        [
-            _read_named(each, ()) if "game" in each.fields else next(recognised)
-            for each in transcripts
-        ]
+        _read_as(game_in_header(each.fields), each) if "game" in each.fields else next(recognised)
+        for each in transcripts
     )
 
 
@@ -41,7 +39,7 @@ def read_games_assuming(text: str, game: Game, others: Sequence[Game]) -> list[R
     games = []
     for transcript in transcripts_of(text):
         if "game" in transcript.fields:
-            games.append(_read_named(transcript, [game, *others]))
+            games.append(_read_as(game_in_header(transcript.fields, [game, *others]), transcript))
             continue
         try:
             games.append(_read_as(game, transcript))
@@ -55,9 +53,5 @@ def _read_as(game: Game, transcript: Transcript) -> list[Replay]:
     return Series(game, transcript).read()
 
 
-def _read_named(transcript: Transcript, known: Sequence[Game]) -> list[Replay]:
-    return Series(game_in_header(transcript.fields, known), transcript).read()
-
-
-def _readings(games: list[list[Replay]]) -> list[Reading]:
+def _readings(games: Iterable[list[Replay]]) -> list[Reading]:
     return [Reading(replay.record, replay.remarks) for replays in games for replay in replays]

@@ -94,11 +94,10 @@ class Replay:
         position, players = self.record.position, self.record.game.players
         movers = (players[position.turn].lower(), players[position.chooser].lower())
         if announced and announced.text.lower() not in movers:
-            with at_line(announced.line):
-                raise InputError(
-                    f"this gives the move to {announced.text}, but it is "
-                    f"{players[position.turn]}'s in {position}: {_GIVE_THE_START}"
-                )
+            raise announced.fault(
+                f"this gives the move to {announced.text}, but it is "
+                f"{players[position.turn]}'s in {position}: {_GIVE_THE_START}"
+            )
 
     def _note(self, text: str) -> None:
         if self.record.notes:
@@ -138,9 +137,8 @@ def _start_record(game: Game, fields: Fields, first: Entry | None) -> GameRecord
     # Another referee may have had no cap, or a higher one.
     cap = PLY_CAP if "format" in fields else UNCAPPED
     if given := fields.get("ply-cap"):
-        with at_line(given.line):
-            if not re.fullmatch(r"[0-9]{1,10}", given.text):
-                raise InputError(f"the ply cap is a whole number, not {quoted(given.text)}")
+        if not re.fullmatch(r"[0-9]{1,10}", given.text):
+            raise given.fault(f"the ply cap is a whole number, not {quoted(given.text)}")
         cap = int(given.text)
     names = [fields[key].text if key in fields else "?" for key in ("first", "second")]
     return GameRecord(start, (names[0], names[1]), cap)

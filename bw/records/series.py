@@ -5,9 +5,8 @@ from itertools import takewhile
 
 from bw.core.game import Game
 from bw.core.position import Position
-from bw.core.position_input import read_position
 from bw.records.entries import Entry, Kind, add_once, at_line
-from bw.records.move_lists import sorted_out
+from bw.records.move_lists import position_in, sorted_out
 from bw.records.pgn import fields_from_tags
 from bw.records.replay import Replay, number_of
 from bw.records.titles import check_title, side_announced, tells_of_an_ending, unreadable
@@ -55,8 +54,7 @@ class Series:
             self._begin(None)
         self._refuse_titles()
         for key, stated in self._transcript.footer.items():
-            with at_line(stated.line):
-                add_once(self.replays[-1].fields, key, stated)
+            add_once(self.replays[-1].fields, key, stated)
         self.replays[-1].finish()
         return self.replays
 
@@ -85,8 +83,7 @@ class Series:
             fields = fields_from_tags(self.game, self._transcript.fields, self._transcript.tags)
             start = fields.get("start", start)
         for title in self._titles:
-            with at_line(title.line):
-                check_title(self.game, title.text)
+            check_title(self.game, title)
         self.replays.append(Replay(self.game, fields, start, self._is_pgn))
         for title in self._titles:
             if side := side_announced(self.game, title.text):
@@ -95,9 +92,8 @@ class Series:
 
     def _refuse_titles(self, only_endings: bool = False) -> None:
         for title in self._titles:
-            if not only_endings or tells_of_an_ending(title.text):
-                with at_line(title.line):
-                    raise unreadable(title.text)
+            if not only_endings or tells_of_an_ending(title):
+                raise unreadable(title)
 
     def _begins_another(self, place: int, is_apart: bool) -> bool:
         entry, last = self._entries[place], self.replays[-1]
@@ -151,9 +147,7 @@ class Series:
 
     def _is_another_start(self, place: int, is_apart: bool) -> bool:
         last = self.replays[-1]
-        try:
-            position = read_position(self.game, self._entries[place].text)
-        except InputError:
+        if not (position := position_in(self.game, self._entries[place].text)):
             return False  # the replay says what is wrong with it
         if last.has_result or (last.record.result() and is_apart):
             return True

@@ -4,6 +4,7 @@ import re
 
 from bw.core.game import Game
 from bw.core.turn_headings import read_heading
+from bw.records.entries import Entry
 from bw.records.move_lists import MOVE_NUMBER, requests_in
 from bw.text.quoting import quoted
 from tablegen.errors import InputError
@@ -18,21 +19,21 @@ _POSITION = re.compile(
 )
 
 
-def check_title(game: Game, title: str) -> None:
-    if _POSITION.search(title) or _holds_moves(game, title):
+def check_title(game: Game, title: Entry) -> None:
+    if _POSITION.search(title.text) or _holds_moves(game, title.text):
         raise unreadable(title)
 
 
-def unreadable(title: str) -> InputError:
-    return InputError(
-        f"cannot read {quoted(title)}: write moves and positions bare, "
+def unreadable(title: Entry) -> InputError:
+    return title.fault(
+        f"cannot read {quoted(title.text)}: write moves and positions bare, "
         "and start a title or comment with #"
     )
 
 
-def tells_of_an_ending(title: str) -> bool:
+def tells_of_an_ending(title: Entry) -> bool:
     """Under some moves, "Red resigns" is about them, and is not the title of the next game."""
-    return bool(_ENDING.search(title))
+    return bool(_ENDING.search(title.text))
 
 
 def side_announced(game: Game, title: str) -> str | None:

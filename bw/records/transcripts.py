@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from bw.core.position_input import may_be_title
-from bw.records.entries import Entry, Fields, Kind, add_once, at_line
+from bw.records.entries import Entry, Fields, Kind, add_once
 from bw.records.pgn import FIELD_OF_TAG, MoveText, is_harmless
 from bw.records.titles import tells_of_an_ending
 from bw.text.quoting import quoted
@@ -46,8 +46,7 @@ def transcripts_of(text: str) -> list[Transcript]:
     for entry in _entries(split_lines(_COLOUR_CODE.sub("", text))):
         if _starts_another(transcripts[-1], entry):
             transcripts.append(Transcript(entries=_take_last_titles(transcripts[-1])))
-        with at_line(entry.line):
-            _add(transcripts[-1], entry)
+        _add(transcripts[-1], entry)
     last = transcripts[-1]
     if not (last.has_moves or last.has_tags or last.fields):
         raise InputError("there are no moves or positions in it")
@@ -57,8 +56,7 @@ def transcripts_of(text: str) -> list[Transcript]:
         transcripts.pop()
         transcripts[-1].entries += last.entries
         for entry in last.fields.values():
-            with at_line(entry.line):
-                add_once(transcripts[-1].fields, entry.key, entry)
+            add_once(transcripts[-1].fields, entry.key, entry)
     return transcripts
 
 
@@ -124,7 +122,7 @@ def _take_last_titles(transcript: Transcript) -> list[Entry]:
     """Titles at the end stand above the next header, and belong to that game."""
     entries, taken = transcript.entries, []
     while entries and entries[-1].kind in (Kind.TITLE, Kind.GAP):
-        if tells_of_an_ending(entries[-1].text):
+        if tells_of_an_ending(entries[-1]):
             break
         taken.append(entries.pop())
     return taken[::-1]
@@ -132,7 +130,7 @@ def _take_last_titles(transcript: Transcript) -> list[Entry]:
 
 def _add(transcript: Transcript, entry: Entry) -> None:
     if entry.kind is not Kind.NOTE and _SANMILL_FEN.search(entry.text):
-        raise InputError(
+        raise entry.fault(
             "this is Sanmill's FEN, which this release cannot read: "
             "write the position as in 'W d5 / d6 / 8 8'"
         )
@@ -148,9 +146,9 @@ def _add(transcript: Transcript, entry: Entry) -> None:
             add_once(transcript.tags, key, entry)
     elif entry.kind is Kind.VARIATION:
         if not transcript.has_moves:
-            raise InputError("a variation in ( ) comes after the move that it replaces")
+            raise entry.fault("a variation in ( ) comes after the move that it replaces")
     elif entry.kind is Kind.TEXT and entry.text.startswith("["):
-        raise InputError(f'cannot read {quoted(entry.text)}: a tag is written [Name "value"]')
+        raise entry.fault(f'cannot read {quoted(entry.text)}: a tag is written [Name "value"]')
     else:
         transcript.entries.append(entry)
         transcript.has_moves |= entry.kind is Kind.TEXT
@@ -158,7 +156,7 @@ def _add(transcript: Transcript, entry: Entry) -> None:
 
 def _add_field(transcript: Transcript, entry: Entry) -> None:
     if entry.key == "format" and entry.text != str(FORMAT_VERSION):
-        raise InputError(f"this release reads format {FORMAT_VERSION}, not {quoted(entry.text)}")
+        raise entry.fault(f"this release reads format {FORMAT_VERSION}, not {quoted(entry.text)}")
     if entry.key in _KEYS:
         add_once(transcript.footer if transcript.has_moves else transcript.fields, entry.key, entry)
     elif (
@@ -167,6 +165,6 @@ def _add_field(transcript: Transcript, entry: Entry) -> None:
         # A later release may add to the header. Like a title, that must not hide a move.
         transcript.entries.append(Entry(entry.line, Kind.TITLE, f"{entry.key} {entry.text}"))
     else:
-        raise InputError(
+        raise entry.fault(
             f"unknown field {quoted(entry.key)}: write moves bare, and start a comment with #"
         )

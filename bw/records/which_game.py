@@ -7,8 +7,8 @@ from contextlib import suppress
 from bw.core.game import Game
 from bw.core.games import game_names, load_game, load_named_game
 from bw.core.position import Position
-from bw.core.position_input import read_position
-from bw.records.entries import Entry, Fields, Kind, at_line
+from bw.records.entries import Entry, Fields, Kind
+from bw.records.move_lists import position_in
 from bw.records.replay import Replay
 from bw.records.series import Series
 from bw.records.transcripts import Transcript
@@ -17,18 +17,16 @@ from bw.text.reports import some
 from tablegen.errors import InputError
 
 
-def game_in_header(fields: Fields, known: Sequence[Game]) -> Game:
-    """The first of `known` that the header means, or else a named game."""
+def game_in_header(fields: Fields, known: Sequence[Game] = ()) -> Game:
+    """The first of `known` that the header means, or else the named game of its name."""
     name = fields["game"].text
     for game in known:
         with suppress(InputError):
             check_game(fields, game)
             return game
     titled = (game for game in map(load_game, game_names()) if _is_called(game, name))
-    with at_line(fields["game"].line):
-        if not (named := load_named_game(name.lower()) or next(titled, None)):
-            raise InputError(f"{quoted(name)} is not a named game: give its rules file too")
-    check_game(fields, named)
+    if not (named := load_named_game(name.lower()) or next(titled, None)):
+        raise fields["game"].fault(f"{quoted(name)} is not a named game: give its rules file too")
     return named
 
 
@@ -38,11 +36,9 @@ def check_game(fields: Fields, game: Game) -> None:
     if rules and rules.text.lower() == game.rules.fingerprint:
         return
     if name and not _is_called(game, name.text):
-        with at_line(name.line):
-            raise InputError(f"this is a game of {quoted(name.text)}, not of {game.name}")
+        raise name.fault(f"this is a game of {quoted(name.text)}, not of {game.name}")
     if rules:
-        with at_line((name or rules).line):
-            raise InputError(f"the rules of {game.name} were different when this was played")
+        raise (name or rules).fault(f"the rules of {game.name} were different when this was played")
 
 
 def _is_called(game: Game, name: str) -> bool:
@@ -121,29 +117,23 @@ def _slips(game: Game, replays: list[Replay]) -> int:
     """How many different moves and positions could not be written so in `game`, up to two."""
     strange: set[str] = set()
     for replay in replays:
-        start = _position(game, replay.start) if replay.start else Position.start(game)
+        start = position_in(game, replay.start.text) if replay.start else Position.start(game)
         if replay.start and not start:
             strange.add(replay.start.text)
         drops = sum((start or replay.record.positions[0]).hands)
         for ply, entry in enumerate(replay.written):
-            is_move = entry.kind is Kind.MOVES
-            if not (_is_move(game, entry.text, ply < drops) if is_move else _position(game, entry)):
+            if not _could_be_written(game, entry, is_placing=ply < drops):
                 strange.add(entry.text)
             if len(strange) > 1:
                 return 2
     return len(strange)
 
 
-def _position(game: Game, entry: Entry) -> Position | None:
+def _could_be_written(game: Game, ply: Entry, is_placing: bool) -> bool:
+    if ply.kind is Kind.POSITION:
+        return position_in(game, ply.text) is not None
     try:
-        return read_position(game, entry.text)
-    except InputError:
-        return None
-
-
-def _is_move(game: Game, text: str, is_placing: bool) -> bool:
-    try:
-        request = game.notation.parse_move(text)
+        request = game.notation.parse_move(ply.text)
     except InputError:
         return False
     return (request.origin is None) == is_placing and (

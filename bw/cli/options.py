@@ -8,13 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from bw.cli.output import tell
 from bw.core.game import Game
 from bw.core.games import load_game, without_centre_opening
 
 if TYPE_CHECKING:
     from bw.records.reading import Reading
-    from bw.records.record import GameRecord
 
 Command = Callable[..., Any]
 
@@ -54,23 +52,13 @@ def find_game(name: str, no_centre_opening: bool) -> Game:
 
 def find_records(path: Path, name: str | None, no_centre_opening: bool) -> list["Reading"]:
     """With no name, each game is the one that the file shows it to be."""
-    from bw.records.record_file import read_records  # a probe starts sooner without it
+    from bw.records.reading import read_records  # a probe starts sooner without it
 
     readings = read_records(path, find_game(name, no_centre_opening) if name else None)
     if no_centre_opening and not name:
         again = read_records(path, without_centre_opening(readings[0].record.game))
         return [old._replace(record=new.record) for old, new in zip(readings, again, strict=True)]
     return readings
-
-
-def find_record(path: Path, name: str | None, no_centre_opening: bool) -> "GameRecord":
-    """For a file of one game. It tells the user whatever they should know of how that was read."""
-    from bw.records.record_file import only_game
-
-    record, remarks = only_game(find_records(path, name, no_centre_opening), path)
-    for remark in remarks:
-        tell(remark)
-    return record
 
 
 def game_argument(command: Command) -> Command:

@@ -5,7 +5,6 @@ from bw.explorer.library import Library
 from bw.explorer.line_report import record_report
 from bw.explorer.messages import Fields
 from bw.explorer.steps import RecordReport
-from bw.records.credits import credit
 from bw.records.reading import read_games_assuming
 from bw.records.record import GameRecord
 from bw.tables.tablebase import Tablebase
@@ -37,7 +36,7 @@ def review(
 
 
 def _label(record: GameRecord) -> str:
-    players = [credit(record, side) for side in Side]
+    players = [record.credit(side) for side in Side]
     names = "" if set(players) == {"?"} else f"{' against '.join(players)}, "
     ending = record.ending()
     return f"{names}{plies_text(len(record.moves))}, {ending.headline if ending else 'unfinished'}"

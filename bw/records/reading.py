@@ -5,6 +5,7 @@ the games under one header, and `replay` plays each of them.
 """
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from bw.core.game import Game
@@ -13,12 +14,22 @@ from bw.records.replay import Replay
 from bw.records.series import Series
 from bw.records.transcripts import Transcript, transcripts_of
 from bw.records.which_game import check_game, game_in_header, recognise, taken_for
+from bw.text.reading import read_text
 from tablegen.errors import InputError
 
 
 class Reading(NamedTuple):
     record: GameRecord
     remarks: list[str]  # what the user should hear of how the text was read
+
+
+def read_records(path: Path, game: Game | None) -> list[Reading]:
+    """Without `game`, each is the game that the file shows it to be."""
+    text = read_text(path)
+    try:
+        return read_games(text, game)
+    except InputError as error:
+        raise type(error)(f"{path}: {error}") from None
 
 
 def read_games(text: str, game: Game | None = None) -> list[Reading]:

@@ -1,5 +1,6 @@
 """A game being played: its moves, who made them, and how it ended."""
 
+import re
 from typing import NamedTuple
 
 from bw.core.game import Side
@@ -11,6 +12,7 @@ from tablegen.errors import IllegalMoveError
 PLY_CAP = 500
 HUMAN = "human"
 
+_HANDOVER = re.compile(r", then (.+?) from ply ([0-9]{1,10})(?=, then |$)")
 _HOW_LOST = {
     Reason.BLOCKED: "has no legal move",
     Reason.TOO_FEW: "is down to two men",
@@ -91,6 +93,25 @@ class GameRecord(History):
             if spells and spells[-1].first_ply == len(self.moves):
                 spells.pop()
         return self.moves.pop()
+
+    def credit(self, side: Side) -> str:
+        """Who played the side, as in "human" or "human, then computer (easy) from ply 7"."""
+        spells, result = self.spells[side], self.result()
+        has_a_part = not result or result.reason is Reason.RESIGNATION
+        if not spells or (has_a_part and spells[-1].player != self.names[side]):
+            spells = [*spells, Spell(self.names[side], len(self.moves) + 1)]
+        return spells[0].player + "".join(f", then {who} from ply {ply}" for who, ply in spells[1:])
+
+    def share_credit(self) -> None:
+        """Reads names that `credit` wrote, once the moves have been replayed under them."""
+        names = list(self.names)
+        for side in Side:
+            later = [Spell(who, int(ply)) for who, ply in _HANDOVER.findall(names[side])]
+            if later and self.spells[side]:
+                first = self.spells[side][0]._replace(player=_HANDOVER.sub("", names[side]))
+                played = [spell for spell in later if spell.first_ply <= len(self.moves)]
+                self.spells[side][:], names[side] = [first, *played], later[-1].player
+        self.names = names[0], names[1]
 
     def forfeit(self, loser: Side, reason: Reason) -> None:
         self._forfeit = Result(loser.opponent, reason)

@@ -1,16 +1,16 @@
-"""Our own game record as text, and the files that hold games."""
+"""Writes our own game record, as text or to a file."""
 
+import os
 import re
+from contextlib import suppress
 from pathlib import Path
 
-from bw.core.game import Game, Side
+from bw.core.game import Side
 from bw.notation.base import column_width
-from bw.records.credits import credit
-from bw.records.reading import Reading, read_games
 from bw.records.record import GameRecord
 from bw.records.transcripts import FORMAT_VERSION
 from bw.text.quoting import printable
-from bw.text.reading import read_text, split_lines, without_empty_cells
+from bw.text.reading import split_lines, without_empty_cells
 from bw.text.replacing import start_of
 from bw.text.writing import is_stream, write_whole
 from tablegen.errors import Error, InputError
@@ -21,44 +21,7 @@ _BYTES_THAT_SHOW_THE_KIND = 1 << 16
 
 
 def format_record(record: GameRecord) -> str:
-    width = move_width(record)
-    lines = (move_line(record, ply, width) for ply in range(1, len(record.moves) + 1))
-    return "".join([header_text(record), *lines, footer_text(record)])
-
-
-def header_text(record: GameRecord) -> str:
-    game, result = record.game, record.result()
-    fields = {
-        "format": FORMAT_VERSION,
-        "game": printable(game.name),
-        "rules": game.rules.fingerprint,
-        "start": record.positions[0],
-        "first": _one_line(credit(record, Side.FIRST)),
-        "second": _one_line(credit(record, Side.SECOND)),
-        "ply-cap": record.ply_cap,
-    }
-    if result:
-        fields["winner"] = "none" if result.winner is None else game.players[result.winner]
-        fields["reason"] = result.reason
-    return "".join(f"{key}: {value}\n" for key, value in fields.items()) + "\n"
-
-
-def move_width(record: GameRecord, skipped_plies: int = 0) -> int:
-    return column_width(record.moves[skipped_plies:], 7)
-
-
-def move_line(record: GameRecord, ply: int, width: int) -> str:
-    remark = f"{record.positions[ply]}  {_one_line(record.notes[ply - 1])}".rstrip()
-    return f"{ply:3}. {record.moves[ply - 1]!s:{width}} # {remark}\n"
-
-
-def footer_text(record: GameRecord) -> str:
-    rows = [*record.position.board().splitlines(), record.describe_result()]
-    return "\n" + "".join(f"# {row}\n" for row in rows)
-
-
-def _one_line(text: str) -> str:
-    return printable(" ".join(text.split()))[:1000]
+    return SavedRecord(record).text
 
 
 def write_record(record: GameRecord, path: Path) -> None:
@@ -81,18 +44,109 @@ def check_replaceable(path: Path) -> None:
         raise InputError(f"{path} is not a game record, so it is left as it is: name another file")
 
 
-def read_records(path: Path, game: Game | None) -> list[Reading]:
-    """Without `game`, each is the game that the file shows it to be."""
-    text = read_text(path)
-    try:
-        return read_games(text, game)
-    except InputError as error:
-        raise type(error)(f"{path}: {error}") from None
+class SavedRecord:
+    """The text of a record as it was at some moment.
 
+    A file that holds it is kept up to date at a cost that does not grow with the game.
+    """
 
-def only_game(readings: list[Reading], path: Path) -> Reading:
-    if len(readings) > 1:
-        raise InputError(
-            f"{path} holds {len(readings)} games: put the one you want in a file of its own"
+    def __init__(self, record: GameRecord) -> None:
+        self._header = _header_text(record)
+        self._width = _move_width(record)
+        self._lines: list[str] = []
+        self._lines += self._new_lines(record)
+        self._footer = _footer_text(record)
+        self._position = record.position
+        self._file: tuple[int, ...] | None = None  # as we left it
+
+    @property
+    def text(self) -> str:
+        return "".join([self._header, *self._lines, self._footer])
+
+    def write(self, path: Path) -> None:
+        write_whole(path, self.text)
+        with suppress(OSError):
+            self._file = _identity(path.stat())
+
+    def extend(self, record: GameRecord, path: Path) -> bool:
+        """Writes only the new moves and the board under them, if nothing else has changed.
+
+        Otherwise, or if that fails, it returns False and the file is as it was.
+        """
+        if not self._is_start_of(record):
+            return False
+        lines, footer = self._new_lines(record), _footer_text(record)
+        try:
+            with path.open("r+b", buffering=0) as file:
+                if _identity(os.fstat(file.fileno())) != self._file:
+                    return False
+                _replace_end(file.fileno(), self._footer, "".join([*lines, footer]))
+                self._file = _identity(os.fstat(file.fileno()))
+        except OSError:
+            return False
+        self._lines += lines
+        self._footer, self._position = footer, record.position
+        return True
+
+    def _is_start_of(self, record: GameRecord) -> bool:
+        plies = len(self._lines)
+        # A move that is taken back and made again gives a new `Position` object. So if the very
+        # object that was saved is still in place, no move before it has changed.
+        return (
+            plies < len(record.moves)
+            and record.positions[plies] is self._position
+            and _header_text(record) == self._header
+            and _move_width(record, plies) <= self._width
         )
-    return readings[0]
+
+    def _new_lines(self, record: GameRecord) -> list[str]:
+        lines = []
+        for ply in range(len(self._lines) + 1, len(record.moves) + 1):
+            remark = f"{record.positions[ply]}  {_one_line(record.notes[ply - 1])}".rstrip()
+            lines.append(f"{ply:3}. {record.moves[ply - 1]!s:{self._width}} # {remark}\n")
+        return lines
+
+
+def _header_text(record: GameRecord) -> str:
+    game, result = record.game, record.result()
+    fields = {
+        "format": FORMAT_VERSION,
+        "game": printable(game.name),
+        "rules": game.rules.fingerprint,
+        "start": record.positions[0],
+        "first": _one_line(record.credit(Side.FIRST)),
+        "second": _one_line(record.credit(Side.SECOND)),
+        "ply-cap": record.ply_cap,
+    }
+    if result:
+        fields["winner"] = "none" if result.winner is None else game.players[result.winner]
+        fields["reason"] = result.reason
+    return "".join(f"{key}: {value}\n" for key, value in fields.items()) + "\n"
+
+
+def _move_width(record: GameRecord, skipped_plies: int = 0) -> int:
+    return column_width(record.moves[skipped_plies:], 7)
+
+
+def _footer_text(record: GameRecord) -> str:
+    rows = [*record.position.board().splitlines(), record.describe_result()]
+    return "\n" + "".join(f"# {row}\n" for row in rows)
+
+
+def _one_line(text: str) -> str:
+    return printable(" ".join(text.split()))[:1000]
+
+
+def _identity(status: os.stat_result) -> tuple[int, ...]:
+    return status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns
+
+
+def _replace_end(descriptor: int, old: str, new: str) -> None:
+    """It makes a single write, so a program that is stopped cannot leave half of the text."""
+    size, before, after = os.fstat(descriptor).st_size, old.encode(), new.encode()
+    offset = size - len(before)
+    if os.pwrite(descriptor, after, offset) < len(after):  # the disk is full
+        os.ftruncate(descriptor, size)
+        os.pwrite(descriptor, before, offset)
+        raise OSError("there is no room for the move")
+    os.fsync(descriptor)

@@ -6,7 +6,6 @@ from bw.core.game import Game, Side
 from bw.core.position import Move, Position
 from bw.core.position_input import read_position
 from bw.engine.history import UNCAPPED
-from bw.records.credits import share_credit
 from bw.records.endings import apply_ending
 from bw.records.entries import Entry, Fields, Kind, at_line
 from bw.records.move_lists import moves_in
@@ -50,7 +49,7 @@ class Replay:
                 (self._count if entry.kind is Kind.NUMBER else self._state_result)(entry)
 
     def finish(self) -> None:
-        share_credit(self.record)
+        self.record.share_credit()
         if "ply-cap" not in self.fields and "format" not in self.fields:
             self.record.ply_cap = PLY_CAP * (len(self.record.moves) // PLY_CAP + 1)
             self.record.has_had_cap = False

@@ -9,7 +9,8 @@ from click.core import ParameterSource
 
 from bw.cli import FAILURE
 from bw.cli.computer import Computer, computer_options
-from bw.cli.options import find_game, find_record, no_centre_option, tables_option
+from bw.cli.options import find_game, find_records, no_centre_option, tables_option
+from bw.cli.output import tell
 from bw.cli.playing.saving import Saver
 from bw.cli.playing.session import Session
 from bw.cli.playing.sitting import Sitting
@@ -67,7 +68,14 @@ def command(
     if load and start:
         raise click.UsageError("give --from or --load, not both")
     if load:
-        record = find_record(load, name, no_centre_opening)
+        readings = find_records(load, name, no_centre_opening)
+        if len(readings) > 1:
+            raise InputError(
+                f"{load} holds {len(readings)} games: put the one you want in a file of its own"
+            )
+        record, remarks = readings[0]
+        for remark in remarks:
+            tell(remark)
         if ply_cap and ply_cap < len(record.moves):
             raise InputError(f"--ply-cap is {ply_cap}, but {load} has {len(record.moves)} plies")
         computer = _at_saved_level(computer, record)

@@ -9,8 +9,7 @@ from pathlib import Path
 
 from bw.cli.output import complain, tell
 from bw.records.record import GameRecord
-from bw.records.record_file import check_replaceable, format_record
-from bw.records.saved_record import SavedRecord
+from bw.records.record_file import SavedRecord, check_replaceable, format_record
 from bw.text.reading import read_text
 from bw.text.writing import is_stream, write_whole
 from tablegen.errors import Error

@@ -5,7 +5,7 @@ Values here are for the side that chooses the move, and count the move itself.
 
 from collections import Counter
 from contextlib import suppress
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from bw.core.position import Move, Position
 from bw.engine.analysis import Analysis, Candidate, Certainty
@@ -28,7 +28,6 @@ HINT_LIMIT = Limit(nodes=2_000_000, best_only=True)
 
 class Hint(NamedTuple):
     move: Move
-    kind: Literal["wins", "holds", "delays", "guess"]
     value: Value | None  # None for a guess
     words: str  # whole sentences, as in "Try d4. It wins in 3 plies."
 
@@ -55,7 +54,7 @@ def _table_hint(analysis: Analysis, moves: list[Move], name: Namer) -> Hint:
         wins = sum(each.value.outcome is Outcome.WIN for each in analysis.moves)
         return _forced_hint(best.move, best.value, is_only_win=wins == 1 < len(analysis.moves))
     if not analysis.is_exact:
-        return Hint(best.move, "guess", None, f"It looks best, but {TOO_MANY_LINES}.")
+        return Hint(best.move, None, f"It looks best, but {TOO_MANY_LINES}.")
     if best.value != DRAW:
         return _forced_hint(best.move, best.value)
     if analysis.best.in_theory < DRAW:
@@ -66,10 +65,10 @@ def _table_hint(analysis: Analysis, moves: list[Move], name: Namer) -> Hint:
 def _forced_hint(move: Move, value: Value, is_only_win: bool = False) -> Hint:
     if value.outcome is Outcome.WIN:
         only = " No other move wins." if is_only_win else ""
-        return Hint(move, "wins", value, f"It wins {_when(value)}.{only}")
+        return Hint(move, value, f"It wins {_when(value)}.{only}")
     length = plies_text(value.plies or 0)
     reason = f"Every move loses to best play; none holds out longer than its {length}."
-    return Hint(move, "delays", value, reason)
+    return Hint(move, value, reason)
 
 
 def _escape_hint(analysis: Analysis, best: Candidate) -> Hint:
@@ -80,7 +79,7 @@ def _escape_hint(analysis: Analysis, best: Candidate) -> Hint:
         reason = "It can hold out until the ply cap."
     else:
         reason = f"{_opponent(analysis.position)}'s quickest win would then run into a repetition."
-    return Hint(best.move, "holds", DRAW, f"{reason} {_how_many_hold(analysis.moves)}")
+    return Hint(best.move, DRAW, f"{reason} {_how_many_hold(analysis.moves)}")
 
 
 def _drawn_hint(analysis: Analysis, moves: list[Move], name: Namer) -> Hint:
@@ -103,7 +102,7 @@ def _drawn_hint(analysis: Analysis, moves: list[Move], name: Namer) -> Hint:
     if not can_lose and (losing := replies[move][0]):
         legal = counted(replies[move][1], "reply", "replies")
         sentences.append(f"After it, {losing} of {_opponent(position)}'s {legal} would lose.")
-    return Hint(move, "holds", DRAW, " ".join(filter(None, sentences)))
+    return Hint(move, DRAW, " ".join(filter(None, sentences)))
 
 
 def _how_many_hold(candidates: list[Candidate]) -> str:
@@ -168,11 +167,11 @@ def _searched_hint(analysis: Analysis, searched: list[Move]) -> Hint:
             return _forced_hint(best.move, best.value)
         if best.is_spoiled:
             reason = f"Its {best.in_theory} would come after the ply cap."
-            return Hint(best.move, "holds", DRAW, reason)
+            return Hint(best.move, DRAW, reason)
     reason = f"It looks best {plies_text(analysis.depth)} ahead; only a table could be sure."
     if draw_claims(analysis.history, [best.move]):
         reason = f"It draws at once by repetition. {reason}"
-    return Hint(best.move, "guess", None, reason)
+    return Hint(best.move, None, reason)
 
 
 def _opponent(position: Position) -> str:

@@ -143,13 +143,11 @@ class Review:
         times, result = counted(len(self.mistakes), "time"), self.record.result()
         if not result:
             return f"The game is not decided yet; its value has changed {times}."
+        summary = f"No move decided the game, though its value changed {times}."
         if result.winner is None:
             last = self.mistakes[-1]
-            return (
-                f"No move decided the game, though its value changed {times}. "
-                f"At ply {last.ply}, {self._told(last)}"
-            )
-        return f"No move decided the game, though its value changed {times}."
+            return f"{summary} At ply {last.ply}, {self._told(last)}"
+        return summary
 
     def _gaps(self) -> str:
         plies = f"{'ply' if len(self.ungraded) == 1 else 'plies'} {some(self.ungraded)}"

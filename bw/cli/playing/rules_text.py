@@ -20,11 +20,11 @@ _GAP = " " * 4
 
 def goal(game: Game) -> str:
     rules = game.rules
-    names = list(dict.fromkeys(_name_of(figure) for figure in _figures(game)))
-    if None in names:
-        names = [*filter(None, names), "a shape that rules shows"]
+    names = dict.fromkeys(_name_of(figure) for figure in _figures(game))
     shapes = " or ".join(filter(None, names))
-    if shapes and game.style == "points" and not rules.captures and "rules" not in shapes:
+    if None in names:
+        shapes = " or ".join([*filter(None, names), "a shape that rules shows"])
+    elif shapes and game.style == "points" and not rules.captures:
         shapes += " (rules shows which)"
     if rules.captures:
         mill = f"A mill is {shapes}, and takes a {game.notation.piece_word}."

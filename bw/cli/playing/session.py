@@ -259,16 +259,15 @@ class Session:
         self._show_change()
 
     def _switch_coach(self, setting: str) -> None:
-        if setting.lower() not in ("", "on", "off"):
-            raise InputError("type coach, or coach off")
-        if wanted := setting.lower() != "off":
+        if setting.lower() == "off":
+            self._coaching = False
+            tell("The coach is off.")
+        elif setting.lower() in ("", "on"):
             self._need_table("the coach")
-        self._coaching = wanted
-        tell(
-            "The coach will speak when a move changes the outcome."
-            if wanted
-            else "The coach is off."
-        )
+            self._coaching = True
+            tell("The coach will speak when a move changes the outcome.")
+        else:
+            raise InputError("type coach, or coach off")
 
     def _level(self, name: str) -> None:
         if not name:
@@ -277,15 +276,13 @@ class Session:
         level = level_named(name)
         self._sitting.set_level(level.name)
         self._saver.update_log(self._record)
-        searches = self._sitting.lacks_table
-        manner = (
-            "has no table, so it searches as far as time allows" if searches else level.description
-        )
+        manner = level.description
+        if self._sitting.lacks_table:
+            manner = "has no table, so it searches as far as time allows"
         tell(f"The level is now {level.name}: it {manner}.")
 
     def _review(self) -> None:
         self._need_table("a review")
-        assert self._sitting.tablebase
         say(*Review(self._sitting.tablebase, self._record, self._name).lines())
 
     def _need_table(self, purpose: str) -> None:

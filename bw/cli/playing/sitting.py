@@ -25,7 +25,6 @@ class Sitting:
         self._undone: list[list[tuple[Move, str, str]]] = []  # each undo's moves, notes and makers
         self._tablebase = computer.open_table(self.game, tables, self.has_computer)
         self._seat_computer()
-        self._name_players()
 
     @property
     def has_computer(self) -> bool:
@@ -56,7 +55,6 @@ class Sitting:
         self._tablebase = open_or_build(self.game, self._tables, whole=True)
         if self.lacks_table:
             self._seat_computer()
-            self._name_players()
 
     def computers_choice(self) -> Choice:
         record = self.record
@@ -97,7 +95,6 @@ class Sitting:
         self._tablebase = computer.open_table(self.game, self._tables) or self._tablebase
         self.computer = computer
         self._seat_computer()
-        self._name_players()
 
     def rematch(self, side: Side | None) -> None:
         """Begins again from the same start. With a `side`, the human plays that side alone."""
@@ -111,6 +108,7 @@ class Sitting:
     def _seat_computer(self) -> None:
         self._agent = self.computer.agent(self.game, self._tablebase)
         self.lacks_table = self.computer.uses_table and self._tablebase is None
+        self._name_players()
 
     def _name_players(self) -> None:
         """A finished game keeps the names of those who played it."""

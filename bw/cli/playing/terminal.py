@@ -113,13 +113,11 @@ class TerminalSession(Session):
             tell(*wrapped(f"Type one of {', '.join(sorted(captures))}, or undo for another move."))
 
     def _hint(self) -> None:
-        self._refuse_if_over()
         tell(*wrapped(hint(self._record, self._sitting.tablebase, self._name).words))
 
     def _list_moves(self) -> None:
         self._refuse_if_over()
-        moves = self._record.position.legal_moves()
-        say(*listed("", map(self._name, moves)))
+        say(*listed("", map(self._name, self._record.position.legal_moves())))
 
     def _evaluate(self) -> None:
         self._refuse_if_over()

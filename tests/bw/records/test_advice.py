@@ -58,7 +58,7 @@ def test_a_drop_is_named_as_people_say_it(teeko):
 def test_a_hint_does_not_walk_into_a_repetition(teeko, has_table):
     found = hint(record_of("teeko", *SHUFFLED), teeko if has_table else None)
     assert str(found.move) != "12 13"
-    assert found.kind == "wins" or not has_table
+    assert not has_table or found.value.outcome is bw.Outcome.WIN
 
 
 def test_the_coach_and_the_review_see_a_repetition_throw_a_win_away(teeko):
@@ -101,7 +101,7 @@ def test_what_cannot_be_worked_out_is_not_guessed(teeko, monkeypatch):
     monkeypatch.setattr(outlook, "MOST_POSITIONS", 0)
     record = record_of("teeko", *SHUFFLED)
     found, review = hint(record, teeko), Review(teeko, record)
-    assert (found.kind, found.value) == ("guess", None)
+    assert found.value is None
     assert TOO_MANY_LINES in found.words
     assert review.fields()["ungraded_plies"] == [6, 7]
     assert review.headline.startswith("Not graded: plies 6, 7, where")
@@ -112,8 +112,8 @@ def test_what_cannot_be_worked_out_is_not_guessed(teeko, monkeypatch):
 def test_without_a_table_a_hint_is_steady_and_the_coach_is_silent():
     record = record_of("teeko", "R 10 11 13 25 4 5 18 22")
     assert hint(record, None) == hint(record, None)
-    assert hint(record, None).kind == "guess"
-    assert hint(record_of("teeko", "B 7 8 12 0 1 2 3 0"), None).kind == "wins"
+    assert hint(record, None).value is None
+    assert hint(record_of("teeko", "B 7 8 12 0 1 2 3 0"), None).value.outcome is bw.Outcome.WIN
     assert not coach(record_of("teeko", "R 10 11 13 25 4 5 18 22", "18 17"), None)
 
 

@@ -268,7 +268,7 @@ def check_game(tablebase, record, random):
         for table in (tablebase, None):
             hint = hints.hint(before, table, name)
             scene = Scene(tablebase, before, hint.move)
-            scene.is_guess = hint.kind == "guess" and table is None
+            scene.is_guess = hint.value is None and table is None
             check_all(hint.words, scene)
             assert hint.value == (None if scene.is_guess else scene.value)
         scenes.append(scene := Scene(tablebase, before, move))

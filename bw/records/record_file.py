@@ -11,13 +11,21 @@ from bw.records.record import GameRecord
 from bw.records.transcripts import FORMAT_VERSION
 from bw.text.quoting import printable
 from bw.text.reading import split_lines, without_empty_cells
-from bw.text.replacing import start_of
-from bw.text.writing import is_stream, write_whole
-from tablegen.errors import Error, InputError
+from bw.text.replacing import FileKind, start_of
+from bw.text.writing import write_whole
 
 # Once its comments are left out, each of our records begins so, perhaps under one line of title.
 _OUR_HEADER = re.compile(r"([^=\n]*\n)?format: ?[0-9]+\ngame:.*\nrules:", re.IGNORECASE)
 _BYTES_THAT_SHOW_THE_KIND = 1 << 16
+
+
+def _is_record_or_blank(path: Path) -> bool:
+    start = start_of(path, _BYTES_THAT_SHOW_THE_KIND)
+    lines = (without_empty_cells(line.partition("#")[0]) for line in split_lines(start))
+    return not start.strip() or bool(_OUR_HEADER.match("\n".join(filter(None, lines))))
+
+
+RECORD = FileKind("a game record", _is_record_or_blank)
 
 
 def format_record(record: GameRecord) -> str:
@@ -25,23 +33,7 @@ def format_record(record: GameRecord) -> str:
 
 
 def write_record(record: GameRecord, path: Path) -> None:
-    check_replaceable(path)
-    write_whole(path, format_record(record))
-
-
-def check_replaceable(path: Path) -> None:
-    """A record may take the place only of another, or of an empty file."""
-    if is_stream(path):
-        return
-    try:
-        start = start_of(path, _BYTES_THAT_SHOW_THE_KIND)
-    except PermissionError as error:
-        raise Error(f"cannot write {path}: {error.strerror}") from None
-    except (OSError, ValueError):
-        return  # there is no such file, and writing will say why if there cannot be one
-    lines = (without_empty_cells(line.partition("#")[0]) for line in split_lines(start))
-    if start.strip() and not _OUR_HEADER.match("\n".join(filter(None, lines))):
-        raise InputError(f"{path} is not a game record, so it is left as it is: name another file")
+    RECORD.write(path, format_record(record))
 
 
 class SavedRecord:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from bw.cli.output import complain, tell
 from bw.records.record import GameRecord
-from bw.records.record_file import SavedRecord, check_replaceable, format_record
+from bw.records.record_file import RECORD, SavedRecord, format_record
 from bw.text.reading import read_text
 from bw.text.writing import is_stream, write_whole
 from tablegen.errors import Error
@@ -22,7 +22,7 @@ class Saver:
 
     def __init__(self, log: Path | None) -> None:
         if log:
-            check_replaceable(log)
+            RECORD.check(log)
         self.log_is_behind = False
         self._log = log
         self._saves: dict[str, SavedRecord] = {}  # this game's last save to each real path
@@ -65,7 +65,7 @@ class Saver:
         earlier = self._saves.get(real_path)
         if earlier and earlier.extend(record, path):
             return
-        check_replaceable(path)
+        RECORD.check(path)
         held = _text_in(path)
         if held is None or held not in (earlier and earlier.text, self._backed_up.get(real_path)):
             _back_up(path)

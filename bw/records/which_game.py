@@ -7,7 +7,7 @@ from contextlib import suppress
 from bw.core.game import Game
 from bw.core.games import game_names, load_game, load_named_game
 from bw.core.position import Position
-from bw.records.entries import Entry, Fields, Kind
+from bw.records.entries import Entry, Fields, Kind, at_line
 from bw.records.move_lists import position_in
 from bw.records.replay import Replay
 from bw.records.series import Series
@@ -25,8 +25,9 @@ def game_in_header(fields: Fields, known: Sequence[Game] = ()) -> Game:
             check_game(fields, game)
             return game
     titled = (game for game in map(load_game, game_names()) if _is_called(game, name))
-    if not (named := load_named_game(name.lower()) or next(titled, None)):
-        raise fields["game"].fault(f"{quoted(name)} is not a named game: give its rules file too")
+    with at_line(fields["game"].line):
+        if not (named := load_named_game(name.lower()) or next(titled, None)):
+            raise InputError(f"{quoted(name)} is not a named game: give its rules file too")
     return named
 
 

@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 from one_record import parse_record, read_record
-from support import ROOT
+from support import ROOT, run_bw
 
 from bw import (
     Error,
@@ -88,7 +88,6 @@ def test_encodings(tmp_path, encoding):
         ("R 1 2 3 4 6 7 8 0\nB 0 0 0 0 0 0 0 0", "line 2: the game is over"),
         ("1\n6\n2\n7\n3\n8\n4\n9", "line 8: the game is over"),
         ("0 7\nreason: time", "line 2: the game is said to end by 'time'"),
-        (STORED * 2, "holds 2 games"),
         (STORED.replace("format: 1", "format: 2"), "line 1: this release reads format 1"),
         (STORED.replace("winner: Black", "winner: Red"), "line 8: the winner is said to be 'Red'"),
         (STORED.replace("reason: shape", "reason: time"), "line 9: the game is said to end"),
@@ -101,6 +100,12 @@ def test_encodings(tmp_path, encoding):
 def test_refusals_name_the_line(text, message):
     with pytest.raises(InputError, match=message):
         parse_record(text, TEEKO)
+
+
+def test_two_records_in_a_file_cannot_be_played_on(tmp_path):
+    (tmp_path / "two").write_text(STORED * 2)
+    done = run_bw("play", "teeko", "--load", "two", cwd=tmp_path)
+    assert (done.returncode, "two holds 2 games" in done.stderr) == (2, True)
 
 
 def test_a_list_needs_its_game():

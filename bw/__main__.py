@@ -1,5 +1,7 @@
 """Where the commands start. It imports next to nothing before it can answer Ctrl-C."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -10,8 +12,14 @@ def main(arguments: list[str] | None = None) -> None:
     interruptible = signal.getsignal(signal.SIGINT) is signal.default_int_handler
     if interruptible:
         signal.signal(signal.SIGINT, _leave)
+    # Python's collector would walk all that is imported several times on the way in, and again on
+    # the way out. That finds nothing, and takes a tenth of a short command's time.
+    gc.disable()
     from bw import cli
 
+    gc.freeze()
+    gc.enable()
+    atexit.register(gc.freeze)
     if interruptible:
         signal.signal(signal.SIGINT, signal.default_int_handler)
     cli.main(arguments)

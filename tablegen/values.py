@@ -46,11 +46,12 @@ class Value:
     plies: int | None = None
 
     def __post_init__(self) -> None:
-        if self.outcome not in tuple(Outcome):
-            raise InputError(f"an outcome is 'win', 'draw' or 'loss', not {self.outcome!r}")
-        object.__setattr__(self, "outcome", Outcome(self.outcome))
+        if type(self.outcome) is not Outcome:
+            if self.outcome not in tuple(Outcome):
+                raise InputError(f"an outcome is 'win', 'draw' or 'loss', not {self.outcome!r}")
+            object.__setattr__(self, "outcome", Outcome(self.outcome))
         if self.outcome is not Outcome.DRAW:
-            plies = whole_number(self.plies, f"the plies of a {self.outcome}", least=0)
+            plies = whole_number(self.plies, "the plies of a win or a loss", least=0)
             object.__setattr__(self, "plies", plies)
         elif self.plies is not None:
             raise InputError(f"a draw has no distance, so its plies are None, not {self.plies!r}")

@@ -94,6 +94,10 @@ class Rules:
         for fault in self._faults():
             raise RulesError(fault)
 
+    def __hash__(self) -> int:
+        """Many caches are keyed by rules, and there can be hundreds of shapes to hash."""
+        return hash((self.width, self.height, self.pieces, len(self.shapes)))
+
     def _faults(self) -> Iterator[str]:
         """What the kernels take for granted. A rules file is held to more, in its own words."""
         if min(self.width, self.height) < 1 or not 0 < self.squares <= MAX_SQUARES:

@@ -3,6 +3,7 @@
 import errno
 from contextlib import suppress
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,6 @@ from tablegen.index.graph import groups
 from tablegen.index.sectors import Coverage
 from tablegen.machine.parallel import Workers
 from tablegen.progress import Progress, Reporter, silent
-from tablegen.solver import sectored, sliced
 from tablegen.solver.footprint import estimate, require_room
 from tablegen.solver.pace import Pace
 from tablegen.solver.workshop import Kernel, Workshop
@@ -81,7 +81,10 @@ def build(
 
 
 def kernel_for(rules: Rules) -> Kernel:
-    return sectored.solve_group if rules.needs_sectors else sliced.solve_group
+    """Only the one that is needed is loaded, since a small game takes little longer than that."""
+    name = "sectored" if rules.needs_sectors else "sliced"
+    kernel: Kernel = import_module(f"tablegen.solver.{name}").solve_group
+    return kernel
 
 
 def _write(

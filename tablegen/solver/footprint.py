@@ -10,7 +10,7 @@ from typing import NamedTuple
 from tablegen.board.rules import Rules
 from tablegen.board.symmetry import symmetries_of
 from tablegen.errors import TooLargeError
-from tablegen.index.counting import count_classes, count_edges
+from tablegen.index.counting import count_classes, estimate_edges
 from tablegen.index.graph import after_step
 from tablegen.index.sectors import PLAIN, Coverage, Section, Sector, movement_sectors, sections_of
 from tablegen.machine.cgroups import memory_limits
@@ -42,7 +42,7 @@ class Footprint(NamedTuple):
 
 
 def estimate(rules: Rules, coverage: Coverage | None = None, compress: bool = False) -> Footprint:
-    """Positions and moves are counted exactly. The time also depends on how long the lines are.
+    """Positions are counted exactly. The time also depends on how long the lines are.
 
     With no `coverage`, it is for the whole table.
     """
@@ -64,7 +64,7 @@ def estimate(rules: Rules, coverage: Coverage | None = None, compress: bool = Fa
         seconds = sum(section_effort(section, size) for section, size in sizes.items())
         seconds += sum(links.values()) * LINK_TIME
     else:
-        edges = count_edges(rules, rules.full)
+        edges = estimate_edges(rules, rules.full)
         planes = 5 if rules.can_uncover else 4
         per_class = planes * max(2**rules.full // 8, 32) + 24
         working = entries + count_classes(symmetries, rules.full) * per_class + edges * EDGE_BYTES
@@ -84,7 +84,7 @@ def section_effort(section: Section, entries: int) -> float:
 def _count_links(rules: Rules, sector: Sector) -> int:
     """The edges that the sector solver lists for a sector of the movement phase."""
     if sector.mover_men > rules.flying:
-        return count_edges(rules, sector.on_board)
+        return estimate_edges(rules, sector.on_board)
     flights = sector.on_board * (rules.squares - sector.on_board)
     return count_classes(symmetries_of(rules), sector.on_board) * flights
 

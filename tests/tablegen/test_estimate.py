@@ -9,7 +9,7 @@ import bw
 from tablegen.board.moves import move_table
 from tablegen.board.symmetry import image_of, symmetries_of
 from tablegen.index._index import Index
-from tablegen.index.counting import count_classes, count_edges
+from tablegen.index.counting import count_classes, estimate_edges
 from tablegen.solver.footprint import estimate
 
 # Its symmetries each move only a few squares.
@@ -18,19 +18,19 @@ LOPSIDED = {"pieces": 3, "steps": "anywhere", "lines": "a1 b1 c1"}
 
 @pytest.mark.parametrize("seed", range(15))
 @pytest.mark.parametrize("make", [random_game, random_board_game, random_morris])
-def test_classes_and_edges_are_counted_exactly(make, seed, tmp_path):
+def test_classes_are_counted_exactly_and_edges_by_their_mean(make, seed, tmp_path):
     rules = make(seed, tmp_path).rules
     symmetries, ways = symmetries_of(rules), move_table(rules)
     for on_board in range(rules.full + 1):
-        masks = map(sum, combinations([1 << square for square in range(rules.squares)], on_board))
+        masks = [*map(sum, combinations([1 << n for n in range(rules.squares)], on_board))]
         classes = {min(image_of(mask, each) for each in symmetries) for mask in masks}
         edges = sum(
             bool(mask >> way.origin & 1) and not mask & way.empty and mask & way.taken == way.taken
-            for mask in classes
+            for mask in masks
             for way in ways
         )
         assert count_classes(symmetries, on_board) == len(classes)
-        assert count_edges(rules, on_board) == edges
+        assert estimate_edges(rules, on_board) == edges * len(classes) // len(masks)
 
 
 def test_a_game_whose_symmetries_save_little_is_not_built_unasked(tmp_path):

@@ -1,7 +1,8 @@
 """The manual's examples give what they show, and its links lead somewhere.
 
-A `pycon` block is a doctest. A `console` block is run, and `...` in its output matches anything. A
-`toml` block that opens with a comment is first saved under that name.
+A `pycon` block is a doctest. A `console` block is run, and `...` in its output matches anything.
+Every command in it must succeed, unless it is among the `REFUSED`. A `toml` block that opens with a
+comment is first saved under that name.
 """
 
 import doctest
@@ -21,6 +22,12 @@ import bw
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+SHELL = ["bash", "-e", "-o", "pipefail", "-c"]
+# The examples that show what bad input does. Their exit status is 2.
+REFUSED = {
+    "bw build typo.toml 2>&1",
+    r"printf 'B 7 8 12 0 1 2 3 0\nB 7 7 0 0 1 2 0 0\n' | bw probe teeko --json",
+}
 
 
 def blocks(page, language):
@@ -36,14 +43,15 @@ def console_examples():
 
 
 def transcript(command, typed):
-    """What a terminal shows when each prompt is given its answer."""
-    with pexpect.spawn("sh", ["-c", command], encoding="utf-8") as terminal:
+    """What a terminal shows when each prompt is given its answer, and the exit status."""
+    with pexpect.spawn(SHELL[0], [*SHELL[1:], command], encoding="utf-8", timeout=600) as terminal:
         terminal.logfile_read = screen = io.StringIO()
         for prompt, answer in typed:
             terminal.expect_exact(prompt)
             terminal.sendline(answer)
         terminal.expect(pexpect.EOF)
-    return screen.getvalue()
+        status = terminal.wait()
+    return screen.getvalue(), status
 
 
 @pytest.mark.parametrize(("page", "command", "shown"), list(console_examples()))
@@ -58,10 +66,13 @@ def test_console_example(page, command, shown, tmp_path, monkeypatch):
         bw.build_table("black-white")
 
     if command.startswith("bw play"):
-        output = transcript(command, re.findall(r"^(\w+ to \w+: )(.*)$", shown, re.MULTILINE))
+        typed = re.findall(r"^(\w+ to \w+: )(.*)$", shown, re.MULTILINE)
+        output, status = transcript(command, typed)
     else:
-        output = subprocess.run(command, shell=True, stdout=subprocess.PIPE, text=True).stdout
+        done = subprocess.run([*SHELL, command], stdout=subprocess.PIPE, text=True)
+        output, status = done.stdout, done.returncode
     assert doctest.OutputChecker().check_output(shown, output, FLAGS), output
+    assert status == (2 if command in REFUSED else 0)
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "pycon")])

@@ -10,7 +10,8 @@ from playwright.sync_api import expect, sync_playwright
 from .driver import PATIENCE_SECONDS, Explorer
 
 PROGRAMS = {
-    "chromium": ("chromium", "chromium-browser", "google-chrome"),
+    # The headless shell is the same engine, and needs much less time to load a page.
+    "chromium": ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"),
     "firefox": ("firefox-esr", "firefox"),
 }
 
@@ -35,7 +36,12 @@ def browser(downloads):
         expect.set_options(timeout=PATIENCE_SECONDS * 1000)
         # An ordinary Firefox, unlike Playwright's own, is driven by WebDriver BiDi.
         channel = "moz-firefox" if installed and name == "firefox" else None
-        launched = kind.launch(executable_path=installed, channel=channel, downloads_path=downloads)
+        launched = kind.launch(
+            executable_path=installed,
+            channel=channel,
+            downloads_path=downloads,
+            args=["--disable-gpu"] if name == "chromium" else [],
+        )
         yield launched
         launched.close()
 
@@ -52,7 +58,9 @@ def handset(browser):
 
 def context_of(browser, **options):
     context = browser.new_context(reduced_motion="reduce", **options)
-    context.add_init_script(path=Path(__file__).with_name("network.js"))
+    script = Path(__file__).with_name("network.js").read_text()
+    context.add_init_script(f"const PATIENCE_SECONDS = {PATIENCE_SECONDS};\n{script}")
+    context.set_default_timeout(PATIENCE_SECONDS * 1000)
     return context
 
 

@@ -16,7 +16,7 @@ MUST_BLOCK = "B 1 5 21 0 7 8 12 0"  # Red threatens to win on 13
 QUIET = "B 1 3 11 13 15 21 23 25"
 SHUFFLE = ["1 2", "25 24", "2 1", "24 25"]  # from QUIET and back to it
 
-PATIENCE_SECONDS = 30
+PATIENCE_SECONDS = 60
 ABANDONED = "The operation was aborted"  # Firefox reports this even though the page expects it
 
 
@@ -55,20 +55,28 @@ class Explorer:
         self.page.goto(f"{self.url}/?{urlencode(address)}")
         expect(self.headline).not_to_be_empty()
 
+    def visit(self, **address):
+        """Goes there as the page's own links do, which costs a fifth as much as loading it."""
+        if self.page.url.startswith(f"{self.url}/"):
+            go = "async to => (await import('/static/address.js')).navigate(to)"
+            self.page.evaluate("settle()")
+            self.page.evaluate(go, f"/?{urlencode(address)}")
+            expect(self.page.locator("main:not([aria-busy]) .status h2")).not_to_be_empty()
+        else:
+            self.open(**address)
+
     def square(self, name):
         return self.page.locator(f'[data-square="{name}"]')
 
     def centre(self, name):
         return centre_of(self.square(name))
 
-    def aim(self, control):
-        """Its centre, once a press there would not be taken for half of a double tap."""
-        self.page.evaluate("point => lookBeforePressing(point)", list(centre_of(control)))
-        return centre_of(control)
+    def aim(self, square):
+        return self.page.evaluate("name => aimAt(name)", square)
 
     def click(self, *squares):
         for name in squares:
-            self.page.mouse.click(*self.aim(self.square(name)))
+            self.page.mouse.click(*self.aim(name))
 
     def touch(self, x, y):
         is_firefox = self.page.context.browser.browser_type.name == "firefox"
@@ -76,7 +84,7 @@ class Explorer:
 
     def tap(self, *squares):
         for name in squares:
-            self.touch(*self.aim(self.square(name)))
+            self.touch(*self.aim(name))
 
     def move(self, move):
         """A move of 5x5 Teeko."""
@@ -89,11 +97,11 @@ class Explorer:
         self.use(self.button(name))
 
     def follow(self, name):
+        self.page.evaluate("settle()")
         self.use(self.page.get_by_role("link", name=name, exact=True).first)
 
     def use(self, control):
-        control.hover()  # waits for it, and scrolls to it
-        self.aim(control)
+        self.page.evaluate("meanNextPress()")
         control.click()
 
     def keys(self, *keys):

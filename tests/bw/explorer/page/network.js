@@ -2,17 +2,16 @@
 
 const realFetch = window.fetch;
 const realTimeout = window.setTimeout;
-let lastTap = null;
-let lastStir = 0; // when the last tap, or the last answer to one, came
+const realNow = performance.now.bind(performance);
+const moment = () => new Promise((resolve) => realTimeout(resolve, 20));
 
-addEventListener("pointerdown", (event) => ([lastTap, lastStir] = [event, Date.now()]), true);
-
-// A person who presses one spot twice on purpose first looks at what the first press did.
-window.lookBeforePressing = async ([x, y]) => {
-  if (!lastTap || Math.hypot(x - lastTap.clientX, y - lastTap.clientY) > 30) return;
-  do await new Promise((resolve) => realTimeout(resolve, 100));
-  while (Date.now() - lastStir < 800);
-};
+async function until(isReady) {
+  const deadline = Date.now() + PATIENCE_SECONDS * 1000;
+  while (!isReady()) {
+    if (Date.now() > deadline) throw new Error(`waited in vain for ${isReady}`);
+    await moment();
+  }
+}
 
 // It is "held" or "down" for the paths that contain `part`, and stays so through a reload.
 function stateOf(path) {
@@ -20,12 +19,50 @@ function stateOf(path) {
   return path.includes(part) ? state : "up";
 }
 
+const heldPaths = new Set();
+
 window.fetch = async (path, options) => {
-  while (stateOf(path) === "held") await new Promise((resolve) => realTimeout(resolve, 5));
+  heldPaths.add(path);
+  while (stateOf(path) === "held") await moment();
+  heldPaths.delete(path);
   if (stateOf(path) === "down") throw new TypeError("Failed to fetch");
-  const response = await realFetch(path, options);
-  if (options?.body) lastStir = Date.now();
-  return response;
+  return realFetch(path, options);
 };
 
 window.setTimeout = (action, delay) => realTimeout(action, delay < 1000 ? delay / 20 : delay);
+
+// A person who presses one spot twice on purpose first looks at what the first press did. Nobody
+// waits for that look here: the page's clock jumps by a second as the press lands.
+let lastTap = null;
+let isMeant = false;
+let skipped = 0;
+
+performance.now = () => realNow() + skipped;
+window.meanNextPress = () => (isMeant = true);
+
+function onPointerDown(event) {
+  if (isMeant) skipped += 1000;
+  [lastTap, isMeant] = [event, false];
+}
+addEventListener("pointerdown", onPointerDown, true);
+
+/** Waits until the page has done what it was asked, or as much as the network lets it. */
+window.settle = async () => {
+  const { lastTurnEnded } = await import("/static/turns.js");
+  const isHeldUp = () => [...heldPaths].some((path) => stateOf(path) === "held");
+  await until(() => lastTurnEnded() !== null || isHeldUp());
+};
+
+/** The centre of a square, once a press there would not be taken for half of a double tap. */
+window.aimAt = async (name) => {
+  const square = () => document.querySelector(`[data-square="${name}"]`);
+  async function centre() {
+    await until(square);
+    const { x, y, width, height } = square().getBoundingClientRect();
+    return [x + width / 2, y + height / 2];
+  }
+  const [x, y] = await centre();
+  if (lastTap && Math.hypot(x - lastTap.clientX, y - lastTap.clientY) <= 30) await settle();
+  meanNextPress();
+  return centre();
+};

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from .driver import JUMP, JUMP_BOARD, MUST_BLOCK, QUIET, SHUFFLE, START
+from .driver import JUMP, JUMP_BOARD, MUST_BLOCK, QUIET, SHUFFLE
 
 
 def test_explore(explorer, teeko):
@@ -126,18 +126,20 @@ def test_back_undoes_a_reset_that_leaves_the_address_as_it_was(explorer):
 
 
 def test_only_finished_work_is_pushed_off_the_shelf(explorer):
-    def set_aside(start, square):
-        explorer.open(game="teeko", position=start)
+    def play(square):
         explorer.click(square)
         expect(explorer.history).to_have_count(1)
 
     unfinished = [str(square) for square in range(1, 10)]
+    explorer.open(game="teeko")
     for square in unfinished:
-        set_aside(START, square)
+        play(square)
         explorer.press("Reset")
+        explorer.expect_moves()
         expect(explorer.notice).to_contain_text("set aside")
     for red in range(16, 25):
-        set_aside(f"B 7 8 12 0 1 2 {red} 0", "13")
+        explorer.visit(game="teeko", position=f"B 7 8 12 0 1 2 {red} 0")
+        play("13")
     explorer.open(game="teeko", position=QUIET)
     labels = [f"1 ply: {square}" for square in ["13"] * 8 + unfinished[::-1]]
     expect(explorer.page.locator(".shelf li")).to_have_text(labels)

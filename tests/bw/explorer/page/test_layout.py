@@ -146,7 +146,9 @@ def test_nothing_sticks_out_at_320_pixels(phone, start_server, tmp_path, game):
         phone.url = start_server(tmp_path / "wordy.toml", "--tables", tmp_path).url
     resize(phone, UPRIGHT)
     for view in ("explore", "edit", "play", "puzzles", "review"):
-        phone.open(game=game, view=view)
-        phone.page.get_by_text("How to play").click()
+        phone.visit(game=game, view=view)
+        phone.page.evaluate("settle()")
+        phone.use(phone.page.get_by_text("How to play"))
+        expect(phone.page.locator("details[open]", has_text="How to play")).to_be_visible()
         assert phone.page.evaluate(STICKING_OUT) == [], view
         assert phone.page.evaluate("document.documentElement.scrollWidth") <= UPRIGHT[0], view

@@ -67,7 +67,7 @@ def test_both_sides_show_that_they_fly(explorer):
         ("flyers", "B a1 c1 e1 / a5 b3", []),
         (MORRIS, "W a1 c1 d4 / a5 b3 d2", []),
     ]:
-        explorer.open(game=game, position=position)
+        explorer.visit(game=game, position=position)
         expect(explorer.page.locator(".flying")).to_have_count(len(flying))
         for side in flying:
             expect(side).to_contain_text("flying")

@@ -53,7 +53,7 @@ def check_the_first_move(explorer, tablebase, position, random):
     best = ("win", plies) if plies else ("draw", None)
     right = [move for move, value in values.items() if value == best]
     saving = "Find the only saving move" if len(right) == 1 else "Find a move that holds the draw"
-    explorer.open(game=tablebase.game.name, view="puzzles", position=position)
+    explorer.visit(game=tablebase.game.name, view="puzzles", position=position)
     expect(explorer.headline).to_have_text(f"Win {in_plies(plies)}" if plies else saving)
     wrong = [move for move in values if move not in right]
     random.shuffle(wrong)

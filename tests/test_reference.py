@@ -2,12 +2,15 @@
 
 import csv
 import json
+from dataclasses import replace
 
 import pytest
 from random_rules import write_rules
 from support import ROOT, reference, run_bw
 
 import bw
+from bw.tables.verification import verify_table
+from tablegen.query._verify import Verifier
 
 full = pytest.mark.full
 huge = pytest.mark.huge
@@ -29,6 +32,10 @@ QUICK += SMALL_STARTS
 
 with (ROOT / "tables" / "digests.tsv").open() as file:
     DIGESTS = {row["game"]: row["digest"] for row in csv.DictReader(file, delimiter="\t")}
+
+# The editions of Teeko that differ from a plain one only in who picks the squares of some drops.
+OTHER_EDITIONS = [game for game in DIGESTS if game.endswith(("-alternate", "-standard"))]
+VERIFIED_APART = ["black-white", *OTHER_EDITIONS]
 
 
 def slow(game):
@@ -103,7 +110,7 @@ def test_digest(game):
     assert opened(game).table.file.header.digest == DIGESTS[game]
 
 
-@pytest.mark.parametrize("game", list(map(slow, DIGESTS)))
+@pytest.mark.parametrize("game", [slow(game) for game in DIGESTS if game not in VERIFIED_APART])
 def test_verification(game):
     bw.build_table(game)
     sample = {"teeko-6x6": 3_000_000, NINE: 100_000}.get(game)
@@ -112,11 +119,26 @@ def test_verification(game):
 
 
 @full
+@pytest.mark.parametrize("game", OTHER_EDITIONS)
+def test_verification_of_an_edition(game):
+    """Its movement phase is that of a plain edition, which is verified above, byte for byte."""
+    tablebase = opened(game)
+    table = tablebase.table
+    plain = opened("teeko-advanced" if "advanced" in game else "teeko").table
+    assert replace(table.rules, opponent_picks=()) == plain.rules
+    assert verify_table(tablebase, sample=0) == "checksums"
+    verifier = Verifier(table.prober, table.encoding.scores)
+    for number, section in enumerate(table.index.sections):
+        whole = number, 0, table.index.classes(section.on_board)
+        if section.on_board == 2 * table.rules.pieces:
+            assert table.file.rows(*whole) == plain.file.rows(*whole)
+        else:
+            assert verifier.first_wrong(*whole) is None
+
+
+@full
 def test_steeles_sixteen_results():
-    unusual = ("-6x6", "-corners", "-diamond")
-    games = [
-        name for name in bw.game_names() if name.startswith("teeko") and not name.endswith(unusual)
-    ]
+    games = ["teeko", "teeko-advanced", *OTHER_EDITIONS]
     starts = {game: str(opened(game).probe(bw.Position.start(game))) for game in games}
     wins = {"teeko-advanced": "win in 13", "teeko-advanced-one-move-standard": "win in 25"}
     assert len(games) == 16
@@ -136,3 +158,9 @@ def test_black_and_white_headlines():
         each.value for move in start.legal_moves() for each in tablebase.moves(start.play(move))
     ]
     assert (len(replies), sum(value.outcome == "loss" for value in replies)) == (600, 20)
+
+
+@full
+def test_verification_of_black_and_white():
+    """It comes last because it is long and keeps every core busy, so none idles as CI ends."""
+    test_verification("black-white")

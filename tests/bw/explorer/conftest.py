@@ -1,6 +1,5 @@
 """Every test here talks to a real `bw serve` of its own, on a free loopback port."""
 
-import shutil
 import signal
 import subprocess
 
@@ -22,7 +21,14 @@ SMALL_GAMES = {
     "jumps = true\nflips = false",
     "flyers": 'base = "six-mens-morris"\npieces = 4\nflying = true',
 }
-SMALL_NAMED_GAMES = ("tic-tac-toe", "pong-hau-ki", "nine-holes", "six-mens-morris")
+NAMED_GAMES = (
+    "teeko",
+    "black-white-4x4",
+    "tic-tac-toe",
+    "pong-hau-ki",
+    "nine-holes",
+    "six-mens-morris",
+)
 
 
 class Server:
@@ -59,17 +65,15 @@ class Server:
 
 
 @pytest.fixture(scope="session")
-def server(tables, tmp_path_factory):
+def server(copy_table, tmp_path_factory):
     """Has the quick games and the small ones, all built but for `unbuilt`."""
     directory = tmp_path_factory.mktemp("explorer")
-    for name in ("teeko", "black-white-4x4"):
-        shutil.copy(tables / f"{name}.lmdb", directory)
+    for name in NAMED_GAMES:
+        copy_table(name, directory)
     for name, rules in SMALL_GAMES.items():
         (directory / f"{name}.toml").write_text(rules)
         if name != "unbuilt":
             bw.build_table(directory / f"{name}.toml", directory)
-    for name in SMALL_NAMED_GAMES:
-        bw.build_table(name, directory)
     files = [directory / f"{name}.toml" for name in SMALL_GAMES]
     started = Server("teeko", *files, "--tables", directory)
     started.directory = directory

@@ -2,10 +2,12 @@ PYTHON ?= python3
 BIN := .venv/bin
 # Packages are installed uncompiled, so without their bytecode every start would be slow.
 unexport PYTHONDONTWRITEBYTECODE
+PYTEST := $(BIN)/python -m pytest
+WORKERS := -n auto --maxprocesses 4 --dist worksteal
 KERNELS := setup.py $(shell find tablegen bw -name '*.pyx' -o -name '*.px[di]' -o -name '*.h')
 
 .PHONY: play test test-page test-full test-huge test-checked test-installs test-lowest \
-	test-firefox test-arm lint setup clean
+	test-firefox test-arm lint setup tools clean
 
 play: .venv/.product
 	@$(BIN)/bw play $(GAME)
@@ -13,32 +15,35 @@ play: .venv/.product
 setup: .venv/.product
 	@$(BIN)/python -m compileall -qq -j 0 -x /tests/ bw tablegen .venv/lib || true
 
+# Installs what the tests and the linters need, so that several can then be run at once.
+tools: .venv/.test .venv/.lint
+
 test: .venv/.test
-	$(BIN)/python -m pytest -n auto --maxprocesses 4
+	$(PYTEST) $(WORKERS)
 
 # The explorer's page, in Chromium.
 test-page: .venv/.test
-	$(BIN)/python -m pytest tests/bw/explorer/page
+	$(PYTEST) $(WORKERS) tests/bw/explorer/page
 
 # Builds the full-size tables, and checks them against the reference values.
 test-full: .venv/.test
-	$(BIN)/python -m pytest -m full
+	$(PYTEST) -m full
 
 # The same for Nine Men's Morris, whose table is first built unless it is there.
 test-huge: .venv/.test
 	$(BIN)/bw build nine-mens-morris
-	HUGE_TABLES=$${BW_TABLES:-$$PWD/tables} $(BIN)/python -m pytest -m huge
+	BUILT_TABLES=$${BW_TABLES:-$$PWD/tables} $(PYTEST) -m huge
 
 # The suite again, on a copy whose kernels check every array access.
-test-checked: .venv/.test
-	scripts/test-checked.sh
+test-checked:
+	PYTHON=$(PYTHON) scripts/test-checked.sh
+
+# The same, and on the lowest versions that pyproject.toml allows.
+test-lowest:
+	PYTHON=$(PYTHON) scripts/test-lowest.sh
 
 test-installs: .venv/.lint
 	scripts/test-installs.sh
-
-# The suite again, on the lowest versions that pyproject.toml allows.
-test-lowest: .venv/.test
-	scripts/test-lowest.sh
 
 test-firefox: .venv/.test
 	scripts/test-firefox.sh
@@ -47,7 +52,7 @@ test-firefox: .venv/.test
 test-arm: .venv/.product
 	scripts/test-arm.sh
 
-lint: .venv/.test .venv/.lint
+lint: tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	PATH="$(BIN):$$PATH" cython-lint $(filter %.pyx %.pxd %.pxi,$(KERNELS))

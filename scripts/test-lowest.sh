@@ -1,45 +1,36 @@
 #!/bin/sh
-# Runs the quick tests with each dependency at the lowest version that pyproject.toml allows.
-# Arguments go to pytest. The oldest NumPy needs .venv to have Python 3.11 or 3.12.
-set -eu
-checkout=$(cd "$(dirname "$0")/.." && pwd)
-python=$checkout/.venv/bin/python
-lowest=$(mktemp -d)
-trap 'rm -rf "$lowest"' EXIT
-cd "$checkout"
-unset PYTHONPATH
+# Runs test-checked.sh with each dependency at the lowest version that pyproject.toml allows.
+# The oldest NumPy needs Python 3.11 or 3.12: name one, as in make test-lowest PYTHON=python3.12
+set -euf
+cd "$(dirname "$0")/.."
+pins=$(mktemp)
+trap 'rm -f "$pins"' EXIT
 
-"$python" - >"$lowest/requirements.txt" <<'PINS'
+"${PYTHON:-python3}" - >"$pins" <<'PINS'
 import sys, tomllib
 
-project = tomllib.load(open("pyproject.toml", "rb"))["project"]
-for dependency in project["dependencies"]:
+for dependency in tomllib.load(open("pyproject.toml", "rb"))["project"]["dependencies"]:
     if ">=" not in dependency.partition(";")[0]:
         sys.exit(f"pyproject.toml gives no lowest version for {dependency}")
     print(dependency.replace(">=", "==", 1))
-print(*project["optional-dependencies"]["test"], sep="\n")
 PINS
-"$python" -m venv --without-pip "$lowest"
-"$python" -m pip --python "$lowest/bin/python" install --quiet --disable-pip-version-check \
-    --requirement "$lowest/requirements.txt"
-grep == "$lowest/requirements.txt"
+cat "$pins"
 
-# An editable install by hand, since pip would compile the kernels again.
-"$lowest/bin/python" - <<'INSTALL'
-import sys, sysconfig, tomllib
-from pathlib import Path
-
-project = tomllib.loads(Path("pyproject.toml").read_text())["project"]
-packages = Path(sysconfig.get_path("purelib"))
-(packages / "checkout.pth").write_text(f"{Path.cwd()}\n")
-metadata = packages / f"bw_tablebase-{project['version']}.dist-info" / "METADATA"
-metadata.parent.mkdir()
-metadata.write_text(f"Name: {project['name']}\nVersion: {project['version']}\n")
-for name, entry in project["scripts"].items():
-    module, function = entry.split(":")
-    program = Path(sys.executable).with_name(name)
-    program.write_text(f"#!{sys.executable}\nfrom {module} import {function}\n{function}()\n")
-    program.chmod(0o755)
-INSTALL
-
-"$lowest/bin/python" -m pytest -n auto --maxprocesses 4 "$@"
+# Left to `make test`: tests of plain Python, which only repeat calls that other tests make of the
+# kernels and the dependencies. docs/testing.md says which others.
+left_out="
+    tests/bw/classroom/test_again.py
+    tests/bw/classroom/test_downloads.py
+    tests/bw/classroom/test_languages.py
+    tests/bw/classroom/test_site_import.py
+    tests/bw/engine/test_agent.py::test_novice_is_an_even_match_for_semi_random
+    tests/bw/explorer/test_puzzle_search.py
+    tests/bw/records/test_claims.py
+    tests/bw/referee/test_causes.py
+    tests/bw/referee/test_course.py
+    tests/bw/referee/test_fairness.py
+    tests/bw/referee/test_refutations.py
+    tests/test_docs.py::test_console_example[classes.md
+"
+export PYTEST_ADDOPTS="$(printf -- '--deselect %s ' $left_out)${PYTEST_ADDOPTS:-}"
+PIP_CONSTRAINT=$pins scripts/test-checked.sh

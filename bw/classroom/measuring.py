@@ -15,6 +15,8 @@ from pathlib import Path
 from threading import Lock
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from bw.classroom.confinement.premises import Premises, remove_tree
 from bw.classroom.doubts import doubt_about, may_lack_a_package
 from bw.classroom.downloads.submissions import Submission
@@ -186,7 +188,8 @@ class Grader:
             exam = self._exam
             answers: list[Answer] = []
             yield _Trial(
-                ("exam", exam.depth, exam.positions),
+                # Another NumPy may draw other questions, and then everyone must sit those.
+                ("exam", exam.depth, exam.positions, np.__version__),
                 lambda: [partial(exam.ask, player, question) for question in exam.questions],
                 answers.append,
                 lambda: exam.mark(player, answers),

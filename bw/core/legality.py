@@ -21,7 +21,9 @@ def explain_invalid_position(game: Game, turn: Side, state: State) -> str | None
         shared = (state[0] & state[1]).bit_length() - 1
         return f"two pieces are on square {game.notation.square_name(shared)}"
     if game.rules.captures:
-        return _explain_men(game, turn, state, fault if fits_turn else Fault.WRONG_HANDS)
+        # Hands that do not fit the turn may have been swapped, so the sides' totals mean nothing.
+        is_swapped = not fits_turn and fault is not Fault.TOO_MANY_IN_HAND
+        return _explain_men(game, turn, state, Fault.WRONG_HANDS if is_swapped else fault)
     return _explain_counts(game, turn, state)
 
 

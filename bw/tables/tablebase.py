@@ -90,8 +90,8 @@ class Tablebase:
     def probe(self, position: Position | str) -> Value:
         """The value for the side to move, with the plies to the end unless it is a draw.
 
-        Raises `InvalidPositionError`, or `NotCoveredError` for a placement position if the
-        table is movement-only.
+        Raises `InvalidPositionError`, or `NotCoveredError` if the table is movement-only and the
+        position is one of placement, unless a side is already down to two men.
         """
         position = Position.of(self.game, position)
         table = self.table

@@ -65,7 +65,8 @@ def groups(rules: Rules, coverage: Coverage) -> list[Group]:
 def _strongly_connected(edges: dict[Sector, list[Sector]]) -> Iterator[Group]:
     """Tarjan's algorithm: a depth-first search which ends a group on leaving its first node."""
     clock, finished = count(), len(edges)
-    earliest: dict[Sector, int] = {}  # the first visit, of those still open, that a node leads to
+    # For each node, the time of the earliest visit that it can reach among unfinished nodes.
+    earliest: dict[Sector, int] = {}
     open_nodes: list[Sector] = []
 
     def visit(node: Sector) -> Iterator[Group]:

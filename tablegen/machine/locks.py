@@ -7,7 +7,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-NO_LOCKS = (errno.ENOLCK, errno.EOPNOTSUPP)  # some network file systems have none to give
+NO_LOCKS = (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP)  # as on some network file systems
 
 
 @contextmanager
@@ -16,7 +16,8 @@ def locked(path: Path, if_busy: Callable[[], None]) -> Iterator[None]:
 
     If another process holds it, call `if_busy` and then wait. To give up, raise from `if_busy`.
     """
-    lock = FileLock(path)
+    # A soft lock would outlive a job that is killed on another host, and block every later one.
+    lock = FileLock(path, fallback_to_soft=False)
     try:
         lock.acquire(blocking=False)
     except Timeout:

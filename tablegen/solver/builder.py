@@ -62,8 +62,8 @@ def build(
                 return False  # another build finished while this one waited
             if earlier:  # asking for one thing more must not lose another that the table has
                 coverage, compress = coverage | earlier.coverage, compress or earlier.is_packed
-            unfinished = unfinished_path(path)
-            written = unfinished.stat().st_size if unfinished.exists() else 0
+            compress, unfinished = compress or rules.needs_sectors, unfinished_path(path)
+            written = unfinished.stat().st_size if compress and unfinished.exists() else 0
             require_room(estimate(rules, coverage, compress), path.parent, written)
             write = partial(_write, rules, coverage, path, compress, earlier, threads, report)
             with suppress(BrokenFile):
@@ -117,7 +117,7 @@ def _write(
 def _store(
     path: Path, rules: Rules, compress: bool, workers: Workers, report: Reporter
 ) -> "PlainStore | PackedStore":
-    if not (compress or rules.needs_sectors):
+    if not compress:
         return PlainStore(path, rules, workers)
     from tablegen.storage.packed_store import PackedStore  # format 1 need not wait for zstd
 

@@ -1,8 +1,7 @@
 """One build of a table at a time, and the files that a build keeps beside it."""
 
-import os
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from tablegen.errors import BuildError
@@ -39,11 +38,15 @@ def clear_debris(path: Path) -> None:
 def exclusive_build(path: Path, report: Reporter) -> Iterator[None]:
     """Wait for any other build of this table, and clear what a killed one left."""
     lock = _lock_path(path)
-    if lock.exists() and os.access(path.parent, os.W_OK) and not os.access(lock, os.W_OK):
-        raise BuildError(f"{lock} belongs to another user; if they are not building, remove it")
-    with locked(lock, lambda: report(Progress("waiting", 0, "for another build of this table"))):
+    waiting = Progress("waiting", 0, "for another build of this table")
+    with ExitStack() as stack:
         try:
-            partial_path(path).unlink(missing_ok=True)
-            yield
-        finally:
-            partial_path(path).unlink(missing_ok=True)
+            stack.enter_context(locked(lock, lambda: report(waiting)))
+        except PermissionError:
+            if not lock.exists():
+                raise
+            cause = f"{lock} belongs to another user; if they are not building, remove it"
+            raise BuildError(cause) from None
+        partial_path(path).unlink(missing_ok=True)
+        stack.callback(partial_path(path).unlink, missing_ok=True)
+        yield

@@ -55,7 +55,8 @@ class PackedStore(ExitStack):
         size = self.index.entries(all_sectors(rules)) * 9 // 8 + len(self.index.bitmap()) + SLACK
         self._environment = self.enter_context(writing(unfinished_path(path), size, sync=True))
         self.callback(workers.catch_up)
-        self.callback(lambda: self._commit() if self._waiting else None)  # after Ctrl-C, say
+        # Commit any solved sectors that are still waiting, so that Ctrl-C loses none.
+        self.callback(lambda: self._commit() if self._waiting else None)
 
     def __contains__(self, number: int) -> bool:
         return number in self._packed

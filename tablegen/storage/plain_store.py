@@ -41,7 +41,8 @@ class PlainStore(ExitStack):
         return number in self._values
 
     def add(self, number: int, values: memoryview) -> None:
-        self._values[number], room = values, CHUNK_SIZE - len(self._left_over)
+        self._values[number] = values
+        room = CHUNK_SIZE - len(self._left_over)
         chunks: list[Bytes] = [self._left_over + values[:room]]
         chunks += [values[at : at + CHUNK_SIZE] for at in range(room, len(values), CHUNK_SIZE)]
         self._left_over = bytes(chunks.pop()) if len(chunks[-1]) < CHUNK_SIZE else b""

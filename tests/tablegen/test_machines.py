@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import bw
+from bw.tables.locations import ensure_table
 from tablegen.machine import cgroups
 from tablegen.machine.parallel import available_cores
 from tablegen.solver import footprint
@@ -86,10 +87,30 @@ def test_a_network_file_system(tmp_path, monkeypatch):
     assert list(tmp_path.iterdir()) == [path]
 
 
+@pytest.mark.parametrize("number", [errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP])
+def test_with_no_locks_a_killed_builds_file_holds_up_nobody(number, tmp_path, monkeypatch):
+    def flock(file, operation):
+        raise OSError(number, os.strerror(number))
+
+    def report(progress):
+        assert progress.stage != "waiting"
+
+    monkeypatch.setattr(fcntl, "flock", flock)
+    (tmp_path / f"{GAME}.lmdb.lock").write_text("4321\nanother-host\n")
+    assert ensure_table(bw.load_game(GAME), tmp_path, report=report)
+    assert [path.name for path in tmp_path.iterdir()] == [f"{GAME}.lmdb"]
+
+
 def test_another_users_lock_is_named(tmp_path, monkeypatch):
     lock = tmp_path / f"{GAME}.lmdb.lock"
     lock.touch()
-    monkeypatch.setattr(os, "access", lambda path, mode: path != lock)
+
+    def refuse(path, flags, *arguments, real=os.open, **options):
+        if Path(path) == lock and flags & os.O_ACCMODE != os.O_RDONLY:
+            raise PermissionError(errno.EACCES, "Permission denied")
+        return real(path, flags, *arguments, **options)
+
+    monkeypatch.setattr(os, "open", refuse)
     with pytest.raises(bw.BuildError, match=f"{lock} belongs to another user"):
         bw.build_table(GAME, tmp_path)
 

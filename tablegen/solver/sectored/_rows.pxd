@@ -67,25 +67,25 @@ cdef inline void plan_carry(
     cdef uint32_t child_bits[2][HIGH_RANKS]
     cdef uint32_t* half
     cdef int counts[2]
-    cdef int side, rank, square, colouring
+    cdef int is_high, rank, square, colouring
     cdef uint32_t child_bit
     counts[0] = counts[1] = carry.low[0] = carry.high[0] = 0
     while occupancy:
-        side, square = counts[0] == LOW_RANKS, lowest_bit(occupancy)
+        is_high, square = counts[0] == LOW_RANKS, lowest_bit(occupancy)
         occupancy &= occupancy - 1
         square = edge.target if square == edge.origin else square
         child_bit = 0
         if square != NO_SQUARE:
             child_bit = 1 << rank_in(edge.occupancy, index.square_image[edge.frame][square])
-        child_bits[side][counts[side]] = child_bit
-        counts[side] += 1
+        child_bits[is_high][counts[is_high]] = child_bit
+        counts[is_high] += 1
         if edge.target != NO_SQUARE:
-            half = &carry.high[0] if side else &carry.low[0]
+            half = &carry.high[0] if is_high else &carry.low[0]
             half[0] |= child_bit
-    for side in range(2):
-        half = &carry.high[0] if side else &carry.low[0]
-        for rank in range(counts[side]):
-            child_bit = child_bits[side][rank]
+    for is_high in range(2):
+        half = &carry.high[0] if is_high else &carry.low[0]
+        for rank in range(counts[is_high]):
+            child_bit = child_bits[is_high][rank]
             for colouring in range(1 << rank):
                 half[(1 << rank) + colouring] = half[colouring] ^ child_bit
 

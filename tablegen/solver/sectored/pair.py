@@ -16,20 +16,22 @@ from tablegen.values import LAST_DISTANCE_CODE, LOSS_NOW_CODE, encoding_for
 
 
 def solve_pair(sweeps: Sweeps, group: Group) -> Solved:
-    def take(side: int, name: str, size: int) -> memoryview:
-        return sweeps.scratch.take((name, side), size)
+    def take(which: int, name: str, size: int) -> memoryview:
+        return sweeps.scratch.take((name, which), size)
 
     def sweep(half: Half, work: Callable[[int, int], int]) -> int:
         return sum(sweeps.run(work, half.batches, half.rows))
 
-    halves = [Half(sweeps.rows(sector), partial(take, side)) for side, sector in enumerate(group)]
+    halves = [Half(sweeps.rows(sector), partial(take, which)) for which, sector in enumerate(group)]
     frontiers = [
-        Frontier(half.rows, partial(take, side, "men")) for side, half in enumerate(halves)
+        Frontier(half.rows, partial(take, which, "men")) for which, half in enumerate(halves)
     ]
     found = []
-    for side, half in enumerate(halves):
-        removals = sweeps.removals(after_step(group[side]))
-        found.append(sweep(half, partial(half.seed, halves[~side].rows, removals, frontiers[side])))
+    # `~which` counts from the end of a list, and so picks the opposite half.
+    for which, half in enumerate(halves):
+        removals = sweeps.removals(after_step(group[which]))
+        seed = partial(half.seed, halves[~which].rows, removals, frontiers[which])
+        found.append(sweep(half, seed))
 
     # A wave reads one frontier while it writes the next, so each half needs a second. Seeding was
     # the last use of the merits and removals, so the second frontiers take over their memory.
@@ -46,10 +48,10 @@ def solve_pair(sweeps: Sweeps, group: Group) -> Solved:
         if code > limit:
             raise encoding_for(False).overflow(limit - 2)
         before, found = found, []
-        for side, (half, target) in enumerate(zip(halves, targets, strict=True)):
+        for which, (half, target) in enumerate(zip(halves, targets, strict=True)):
             target.clear()
-            advance = partial(half.advance, frontiers[~side], target, code)
-            has_news = before[~side] or code <= half.last_diary_code
+            advance = partial(half.advance, frontiers[~which], target, code)
+            has_news = before[~which] or code <= half.last_diary_code
             found.append(sweep(half, advance) if has_news else 0)
         frontiers, targets = targets, frontiers
 

@@ -28,6 +28,7 @@ def solve_placement(workshop: Workshop, sector: Sector, read: Read) -> memoryvie
 
 @cache
 def _preferences(encoding: Encoding, opponent_chooses: bool) -> "array[int]":
+    """`Dropper` says how these are laid out."""
     sign = -1 if opponent_chooses else 1
     return array(
         "I",

@@ -2,7 +2,7 @@
 # A set has a bit for each slot, in `Rows.words` words.
 
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memset
 
 from tablegen.board._bits cimport bit, lowest_bit, rank_in
 from tablegen.board._board cimport MAX_ON_BOARD, NO_SQUARE, Board, shapes_meeting
@@ -12,7 +12,6 @@ from tablegen.index._index cimport (
 
 
 cdef enum:
-    WORDS_AT_ONCE = 1024
     LOW_RANKS = 8
     LOW_COLOURINGS = 1 << LOW_RANKS
     HIGH_RANKS = MAX_ON_BOARD - LOW_RANKS
@@ -133,19 +132,22 @@ cdef inline void add_slots(uint64_t* found, const uint64_t* more, int words) noe
 
 cdef inline void add_owning(Rows rows, int side, int ranks, uint64_t* found) noexcept nogil:
     """Add the slots in which the side has every piece of these ranks."""
-    cdef uint64_t owning[WORDS_AT_ONCE]
-    cdef const uint64_t* owned
-    cdef int first = 0, words, word, left
-    while first < rows.words:
-        words, left = min(rows.words - first, <int>WORDS_AT_ONCE), ranks
-        memcpy(owning, &rows.every[first], 8 * words)
-        while left:
-            owned = &rows.owned[side, lowest_bit(left), first]
-            left &= left - 1
-            for word in range(words):
-                owning[word] &= owned[word]
-        add_slots(found + first, owning, words)
-        first += words
+    cdef const uint64_t* sets[MAX_ON_BOARD]
+    cdef int count = 0, words = rows.words, word, number
+    cdef uint64_t owning
+    sets[0] = sets[1] = sets[2] = &rows.every[0]
+    while ranks:
+        sets[count] = &rows.owned[side, lowest_bit(ranks), 0]
+        ranks, count = ranks & (ranks - 1), count + 1
+    if count <= 3:  # as in a mill; with no inner loop, the compiler uses vectors
+        for word in range(words):
+            found[word] |= sets[0][word] & sets[1][word] & sets[2][word]
+        return
+    for word in range(words):
+        owning = sets[0][word]
+        for number in range(1, count):
+            owning &= sets[number][word]
+        found[word] |= owning
 
 
 cdef inline uint64_t shapes_within(Board board, int word, uint64_t squares) noexcept nogil:

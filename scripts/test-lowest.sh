@@ -24,12 +24,14 @@ left_out="
     tests/bw/classroom/test_languages.py
     tests/bw/classroom/test_site_import.py
     tests/bw/engine/test_agent.py::test_novice_is_an_even_match_for_semi_random
+    tests/bw/engine/test_levels.py::test_the_steps_are_even
     tests/bw/explorer/test_puzzle_search.py
     tests/bw/records/test_claims.py
     tests/bw/referee/test_causes.py
     tests/bw/referee/test_course.py
     tests/bw/referee/test_fairness.py
     tests/bw/referee/test_refutations.py
+    tests/tablegen/test_solver.py::test_a_small_game_agrees_with_the_plain_solver
     tests/test_docs.py::test_console_example[classes.md
 "
 export PYTEST_ADDOPTS="$(printf -- '--deselect %s ' $left_out)${PYTEST_ADDOPTS:-}"

@@ -9,10 +9,9 @@ from random_rules import write_rules
 from support import BW, run_bw
 
 import bw
+from bw.tables.verification import verify_table
 from tablegen.solver import footprint
 from tablegen.storage.writer import commit, writing
-
-START = "B 0 0 0 0 0 0 0 0"
 
 
 @pytest.fixture
@@ -103,18 +102,19 @@ cli.main(sys.argv[3:])
 
 @pytest.mark.parametrize("stage", ["movement", "placement", "writing"])
 @pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGINT])
-def test_a_build_that_is_stopped_harms_nothing(built, stage, number):
-    inode = (built / "teeko.lmdb").stat().st_ino
+def test_a_build_that_is_stopped_harms_nothing(tmp_path, stage, number):
+    game = "black-white-4x4"
+    inode = (path := bw.build_table(game, tmp_path)).stat().st_ino
     command = [sys.executable, "-c", SIGNALLED, stage, str(int(number))]
     build = subprocess.run(
-        [*command, "build", "teeko", "--force", "--tables", built], capture_output=True, text=True
+        [*command, "build", game, "--force", "--tables", tmp_path], capture_output=True, text=True
     )
     assert "Traceback" not in build.stderr
     assert build.returncode == (-number if number == signal.SIGKILL else 1)
-    assert (build.stdout, (built / "teeko.lmdb").stat().st_ino) == ("", inode)
-    assert bw.open_tablebase("teeko", built).probe(START).outcome == "draw"
-    assert run_bw("build", "teeko", "--tables", built).returncode == 0
-    assert_only_a_working_table(built)
+    assert (build.stdout, path.stat().st_ino) == ("", inode)
+    assert verify_table(bw.open_tablebase(game, tmp_path), sample=0) == "checksums"
+    assert bw.build_table(game, tmp_path).stat().st_ino == inode
+    assert list(tmp_path.iterdir()) == [path]
 
 
 def test_a_full_disk_harms_nothing(built):

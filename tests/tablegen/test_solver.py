@@ -1,3 +1,5 @@
+from itertools import product
+
 import in_memory
 import plain_solver
 import pytest
@@ -16,28 +18,34 @@ from tablegen.values import Encoding
 SEEDS, MORRIS_SEEDS = range(60), range(20)
 
 
-def assert_agrees_with_plain_solver(game, directory):
+def ten_discs_with_jumps(seed, directory):
+    path = write_rules(directory / "small.toml", base="black-white", width=4, height=3, lines=4)
+    return bw.load_game(path)
+
+
+GAMES = [
+    *product([random_game, random_board_game], SEEDS),
+    *product([random_morris], MORRIS_SEEDS),
+    (ten_discs_with_jumps, 0),
+]
+
+
+@pytest.fixture(scope="module", params=GAMES, ids=lambda each: f"{each[0].__name__}-{each[1]}")
+def table(request, tmp_path_factory):
+    (make_game, seed), directory = request.param, tmp_path_factory.mktemp("game")
+    game = make_game(seed, directory)
     bw.build_table(game, directory)
-    table = bw.open_tablebase(game, directory).table
-    for (mover, other, in_hand), expected in plain_solver.solve(game.rules).items():
+    return bw.open_tablebase(game, directory).table
+
+
+def test_a_small_game_agrees_with_the_plain_solver(table):
+    for (mover, other, in_hand), expected in plain_solver.solve(table.rules).items():
         value = table.encoding.values[table.prober.code(mover, other, *share_out(in_hand))]
         assert (value.outcome, value.plies) == expected, (mover, other, in_hand)
+
+
+def test_a_small_game_passes_the_forward_check(table):
     assert find_wrong_entry(table, 1, silent) is None
-
-
-@pytest.mark.parametrize("seed", SEEDS)
-def test_random_rules_agree_with_the_plain_solver(seed, tmp_path):
-    assert_agrees_with_plain_solver(random_game(seed, tmp_path), tmp_path)
-
-
-@pytest.mark.parametrize("seed", SEEDS)
-def test_random_boards_agree_with_the_plain_solver(seed, tmp_path):
-    assert_agrees_with_plain_solver(random_board_game(seed, tmp_path), tmp_path)
-
-
-@pytest.mark.parametrize("seed", MORRIS_SEEDS)
-def test_random_games_with_captures_agree_with_the_plain_solver(seed, tmp_path):
-    assert_agrees_with_plain_solver(random_morris(seed, tmp_path), tmp_path)
 
 
 def test_the_random_boards_cover_every_key(tmp_path):
@@ -77,11 +85,6 @@ def test_the_random_rules_cover_every_option(tmp_path):
     assert len({(rules.jumps, rules.can_uncover) for rules in every}) == 4
     assert any(rules.forbidden_openings for rules in every)
     assert any(rules.opponent_picks and rules.can_uncover for rules in every)
-
-
-def test_ten_discs_with_jumps_agree_with_the_plain_solver(tmp_path):
-    path = write_rules(tmp_path / "small.toml", base="black-white", width=4, height=3, lines=4)
-    assert_agrees_with_plain_solver(bw.load_game(path), tmp_path)
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,6 @@ import math
 from collections.abc import Sequence
 from statistics import NormalDist
 
-import numpy as np
-
 ELO_SCALE = 400 / math.log(10)
 # A heavier prior pulls the strongest and weakest further in than their intervals allow for, and a
 # lighter one only widens the interval of a clean sweep.
@@ -28,6 +26,8 @@ def elo_ratings(points: Sequence[Sequence[float]]) -> list[tuple[float, float]]:
     against one imaginary player. That keeps the rating of a player that won everything finite, and
     weighs the same in a field of any size.
     """
+    import numpy as np  # a match needs only the interval, and should not wait for NumPy to load
+
     count = len(points)
     scored = np.pad(np.array(points, float), (0, 1), constant_values=PRIOR_GAMES / 2)
     games = scored + scored.T

@@ -14,7 +14,7 @@ from bw.core.position import Move, Position
 from bw.tables.locations import Directory, advice_for, build_command, table_path
 from tablegen.errors import InvalidPositionError, NotCoveredError, TableError, whole_number
 from tablegen.query.table import Table
-from tablegen.values import LAST_DISTANCE_CODE, Value, score
+from tablegen.values import LAST_DISTANCE_CODE, Value
 
 if TYPE_CHECKING:  # numpy takes longer to import than a whole `bw probe`
     import numpy as np
@@ -93,8 +93,10 @@ class Tablebase:
         Raises `InvalidPositionError`, or `NotCoveredError` if the table is movement-only and the
         position is one of placement, unless a side is already down to two men.
         """
-        position = Position.of(self.game, position)
-        table = self.table
+        # A probe takes under a microsecond, so in the usual case it makes neither of these calls.
+        if type(position) is not Position or position.game is not self.game:
+            position = Position.of(self.game, position)
+        table = self._open_table or self.table
         code = table.prober.code(
             position.mover, position.other, position.mover_hand, position.other_hand
         )
@@ -119,15 +121,13 @@ class Tablebase:
         """
         position = Position.of(self.game, position)
         self.probe(position)
-        table = self.table
-        ranked = []
-        for child in self.game.board.moves(*position.state):
-            code = table.prober.code(*child.state)
-            assert code is not None  # the children of a covered position are covered
-            move = move_of(child, position.game.notation)
-            ranked.append(RankedMove(move, table.encoding.move_values[code]))
-        ranked.sort(key=lambda each: score(each.value), reverse=position.chooser == position.turn)
-        return ranked
+        prober, encoding, notation = self.table.prober, self.table.encoding, position.game.notation
+        children = self.game.board.moves(*position.state)
+        # The children of a covered position are covered. The worse for them, the better the move.
+        coded = [(prober.code(*child.state) or 0, child) for child in children]
+        scores, values = encoding.scores, encoding.move_values
+        coded.sort(key=lambda each: scores[each[0]], reverse=position.chooser != position.turn)
+        return [RankedMove(move_of(child, notation), values[code]) for code, child in coded]
 
     def best_move(self, position: Position | str) -> Move | None:
         """The first of `moves`, or None if the game is over."""

@@ -116,7 +116,7 @@ cdef inline bint is_placing(Hands hands) noexcept nogil:
 
 
 cdef inline bint opponent_chooses(Board board, Hands hands) noexcept nogil:
-    return board.opponent_picks[hands.mover][hands.other]
+    return is_placing(hands) and board.opponent_picks[hands.mover][hands.other]
 
 
 cdef inline Hands hands_after(Hands hands, const Move* move) noexcept nogil:

@@ -23,7 +23,7 @@ PACKED_SHARE = 0.5  # of its bytes that a table keeps in format 2; Nine Men's Mo
 BYTES_PER_SECTOR_ENTRY = 9  # the pair, the removals and what they are made from, and the lists
 # In seconds of one core of the benchmark's machine.
 SLICED_EDGE_TIME, SLICED_ENTRY_TIME = 3e-7, 3e-8
-MOVEMENT_ENTRY_TIME, PLACEMENT_ENTRY_TIME, LINK_TIME = 6e-8, 2.5e-8, 5e-8
+MOVEMENT_ENTRY_TIME, PLACEMENT_ENTRY_TIME, LINK_TIME = 9.3e-8, 3.9e-8, 7.8e-8
 
 
 class Footprint(NamedTuple):

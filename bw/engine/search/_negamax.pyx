@@ -144,7 +144,9 @@ cdef class Negamax:
         self, Hands before, Masks child, Hands after, int depth, int ply, int alpha, int beta
     ) except FAILED nogil:
         # Where the opponent picks some of the drops, one player can choose twice running.
-        if opponent_chooses(self.board, before) != opponent_chooses(self.board, after):
+        if is_placing(before) and (
+            opponent_chooses(self.board, before) != opponent_chooses(self.board, after)
+        ):
             return self.score(child, after, depth - 1, ply + 1, alpha, beta)
         return -self.score(child, after, depth - 1, ply + 1, -beta, -alpha)
 

@@ -37,7 +37,7 @@ cdef struct Masks:
     uint64_t mover, other
 
 cdef struct Hands:
-    uint8_t mover, other
+    int mover, other
 
 cdef struct Move:
     uint64_t mover, other  # the position after the move, from the side then to move

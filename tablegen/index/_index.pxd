@@ -130,8 +130,14 @@ cdef inline int section_of(Index index, Masks men, Hands hands) noexcept nogil:
 
 cdef inline Location locate(Index index, int number, uint64_t mover, uint64_t other) noexcept nogil:
     """Where a position lies in the section of that number."""
+    return locate_by(index, number, mover, least_tagged_image(index, mover | other))
+
+
+cdef inline Location locate_by(
+    Index index, int number, uint64_t mover, uint64_t least
+) noexcept nogil:
+    """The same, given the least tagged image of its occupancy."""
     cdef const Section* section = &index.layout[number]
-    cdef uint64_t least = least_tagged_image(index, mover | other)
     cdef uint64_t occupancy = least >> FRAME_BITS
     cdef int colouring = colouring_of(image_of(index, mover, least % FRAMES), occupancy)
     return Location(section, ordinal_of(index, occupancy), section.slot_of[colouring])

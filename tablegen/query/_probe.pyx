@@ -4,7 +4,7 @@ from libc.stdint cimport int8_t, int16_t, int64_t, uint8_t, uint64_t
 
 from tablegen._values cimport BOTH_HOLD, LAST_DISTANCE, MOVER_HOLDS, NO_OUTCOME, WIN_SCORE
 from tablegen.board._board cimport Board, States, fault_in, hands_at, masks_at, states_in
-from tablegen.index._index cimport Location, prefetch_class
+from tablegen.index._index cimport Location, least_tagged_image, locate_by, prefetch_class
 
 from tablegen import values
 
@@ -21,9 +21,9 @@ cdef extern from *:
 
 cdef enum:
     BATCH = 2048
-    LAG = 8
-    # Instead of an entry's number.
-    TOO_FEW = -1
+    LOCATED_AT_ONCE = 128
+    # Instead of the number of a section or an entry.
+    TOO_FEW = NO_SECTION
     UNKNOWN = -2
 
 cdef uint8_t STAND_INS[2]  # the bytes to read for those two
@@ -66,26 +66,24 @@ cdef class Prober:
         return 0
 
     def covers(self, uint64_t mover, uint64_t other, uint8_t mover_hand, uint8_t other_hand):
-        return has_byte(self, Masks(mover, other), Hands(mover_hand, other_hand))
+        return covered_section(self, Masks(mover, other), Hands(mover_hand, other_hand)) != UNKNOWN
 
     def code(self, uint64_t mover, uint64_t other, uint8_t mover_hand, uint8_t other_hand):
         """The state's byte, or None if it is malformed or not covered."""
         cdef Masks men = Masks(mover, other)
         cdef Hands hands = Hands(mover_hand, other_hand)
-        return code_of(self, men, hands) if has_byte(self, men, hands) else None
+        return None if covered_section(self, men, hands) == UNKNOWN else code_of(self, men, hands)
 
     def locate(self, arrays, int64_t[::1] entries):
         """Fill in where each state's byte is."""
         cdef States states = states_in(arrays)
-        cdef int64_t first = 0
+        cdef int64_t first, stop = 0
         if entries.shape[0] != states.size:
             raise ValueError("the arrays differ in length")
         with nogil:
-            while first < states.size:
-                locate_some(
-                    self, states, first, min(<int64_t>BATCH, states.size - first), &entries[first]
-                )
-                first += BATCH
+            while stop < states.size:
+                first, stop = stop, min(stop + LOCATED_AT_ONCE, states.size)
+                locate_some(self, states, first, stop, &entries[0])
 
     def read(self, const int64_t[::1] entries, encoding, int8_t[::1] outcomes, int16_t[::1] plies):
         """Fill in the values at entries that `locate` gave: NO_OUTCOME where there is none."""
@@ -105,41 +103,41 @@ cdef class Prober:
                 first += size
 
 
-cdef inline bint has_byte(Prober prober, Masks men, Hands hands) noexcept nogil:
+cdef inline int covered_section(Prober prober, Masks men, Hands hands) noexcept nogil:
+    """The section that has the state's byte, or else TOO_FEW or UNKNOWN."""
     if fault_in(prober.board, men, hands):
-        return False
+        return UNKNOWN
     cdef int section = section_of(prober.index, men, hands)
-    return section == NO_SECTION or prober.covered[section]
+    return section if section == TOO_FEW or prober.covered[section] else UNKNOWN
 
 
 cdef void locate_some(
-    Prober prober, States states, int64_t first, int64_t size, int64_t* entries
+    Prober prober, States states, int64_t first, int64_t stop, int64_t* entries
 ) noexcept nogil:
-    """Finding an entry reads a part of the index that is seldom in the cache.
+    """Each step has a short loop of its own, in which the processor works on many states at once.
 
-    So the first step only asks for that part, and the second follows LAG states behind, by when it
-    has arrived.
+    The last reads a part of the index that is seldom in the cache, so the one before asks for it.
     """
-    cdef Location locations[BATCH]
+    cdef uint64_t leasts[LOCATED_AT_ONCE]
+    cdef Location locations[LOCATED_AT_ONCE]
     cdef Masks men
-    cdef Hands hands
-    cdef int64_t number, behind
-    cdef int section
-    for number in range(size + LAG):
-        if number < size:
-            men = masks_at(&states, first + number)
-            hands = hands_at(prober.board, &states, first + number)
-            locations[number].section, entries[number] = NULL, UNKNOWN
-            if not fault_in(prober.board, men, hands):
-                section = section_of(prober.index, men, hands)
-                if section == NO_SECTION:
-                    entries[number] = TOO_FEW
-                elif prober.covered[section]:
-                    locations[number] = locate(prober.index, section, men.mover, men.other)
-                    prefetch_class(prober.index, locations[number])
-        behind = number - LAG
-        if behind >= 0 and locations[behind].section:
-            entries[behind] = entry_at(prober.index, locations[behind])
+    cdef int64_t row
+    for row in range(first, stop):
+        men = masks_at(&states, row)
+        entries[row] = covered_section(prober, men, hands_at(prober.board, &states, row))
+    for row in range(first, stop):
+        if entries[row] >= 0:
+            men = masks_at(&states, row)
+            leasts[row - first] = least_tagged_image(prober.index, men.mover | men.other)
+    for row in range(first, stop):
+        if entries[row] >= 0:
+            locations[row - first] = locate_by(
+                prober.index, entries[row], states.movers[row], leasts[row - first]
+            )
+            prefetch_class(prober.index, locations[row - first])
+    for row in range(first, stop):
+        if entries[row] >= 0:
+            entries[row] = entry_at(prober.index, locations[row - first])
 
 
 cdef int read_some(

@@ -108,9 +108,10 @@ cdef inline void count_features(
 
 cdef inline int evaluate(Evaluator evaluator, Masks men, Hands hands) noexcept nogil:
     cdef int64_t counts[FEATURES]
+    cdef int64_t* weights = evaluator.weights[not is_placing(hands)]
     cdef int64_t total = 0
-    cdef int number
+    cdef int n
     count_features(evaluator, men, hands, counts)
-    for number in range(FEATURES):
-        total += evaluator.weights[not is_placing(hands)][number] * counts[number]
+    for n in range(SIDE_FEATURES):  # a loop over all of them is too long for compilers to unroll
+        total += weights[n] * counts[n] + weights[SIDE_FEATURES + n] * counts[SIDE_FEATURES + n]
     return max(-<int>MAX_HEURISTIC, min(total, <int>MAX_HEURISTIC))

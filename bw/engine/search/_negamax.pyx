@@ -12,6 +12,7 @@ from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
 
 from bw.engine.search._evaluate cimport Evaluator, evaluate
 from tablegen._values cimport WIN_SCORE
+from tablegen.board._bits cimport prefetch
 from tablegen.board._board cimport (
     GOES_ON, MAX_MOVES, MAX_SQUARES, NO_SQUARE, Board, Ending, Hands, Masks, Move, ending_by_men,
     fault_in, generate_moves, hands_after, is_blocked, is_placing, masks_after, opponent_chooses,
@@ -70,7 +71,7 @@ cdef class Negamax:
     cdef double deadline
     cdef uint8_t[::1] memory
     cdef uint16_t search
-    cdef int cutoffs[MAX_SQUARES + 1][MAX_SQUARES]
+    cdef int cutoffs[64][64]  # by origin and target; a drop's origin, NO_SQUARE, wraps round to 63
     cdef Masks path[MAX_PATH]  # the game so far, then the line being searched
     cdef int root
     cdef Hands root_hands
@@ -182,25 +183,15 @@ cdef class Negamax:
         cdef Entry* entry = <Entry*>&self.memory[(key >> (64 - MEMORY_BITS)) * sizeof(Entry)]
         cdef Move moves[MAX_MOVES]
         cdef int promise[MAX_MOVES]
-        cdef int best = -UNBEATABLE, best_move = 0, first = -1, count, tried, number, score, bound
+        cdef int best = -UNBEATABLE, best_move = 0, count, tried, number, score, bound
         cdef int repeat = MAX_PATH
         cdef int* cutoffs
         # The nodes just above the leaves are too many to keep, and as cheap as a cache miss.
         cdef bint remembers = self.remembers and depth > 1
 
-        if (
-            remembers and entry.search == self.search
-            and entry.mover == known.mover and entry.other == known.other
-        ):
-            first, score = entry.move, shifted(entry.score, -ply)
-            # A deeper result would be better, but would no longer be minimax's at this depth.
-            if entry.depth == depth and (
-                entry.bound == EXACT
-                or (entry.bound == LOWER_BOUND and score >= beta)
-                or (entry.bound == UPPER_BOUND and score <= alpha)
-            ):
-                return score
-
+        # The entry is seldom in the cache, so the moves are listed while it is on its way.
+        if remembers:
+            prefetch(entry)
         count = generate_moves(self.board, here, hands, moves)
         if count == 0:
             return ply - WIN
@@ -209,8 +200,20 @@ cdef class Negamax:
         for number in range(count if self.board.captures else 0):
             if moves[number].captured != NO_SQUARE:
                 promise[number] = MAX_CUTOFFS << MOVE_BITS | number
-        if first >= 0:
-            promise[first] = (MAX_CUTOFFS + 1) << MOVE_BITS | first
+
+        if (
+            remembers and entry.search == self.search
+            and entry.mover == known.mover and entry.other == known.other
+        ):
+            promise[entry.move] = (MAX_CUTOFFS + 1) << MOVE_BITS | entry.move
+            score = shifted(entry.score, -ply)
+            # A deeper result would be better, but would no longer be minimax's at this depth.
+            if entry.depth == depth and (
+                entry.bound == EXACT
+                or (entry.bound == LOWER_BOUND and score >= beta)
+                or (entry.bound == UPPER_BOUND and score <= alpha)
+            ):
+                return score
 
         self.path[self.root + ply] = known
         self.seen[key >> (64 - SEEN_BITS)] += 1
@@ -242,7 +245,7 @@ cdef class Negamax:
         return best
 
     cdef inline int* cutoffs_by(self, const Move* move) noexcept nogil:
-        return &self.cutoffs[min(<int>move.origin, <int>MAX_SQUARES)][move.target]
+        return &self.cutoffs[move.origin & 63][move.target]
 
     cdef inline bint repeats(self, Masks here, int ply) noexcept nogil:
         cdef int step

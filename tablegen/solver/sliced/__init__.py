@@ -1,5 +1,7 @@
 """The bit-sliced kernel, for games without captures of up to five men a side."""
 
+from functools import partial
+
 from tablegen.index._index import Index
 from tablegen.index._scan import take_split
 from tablegen.index.graph import Group
@@ -8,6 +10,8 @@ from tablegen.machine.memory import allocate
 from tablegen.solver.sliced.movement import solve_movement
 from tablegen.solver.sliced.placement import solve_placement
 from tablegen.solver.workshop import Read, Solved, Workshop
+
+CLASSES_SPLIT_AT_ONCE = 1 << 13
 
 
 def solve_group(workshop: Workshop, group: Group, read: Read) -> Solved:
@@ -23,5 +27,6 @@ def solve_group(workshop: Workshop, group: Group, read: Read) -> Solved:
         values = solve_movement(workshop, together)
         for number in numbers:
             rows = allocate(len(index.span(number)))
-            take_split(index, values, number, rows)
+            split = partial(take_split, index, number, values, rows)
+            workshop.workers.run(split, index.classes(workshop.rules.full), CLASSES_SPLIT_AT_ONCE)
             yield number, rows

@@ -1,12 +1,13 @@
 """Our own players. They run inside the referee, and never lose on time."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from random import Random
 
 from bw.core.position import Move, Position
 from bw.engine.agent import Agent
+from bw.engine.history import History
 from bw.referee.player import Chooser, Player, Seat
 
 
@@ -17,9 +18,9 @@ class AgentPlayer(Player):
     def playing(self, seat: Seat) -> AbstractContextManager[Chooser]:
         agent = self.new_agent(seconds=seat.clock.move, seed=seat.seed)
 
-        def choose(position: Position, earlier: Sequence[Position]) -> Move:
+        def choose(history: History) -> Move:
             with seat.clock.searching(agent.stop):
-                return agent.choose(position, earlier).move
+                return agent.choose(history.position, history.positions[:-1], history.ply_cap).move
 
         return nullcontext(choose)
 
@@ -30,4 +31,4 @@ class FunctionPlayer(Player):
 
     def playing(self, seat: Seat) -> AbstractContextManager[Chooser]:
         random = Random(seat.seed)
-        return nullcontext(lambda position, _: self.pick(position, random))
+        return nullcontext(lambda history: self.pick(history.position, random))

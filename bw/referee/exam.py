@@ -110,7 +110,7 @@ class Exam:
         position = question.position
         seat = Seat(position.chooser, seed_for(self.seed, str(position)), self.clock)
         with player.playing(seat) as choose:
-            return Answer(question, seat.ask(choose, position, ()), seat)
+            return Answer(question, seat.ask(choose, History([position])), seat)
 
     def mark(self, player: Player, answers: Sequence[Answer]) -> ExamReport:
         """The answers are in order of depth."""

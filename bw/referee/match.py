@@ -120,7 +120,7 @@ def play_out(
         while not record.result():
             seat = seats[record.position.chooser]
             seat.clock.check()
-            reply = seat.ask(choosers[seat.side], record.position, record.positions[:-1])
+            reply = seat.ask(choosers[seat.side], record)
             if isinstance(reply, Forfeit):
                 record.forfeit(seat.side, reply.reason)
                 return reply

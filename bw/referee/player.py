@@ -2,7 +2,7 @@
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -13,6 +13,7 @@ from typing import ClassVar, NamedTuple
 from bw.core.game import Game, Side
 from bw.core.position import Move, Position, Reason
 from bw.engine.agent import TIME_LIMIT
+from bw.engine.history import History
 from bw.referee.reports import Note
 from bw.text.quoting import printable
 from tablegen.errors import InputError
@@ -21,8 +22,7 @@ STARTUP_LIMIT = 10.0
 SECONDS_BETWEEN_STOPS = 0.02
 CLOCKS = ("wall", "cpu")
 
-# Takes a position and the ones before it. Raises `Forfeit`.
-Chooser = Callable[[Position, Sequence[Position]], Move]
+Chooser = Callable[[History], Move]  # for the game's last position; raises `Forfeit`
 
 
 class Cancelled(Exception):
@@ -104,13 +104,11 @@ class Seat:
     def note(self, habit: Habit, text: str) -> None:
         self.notes.setdefault(habit, text)
 
-    def ask(
-        self, choose: Chooser, position: Position, earlier: Sequence[Position]
-    ) -> "Move | Forfeit":
+    def ask(self, choose: Chooser, history: History) -> "Move | Forfeit":
         """Get a move, and record its time unless the player has, as a separate process does."""
         count, wall, cpu = len(self.times), time.monotonic(), time.thread_time()
         try:
-            move = choose(position, earlier)
+            move = choose(history)
         except Forfeit as forfeit:
             # A copy has no traceback, which would keep the player's objects in memory.
             return replace(forfeit)

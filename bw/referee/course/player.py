@@ -9,7 +9,7 @@ Any other class is started only once.
 
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, fields, replace
 from itertools import takewhile
@@ -18,6 +18,7 @@ from pathlib import Path
 from bw.core.game import Game, Side
 from bw.core.games import load_game
 from bw.core.position import Move, Position, Reason
+from bw.engine.history import History
 from bw.referee.course import host
 from bw.referee.course.replies import MoveReply, read_judgement, read_move
 from bw.referee.course.speech import legal_move
@@ -98,7 +99,8 @@ class _Sitting:
         self._answers: list[list[int] | None] = []
         self._is_rehearsed = self._has_counted = self._remembers = False
 
-    def choose(self, position: Position, _earlier: Sequence[Position]) -> Move:
+    def choose(self, history: History) -> Move:
+        position = history.position
         self._asked.append(position)
         try:
             move = self._move(position)

@@ -4,12 +4,13 @@ import errno
 import os
 import re
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from bw.core.position import Move, Position, Reason
+from bw.engine.history import History
 from bw.referee.player import Chooser, Forfeit, Habit, NeverStartedError, Player, Seat
 from bw.referee.programs.process import GRACE_SECONDS, Process, Reply
 from bw.referee.programs.venue import OWN_RIGHTS, Venue
@@ -47,7 +48,8 @@ class _Conversation:
         self._seconds = seat.clock.move
         self._has_moved = False
 
-    def choose(self, position: Position, _earlier: Sequence[Position]) -> Move:
+    def choose(self, history: History) -> Move:
+        position = history.position
         process, seconds, request = self._process, self._seconds, str(position)
         if not self._has_moved:  # the protocol has no way to say "ready"
             seconds += max(process.startup_deadline - time.monotonic(), 0)

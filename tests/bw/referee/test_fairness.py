@@ -7,6 +7,7 @@ from one_record import read_record
 
 import bw
 from bw import Position, Reason, Side
+from bw.engine.history import History
 from bw.referee.builtin import FunctionPlayer
 from bw.referee.course.speech import legal_move, state_of, state_to_paste
 from bw.referee.exam import Exam
@@ -56,7 +57,7 @@ def test_a_counter_is_brought_up_to_date_even_where_it_would_be_legal(program, s
     position = Position.parse("teeko", "B 1 7 9 0 2 3 15 0")
     player = find_player(program(source), position.game, None)
     with player.playing(Seat(Side.FIRST, 0, Clock())) as choose:
-        assert str(choose(position, ())) == "0 25"
+        assert str(choose(History([position]))) == "0 25"
 
 
 def test_an_exam_is_fair_to_both_kinds(program, student, report_of, bw_here):
@@ -82,7 +83,7 @@ def test_a_random_fault_gets_no_second_chance(program, student):
     position = Position.parse("teeko", "B 1 7 9 0 2 3 15 0")
     player = find_player(program(source), position.game, None)
     with player.playing(Seat(Side.FIRST, 1, Clock())) as choose, pytest.raises(Forfeit) as raised:
-        choose(position, ())
+        choose(History([position]))
     assert not raised.value.is_excused
 
 

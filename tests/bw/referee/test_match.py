@@ -6,6 +6,8 @@ from one_record import read_record
 from support import ROOT, run_bw
 
 from bw import InputError, Outcome
+from bw.engine.agent import Agent
+from bw.referee.builtin import AgentPlayer
 from bw.referee.lineup import BUILT_IN, find_player
 from bw.referee.match import Match
 from bw.referee.player import Clock
@@ -62,6 +64,19 @@ def test_openings_are_drawn_and_played_with_both_colours(teeko):
     assert len(set(openings)) == 10
     assert {teeko.probe(opening).outcome for opening in openings} == {Outcome.DRAW}
     assert records[0].names == records[1].names[::-1]
+
+
+def test_our_own_players_are_told_the_ply_cap(teeko):
+    told = set()
+
+    class Listener(Agent):
+        def choose(self, position, earlier, ply_cap=None):
+            told.add((len(earlier), ply_cap))
+            return super().choose(position, earlier)
+
+    player = AgentPlayer("listener", partial(Listener, teeko.game, teeko))
+    Match(teeko, (player, player), Clock(), ply_cap=5).play(1)
+    assert told == {(2, 5), (3, 5), (4, 5)}
 
 
 def test_a_seed_repeats_a_match_at_any_concurrency(tmp_path, python_command, run_match):

@@ -92,11 +92,9 @@ def _program(text: str, game: Game) -> Player:
     return command_player(name, [*_launcher(name, program, path), str(path), *arguments])
 
 
-def command_player(
-    name: str, words: list[str], directory: Path | None = None, venue: Venue = OWN_RIGHTS
-) -> Player:
+def command_player(name: str, words: list[str], venue: Venue = OWN_RIGHTS) -> Player:
     hint = next(filter(None, (class_hint(Path(word)) for word in words)), None)
-    return CommandPlayer(name, tuple(words), hint, directory, venue)
+    return CommandPlayer(name, tuple(words), venue, hint)
 
 
 def course_player(name: str, path: Path, game: Game, venue: Venue = OWN_RIGHTS) -> Player:
@@ -105,7 +103,7 @@ def course_player(name: str, path: Path, game: Game, venue: Venue = OWN_RIGHTS) 
             f"{name} holds a Teeko class, which cannot play {game.name}: it needs Teeko's "
             "board, pieces and steps, and to pick its own drops"
         )
-    return CoursePlayer(name, path, venue)
+    return CoursePlayer(name, (str(path),), venue)
 
 
 def name_to_show(text: str) -> str:

@@ -7,9 +7,9 @@ import subprocess
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePath
 from tempfile import mkdtemp
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from bw.referee.programs.venue import OWN_RIGHTS, Launch, Venue
 
@@ -24,7 +24,7 @@ class Limits(NamedTuple):
     disk: int  # MB, beyond its own files
 
 
-class Premises:
+class Premises(AbstractContextManager["Premises"]):
     """A temporary folder for programs to run in. Here they keep the user's rights."""
 
     terms: object = None  # what a result depends on
@@ -39,20 +39,19 @@ class Premises:
         # The folders of the programs that were killed because the whole machine ran out.
         self.short_of_memory: set[Path] = set()
 
-    def __enter__(self) -> Self:
-        return self
-
     def __exit__(self, *_: object) -> None:
         remove_tree(self.folder)
 
     def tool(self, path: Path) -> Path:
         return path
 
+    @contextmanager
     def launching(
         self, work: Path, command: Sequence[str], directory: Path, variables: Mapping[str, str]
-    ) -> AbstractContextManager[Launch]:
+    ) -> Iterator[Launch]:
         """As for a `Venue`. `work` is the copy, alone in a folder that lasts for this run."""
-        return OWN_RIGHTS.launching(command, directory, variables)
+        with OWN_RIGHTS.launching(command, variables) as launch:
+            yield launch._replace(directory=directory)
 
 
 @dataclass(frozen=True)
@@ -61,21 +60,19 @@ class Quarters(Venue):
 
     premises: Premises
     folder: Path
+    directory: PurePath | str = "."  # where in that folder they start
     keeps_changes: bool = False  # as for a build
 
     def tool(self, path: Path) -> Path:
         return self.premises.tool(path)
 
     @contextmanager
-    def launching(
-        self, command: Sequence[str], directory: Path | None, variables: Mapping[str, str]
-    ) -> Iterator[Launch]:
+    def launching(self, command: Sequence[str], variables: Mapping[str, str]) -> Iterator[Launch]:
         work = Path(mkdtemp(dir=self.premises.folder), "work")
         try:
             copy_tree(self.folder, work)
             words = [word.replace(str(self.folder), str(work)) for word in command]
-            start = work / (directory or self.folder).relative_to(self.folder)
-            with self.premises.launching(work, words, start, variables) as launch:
+            with self.premises.launching(work, words, work / self.directory, variables) as launch:
                 yield launch._replace(
                     tidy=lambda text: launch.tidy(text).replace(f"{work}/", ""),
                     if_starved=lambda: self.premises.short_of_memory.add(self.folder),

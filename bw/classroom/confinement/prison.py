@@ -18,9 +18,8 @@ from bw.classroom.confinement.closing import Closures, closed_to_others
 from bw.classroom.confinement.premises import Limits, Premises, Quarters
 from bw.classroom.confinement.view import DEVICES, OUR_PACKAGES, View
 from bw.classroom.confinement.walls import Walls, strongest_first
-from bw.core.game import Side
 from bw.referee.course import host, unguarded
-from bw.referee.player import Clock, Seat
+from bw.referee.player import Clock
 from bw.referee.programs.process import ConfinementError, Process
 from bw.referee.programs.venue import KEEPER, Launch
 
@@ -122,7 +121,7 @@ class Prison(Premises):
             self._closures = Closures(self.view)
         (empty := self.store / "trial").mkdir(exist_ok=True)
         command = sys.executable, "-c", "print('inside')"
-        with Process(command, Seat(Side.FIRST, 0, Clock()), venue=Quarters(self, empty)) as trial:
+        with Process(command, Quarters(self, empty), Clock()) as trial:
             if trial.ask(None, TRIAL_SECONDS).line is None:
                 last_words = "".join(trial.stderr_lines(1)) or trial.describe_ending()
                 cause = os.strerror(trial.launch_errno) if trial.launch_errno else last_words
@@ -166,8 +165,8 @@ class Prison(Premises):
             yield Launch(
                 (sys.executable, "-I", "-S", "-c", _RUN_WARDEN, str(cell / "plan")),
                 command,
-                Path("/"),  # until the walls are up, nothing of the program's may be loaded
                 {**environment, **variables},
+                Path("/"),  # until the walls are up, nothing of the program's may be loaded
                 rulesets,
                 lambda text: _JAVAS_GREETING.sub("", text),
             )

@@ -13,9 +13,9 @@ from bw.classroom.players.choosing import narrowed, undecided_among
 from bw.classroom.players.recipes import BUILT, Recipe
 from bw.classroom.rubric import Rubric
 from bw.classroom.sources import is_named, language_of
-from bw.core.game import Game, Side
+from bw.core.game import Game
 from bw.referee.lineup import command_player, course_player
-from bw.referee.player import Clock, NeverStartedError, Player, Seat
+from bw.referee.player import Clock, NeverStartedError, Player
 from bw.referee.programs.process import Process
 from bw.text.reports import some
 from tablegen.errors import InputError
@@ -49,13 +49,13 @@ def player_of(recipe: Recipe, folder: Path, premises: Premises, game: Game) -> P
         raise Undecided(
             f"no program can run from {premises.folder.parent}: set TMPDIR to another folder"
         )
-    venue = Quarters(premises, folder)
+    venue = Quarters(premises, folder, recipe.directory)
     if not recipe.run:
         return course_player(STUDENT, folder / recipe.file, game, venue)
     directory = folder / recipe.directory
     # A whole path lets the referee look into a file that fails, for a hint.
     words = (str(directory / word) if word in _own_words(recipe) else word for word in recipe.run)
-    return command_player(STUDENT, list(words), directory, venue)
+    return command_player(STUDENT, list(words), venue)
 
 
 def _own_words(recipe: Recipe) -> tuple[str, str]:
@@ -71,6 +71,7 @@ def missing_program(output: str, premises: Premises) -> MissingProgram | None:
 
 def build(recipe: Recipe, folder: Path, premises: Premises, rubric: Rubric, clock: Clock) -> None:
     """Raises `NotBuilt` with the compiler's words, or `Undecided`."""
+    venue = Quarters(premises, folder, recipe.directory, keeps_changes=True)
     scripts = {}
     for path in _programs_in(folder) if recipe.finds_program else ():
         if (content := path.read_bytes()).startswith(BINARY_STARTS):
@@ -78,7 +79,7 @@ def build(recipe: Recipe, folder: Path, premises: Premises, rubric: Rubric, cloc
         else:
             scripts[path] = content
     try:
-        _run_build(recipe, Quarters(premises, folder, keeps_changes=True), rubric, clock)
+        _run_build(recipe, venue, rubric, clock)
         if not (folder / recipe.directory).is_dir():
             raise NotBuilt(STUDENT, "its build removed its own folder")
         link = folder / recipe.directory / BUILT
@@ -94,8 +95,7 @@ def build(recipe: Recipe, folder: Path, premises: Premises, rubric: Rubric, cloc
 
 def _run_build(recipe: Recipe, venue: Quarters, rubric: Rubric, clock: Clock) -> None:
     command = ["sh", "-c", 'exec "$@" </dev/null >&2', "sh", *recipe.build]
-    directory = venue.folder / recipe.directory
-    with Process(command, Seat(Side.FIRST, 0, clock), directory, venue) as process:
+    with Process(command, venue, clock) as process:
         process.ask(None, rubric.build_time)
         if process.status != 0 or process.broken_limit:
             ending = f"took over {rubric.build_time:g} s"

@@ -12,7 +12,6 @@ from bw.classroom.confinement.prison import Prison
 from bw.classroom.downloads.listing import Entry, file_entry, folder_entries
 from bw.classroom.downloads.loose import source_in
 from bw.classroom.downloads.unpacking import read_files, write_files
-from bw.referee.course.player import CoursePlayer
 from bw.referee.player import Player
 from bw.referee.programs.command import CommandPlayer
 from tablegen.errors import InputError
@@ -30,10 +29,9 @@ def commands_of(player: Player) -> list[str]:
 
 def confined(player: Player, prison: Prison) -> Player:
     """A built-in player is left as it is."""
-    if not isinstance(player, CoursePlayer | CommandPlayer):
+    if not isinstance(player, CommandPlayer):
         return player
-    words = [str(player.path)] if isinstance(player, CoursePlayer) else list(player.command)
-    arguments = words[len(commands_of(player)) :]
+    arguments = player.command[len(commands_of(player)) :]
     named = [path for word in arguments for path in _modules(Path.cwd(), word)]
     # The copy keeps each file's whole path, so that the paths between them still hold.
     folder = Path(mkdtemp(dir=prison.store), "files")
@@ -43,21 +41,16 @@ def confined(player: Player, prison: Prison) -> Player:
         raise InputError(f"cannot copy the files of {player.name}: {error}") from None
     write_files(files, folder)
 
-    def copy_of(path: Path) -> Path:
+    def copy_of(path: str) -> Path:
         return folder.joinpath(*Path(os.path.abspath(path)).parts[1:])
 
-    venue, directory = Quarters(prison, folder), copy_of(Path())
-    directory.mkdir(parents=True, exist_ok=True)
-    if isinstance(player, CoursePlayer):
-        has_copy = copy_of(player.path).exists()
-        return replace(player, path=copy_of(player.path) if has_copy else player.path, venue=venue)
-    command = (
-        str(copy_of(Path(word)))
-        if word[:1] == "/" and os.path.exists(copy_of(Path(word)))
-        else word
-        for word in words
+    (directory := copy_of(".")).mkdir(parents=True, exist_ok=True)
+    command = tuple(
+        str(copy_of(word)) if word[:1] == "/" and os.path.exists(copy_of(word)) else word
+        for word in player.command
     )
-    return replace(player, command=tuple(command), directory=directory, venue=venue)
+    venue = Quarters(prison, folder, directory.relative_to(folder))
+    return replace(player, command=command, venue=venue)
 
 
 def _entries(named: list[Path], prison: Prison) -> Iterator[Entry]:

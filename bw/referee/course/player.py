@@ -11,7 +11,7 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, fields, replace
+from dataclasses import fields, replace
 from itertools import takewhile
 from pathlib import Path
 
@@ -23,18 +23,9 @@ from bw.referee.course import host
 from bw.referee.course.replies import MoveReply, read_judgement, read_move
 from bw.referee.course.speech import legal_move
 from bw.referee.course.variants import trial_boards, variant_notes
-from bw.referee.player import (
-    Chooser,
-    Clock,
-    Forfeit,
-    Habit,
-    NeverStartedError,
-    Notes,
-    Player,
-    Seat,
-)
+from bw.referee.player import Chooser, Clock, Forfeit, Habit, NeverStartedError, Notes, Seat
+from bw.referee.programs.command import CommandPlayer
 from bw.referee.programs.process import Process, Reply
-from bw.referee.programs.venue import OWN_RIGHTS, Venue
 from bw.text.quoting import printable
 from tablegen.board.rules import squares_of
 from tablegen.errors import IllegalMoveError
@@ -53,10 +44,9 @@ def suits_course_class(game: Game) -> bool:
     return all(getattr(rules, name) == getattr(teeko, name) for name in fixed)
 
 
-@dataclass(frozen=True)
-class CoursePlayer(Player):
-    path: Path
-    venue: Venue = OWN_RIGHTS
+class CoursePlayer(CommandPlayer):
+    """Its `command` is the file alone, which is run by way of `host`."""
+
     is_course_class = True
 
     @contextmanager
@@ -75,9 +65,9 @@ class CoursePlayer(Player):
     def loaded(self, seat: Seat) -> Iterator[Process]:
         piece = host.PIECES[seat.side]
         run_host = _RUN_HOST.format(str(self.venue.tool(Path(host.__file__))))
-        command = [sys.executable, "-B", "-P", "-c", run_host, str(self.path), piece]
+        command = [sys.executable, "-B", "-P", "-c", run_host, *self.command, piece]
         seconds, setting = seat.clock.startup, seat.clock.startup_setting
-        with Process(command, seat, venue=self.venue) as process:
+        with Process(command, self.venue, seat.clock, seat.seed) as process:
             if process.ask(None, seconds).line is None:
                 cause = f"it took over {seconds:g} s to load; {setting} allows more"
                 if process.has_ended:

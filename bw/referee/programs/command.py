@@ -7,13 +7,12 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 
 from bw.core.position import Move, Position, Reason
 from bw.engine.history import History
 from bw.referee.player import Chooser, Forfeit, Habit, NeverStartedError, Player, Seat
 from bw.referee.programs.process import GRACE_SECONDS, Process, Reply
-from bw.referee.programs.venue import OWN_RIGHTS, Venue
+from bw.referee.programs.venue import Venue
 from bw.text.quoting import quoted
 from bw.text.reading import MAX_LINE
 from tablegen.errors import IllegalMoveError
@@ -30,13 +29,12 @@ _LAUNCH_HINTS = {
 @dataclass(frozen=True)
 class CommandPlayer(Player):
     command: tuple[str, ...]
+    venue: Venue
     hint: str | None = None  # if it fails as a program, what else it may have been meant as
-    directory: Path | None = None
-    venue: Venue = OWN_RIGHTS
 
     @contextmanager
     def playing(self, seat: Seat) -> Iterator[Chooser]:
-        with Process(self.command, seat, self.directory, self.venue) as process:
+        with Process(self.command, self.venue, seat.clock, seat.seed) as process:
             yield _Conversation(self, process, seat).choose
 
 

@@ -11,14 +11,13 @@ import sys
 import termios
 import time
 from collections.abc import Sequence
-from contextlib import ExitStack, suppress
-from pathlib import Path
-from typing import NamedTuple, Self
+from contextlib import AbstractContextManager, ExitStack, suppress
+from typing import NamedTuple
 
-from bw.referee.player import MoveTime, Seat
+from bw.referee.player import Clock, MoveTime
 from bw.referee.programs.family import Family
 from bw.referee.programs.stopwatch import Stopwatch
-from bw.referee.programs.venue import OWN_RIGHTS, Launch, Venue
+from bw.referee.programs.venue import Launch, Venue
 from bw.text.reading import MAX_LINE
 from tablegen.errors import Error
 
@@ -54,37 +53,28 @@ class Reply(NamedTuple):
         )
 
 
-class Process:
+class Process(AbstractContextManager["Process"]):
     """Use it in a `with` block: leaving the block ends the program and its descendants."""
 
-    def __init__(
-        self,
-        command: Sequence[str],
-        seat: Seat,
-        directory: Path | None = None,
-        venue: Venue = OWN_RIGHTS,
-    ) -> None:
+    def __init__(self, command: Sequence[str], venue: Venue, clock: Clock, seed: int = 0) -> None:
         self.unfinished_line = b""
         self.launch_errno: int | None = None
         self.status: int | None = None  # negative for a signal
         self.broken_limit = ""  # words that follow its name, if it was stopped for one
         self.has_ended = False
         self._stderr = b""
-        self._clock = seat.clock
+        self._clock = clock
         self._family = Family()
         try:
-            self._start(command, seat, directory, venue)
+            self._start(command, venue, seed)
         except OSError as error:
             raise _shortage(error.strerror) from None
-        self.startup_deadline = time.monotonic() + seat.clock.startup
+        self.startup_deadline = time.monotonic() + clock.startup
 
-    def _start(
-        self, command: Sequence[str], seat: Seat, directory: Path | None, venue: Venue
-    ) -> None:
-        seeds = dict.fromkeys(("BW_SEED", "PYTHONHASHSEED"), str(seat.seed))
+    def _start(self, command: Sequence[str], venue: Venue, seed: int) -> None:
+        seeds = dict.fromkeys(("BW_SEED", "PYTHONHASHSEED"), str(seed))
         with ExitStack() as stack:
-            launch = stack.enter_context(venue.launching(command, directory, seeds))
-            self._launch = launch
+            launch = self._launch = stack.enter_context(venue.launching(command, seeds))
             # We keep the reading end too, to see whether the program takes what we send.
             reader, writer = os.pipe()
             self._unread = stack.enter_context(os.fdopen(reader, "rb", 0))
@@ -105,9 +95,6 @@ class Process:
                 assert source is not None
                 self._selector.register(source, selectors.EVENT_READ, receive)
             self._resources = stack.pop_all()
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
         with self._resources:

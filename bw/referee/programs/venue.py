@@ -15,8 +15,8 @@ class Launch(NamedTuple):
 
     keeper: Sequence[str]  # a command that takes the arguments of keeper.py
     command: Sequence[str]
-    directory: Path | None
     environment: Mapping[str, str]
+    directory: Path | None = None
     descriptors: Sequence[int] = ()  # those that the keeper needs
     tidy: Callable[[str], str] = str  # takes the venue's own traces out of standard error
     if_starved: Callable[[], None] = lambda: None  # for when the machine runs out of memory
@@ -26,11 +26,11 @@ class Venue:
     """This one is the user's own: a program runs where it lies, with all the user's rights."""
 
     def launching(
-        self, command: Sequence[str], directory: Path | None, variables: Mapping[str, str]
+        self, command: Sequence[str], variables: Mapping[str, str]
     ) -> AbstractContextManager[Launch]:
         """The block lasts until the program has ended. `variables` are for its environment."""
         keeper = sys.executable, "-I", "-S", str(KEEPER)
-        return nullcontext(Launch(keeper, command, directory, {**os.environ, **variables}))
+        return nullcontext(Launch(keeper, command, {**os.environ, **variables}))
 
     def tool(self, path: Path) -> Path:
         """Where a program here can read one of our own files."""

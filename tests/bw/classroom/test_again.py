@@ -31,7 +31,7 @@ def test_only_what_changed_is_played_again(grade, good, monkeypatch):
     played, play, add = [], Match.play, GradesFolder.add
 
     def note(match, number):
-        played.append(match.players[0].path.stem)
+        played.append(Path(*match.players[0].command).stem)
         return play(match, number)
 
     def replayed(files, *options, **more):

@@ -16,12 +16,11 @@ import pytest
 from support import ROOT
 
 import bw
-from bw import Side
 from bw.classroom.confinement import prison as prison_module
 from bw.classroom.confinement.premises import Limits, Premises, Quarters, remove_tree
 from bw.classroom.confinement.prison import Prison
 from bw.classroom.confinement.walls import Walls
-from bw.referee.player import Clock, Seat
+from bw.referee.player import Clock
 from bw.referee.programs.process import ConfinementError, Process
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement takes Linux")
@@ -95,8 +94,7 @@ def run(premises, source):
     folder = Path(mkdtemp(dir=premises.store))
     (folder / "player.py").write_text(IMPORTS + dedent(source))
     command = getattr(premises, "python", sys.executable), str(folder / "player.py")
-    seat = Seat(Side.FIRST, 7, Clock())
-    with Process(command, seat, venue=Quarters(premises, folder)) as process:
+    with Process(command, Quarters(premises, folder), Clock(), seed=7) as process:
         lines = [line.decode() for line in iter(lambda: process.ask(None, 60).line, None)]
         return lines, process.describe_ending()
 

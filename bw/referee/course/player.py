@@ -9,18 +9,19 @@ Any other class is started only once.
 
 import re
 import sys
+from ast import literal_eval
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import fields, replace
 from itertools import takewhile
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from bw.core.game import Game, Side
 from bw.core.games import load_game
 from bw.core.position import Move, Position, Reason
 from bw.engine.history import History
 from bw.referee.course import host
-from bw.referee.course.replies import MoveReply, read_judgement, read_move
 from bw.referee.course.speech import legal_move
 from bw.referee.course.variants import trial_boards, variant_notes
 from bw.referee.player import Chooser, Clock, Forfeit, Habit, NeverStartedError, Notes, Seat
@@ -58,8 +59,10 @@ class CoursePlayer(CommandPlayer):
         boards = trial_boards()
         with self.loaded(Seat(Side.FIRST, 0, clock)) as process:
             line = process.ask(repr({"judge": boards}), clock.startup).line
-        judgement = read_judgement(line or b"", len(boards))
-        return variant_notes(game, *judgement) if judgement else {}
+        match _literal(line or b""):
+            case {"name": str(name), "wins": list(wins)} if len(wins) == len(boards):
+                return variant_notes(game, name, wins)
+        return {}
 
     @contextmanager
     def loaded(self, seat: Seat) -> Iterator[Process]:
@@ -77,6 +80,17 @@ class CoursePlayer(CommandPlayer):
             yield process
 
 
+class _Answer(NamedTuple):
+    """What the host tells of one call of `make_move`."""
+
+    returned: str
+    squares: list[int]
+    changed_state: bool
+    well_typed: bool
+    counted: bool
+    remembered: bool
+
+
 class _Sitting:
     """A class's part in one game."""
 
@@ -86,8 +100,8 @@ class _Sitting:
         self._stack = stack
         self._process = stack.enter_context(player.loaded(seat))
         self._asked: list[Position] = []
-        self._answers: list[list[int] | None] = []
-        self._is_rehearsed = self._has_counted = self._remembers = False
+        self._answers: list[_Answer] = []  # legal or not
+        self._is_rehearsed = False
 
     def choose(self, history: History) -> Move:
         position = history.position
@@ -100,7 +114,7 @@ class _Sitting:
             if self._is_rehearsed:
                 raise self._excused(forfeit) from None
             return self._move_rehearsed(position, forfeit)
-        if self._has_counted and len(self._asked) == 1 and self._unchosen_drops():
+        if len(self._asked) == 1 and self._answers[0].counted and self._unchosen_drops():
             self._seat.times.pop()
             return self._move_rehearsed(position, None)
         return move
@@ -120,8 +134,9 @@ class _Sitting:
         if len(lines) < len(replays):
             cause = "did not get through the earlier moves"
             raise self._excused(first or Forfeit(Reason.CRASH, cause, position))
-        answers = [reply.squares if reply else None for reply in map(read_move, lines[1:])]
-        is_unmoved = answers == self._answers and not self._remembers
+        replayed = [each.squares if each else None for each in map(_read_answer, lines[1:])]
+        played = [each.squares for each in self._answers[: len(replayed)]]
+        is_unmoved = replayed == played and not any(each.remembered for each in self._answers)
         try:
             move = self._move(position)
         except Forfeit as again:
@@ -153,7 +168,8 @@ class _Sitting:
         reason, late = Reason.TIME, f"gave no move in {seconds:g} s"
         if reply.was_held_up:
             cause = f"{late} because {reply.blame_the_machine()}"
-        elif reply.line is not None and (answer := read_move(reply.line)):
+        elif reply.line is not None and (answer := _read_answer(reply.line)):
+            self._answers.append(answer)
             returned = printable(answer.returned)
             self._note_habits(answer, returned)
             try:
@@ -162,7 +178,6 @@ class _Sitting:
                 reason, cause = Reason.ILLEGAL_MOVE, f"returned {returned}: {error}"
             else:
                 self._seat.times.append(reply.time)
-                self._answers.append(answer.squares)
                 return move
         elif reply.line is not None:
             reason, cause = Reason.ILLEGAL_MOVE, "wrote to the referee in place of returning a move"
@@ -174,13 +189,29 @@ class _Sitting:
             )
         raise Forfeit(reason, cause, position, process.stderr_tail(), returned)
 
-    def _note_habits(self, answer: MoveReply, returned: str) -> None:
-        note, self._has_counted = self._seat.note, answer.counted
-        self._remembers |= answer.remembered
+    def _note_habits(self, answer: _Answer, returned: str) -> None:
+        note = self._seat.note
         if answer.changed_state:
             note(Habit.CHANGES_STATE, "changes the state that make_move is given: work on a copy")
         if answer.squares and not answer.well_typed:
             note(Habit.WRONG_TYPES, f"returns {returned}, where a list of tuples of ints is due")
+
+
+def _read_answer(line: bytes) -> _Answer | None:
+    match _literal(line):
+        case {"returned": str(), "squares": list(squares)} as told:
+            is_on_board = all(type(each) is int and 0 <= each < host.SIZE**2 for each in squares)
+            if is_on_board and told.keys() == set(_Answer._fields):
+                return _Answer(**told)
+    return None
+
+
+def _literal(line: bytes) -> Any:
+    """The class shares the host's process, so a line may hold anything."""
+    try:
+        return literal_eval(line.decode())
+    except (ValueError, TypeError, SyntaxError, MemoryError, RecursionError):
+        return None
 
 
 def _symptom(forfeit: Forfeit) -> str:

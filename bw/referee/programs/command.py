@@ -44,12 +44,11 @@ class _Conversation:
         self._process = process
         self._seat = seat
         self._seconds = seat.clock.move
-        self._has_moved = False
 
     def choose(self, history: History) -> Move:
         position = history.position
         process, seconds, request = self._process, self._seconds, str(position)
-        if not self._has_moved:  # the protocol has no way to say "ready"
+        if not self._seat.times:  # it has yet to move, and the protocol has no way to say "ready"
             seconds += max(process.startup_deadline - time.monotonic(), 0)
         spoke_first = process.has_written_a_line()
         reply, answer = process.ask(request, seconds), None
@@ -64,7 +63,6 @@ class _Conversation:
                 reason, cause = Reason.ILLEGAL_MOVE, str(error)
                 answer = reply.line.decode(errors="replace").strip()[:80]
             else:
-                self._has_moved = True
                 self._seat.times.append(reply.time)
                 return move
         elif process.has_ended:
@@ -83,10 +81,15 @@ class _Conversation:
         except UnicodeDecodeError:
             raise IllegalMoveError(f"wrote bytes that are not UTF-8: {line[:20]!r}") from None
         # A person may type a bare square, but from a program that is as likely a printed score.
-        if not _MOVE_LIKE.fullmatch(text) or (position.game.style == "numbers" and text.isdigit()):
-            raise IllegalMoveError(self._explain_chatter(position, text))
-        if not was_asked:
+        is_number = position.game.style == "numbers" and text.isdigit()
+        is_chatter = is_number or not _MOVE_LIKE.fullmatch(text)
+        if is_chatter or not was_asked:
             self._seat.note(Habit.STRAY_OUTPUT, f"writes more than its moves: {quoted(text)}")
+        if is_chatter:
+            hint = self._player.hint or "debug prints and prompts belong on standard error"
+            due = f"a move such as '{position.legal_moves()[0]}'"
+            raise IllegalMoveError(f"wrote {quoted(text)} in place of {due}; {hint}")
+        if not was_asked:
             raise IllegalMoveError(
                 f"wrote {quoted(text)}, which was not asked for: "
                 "it must read a position, then write one line"
@@ -96,18 +99,12 @@ class _Conversation:
         except IllegalMoveError as error:
             raise IllegalMoveError(f"wrote {quoted(text)}: {error}") from None
 
-    def _explain_chatter(self, position: Position, text: str) -> str:
-        self._seat.note(Habit.STRAY_OUTPUT, f"writes more than its moves: {quoted(text)}")
-        hint = self._player.hint or "debug prints and prompts belong on standard error"
-        example = position.legal_moves()[0]
-        return f"wrote {quoted(text)} in place of a move such as '{example}'; {hint}"
-
     def _explain_ending(self) -> str:
         process, name = self._process, self._player.name
         if number := process.launch_errno:
             raise NeverStartedError(name, _LAUNCH_HINTS.get(number, os.strerror(number)))
         ending = process.describe_ending()
-        if not self._has_moved and process.unread_input():
+        if not self._seat.times and process.unread_input():
             cause = f"it {ending} without reading a position"
             if hint := self._player.hint:
                 cause += f"; {hint}"

@@ -8,21 +8,11 @@ from bw.core.position import Position, Reason
 from bw.engine.engine import Engine
 from bw.records.coach import refute
 from bw.records.review import GradedMove, grade_fields
+from bw.referee import reports
 from bw.referee.course.speech import state_of
 from bw.referee.match import Match, PlayedGame
 from bw.referee.player import Forfeit, MoveTime, Player, Seat, note_fields
 from bw.referee.ratings import wilson_interval
-from bw.referee.reports import (
-    Behaviour,
-    Forfeits,
-    GameResult,
-    MatchPlayer,
-    MatchReport,
-    Mistake,
-    PhaseCounts,
-    Results,
-    Totals,
-)
 from bw.referee.shapes import IMMEDIATE, PHASES, deciding_shape, phase_of
 from bw.tables.tablebase import Tablebase
 from tablegen.values import Outcome
@@ -36,7 +26,7 @@ class Scorecard:
     def __init__(self, match: Match) -> None:
         self._match = match
         self._tallies = [Tally(match.tablebase, player) for player in match.players]
-        self._results: list[GameResult] = []
+        self._results: list[reports.GameResult] = []
 
     def add(self, game: PlayedGame) -> None:
         result = game.result
@@ -52,7 +42,7 @@ class Scorecard:
         for tally, side in zip(self._tallies, game.sides, strict=True):
             tally.add_game(game, side)
 
-    def report(self) -> MatchReport:
+    def report(self) -> reports.MatchReport:
         return {
             "game": self._match.game.name,
             "graded": self._match.tablebase is not None,
@@ -71,14 +61,14 @@ class Tally:
         self._tablebase = tablebase
         self._player = player
         self._log = BehaviourLog(player)
-        self._results = Results(wins=0, draws=0, losses=0)
+        self._results = reports.Results(wins=0, draws=0, losses=0)
         self._games = self._moves = self._decisions = self._timely_games = 0
         self._total_time = self._most_time = MoveTime(0, 0)
         self._thrown: Counter[Outcome] = Counter()
         self._worst: dict[Position, tuple[PlayedGame, GradedMove]] = {}
         self._oversights: Counter[str] = Counter()
         self._phases = {
-            phase: PhaseCounts(games=0, legal_games=0, decisions=0, kept=0, forfeits=0)
+            phase: reports.PhaseCounts(games=0, legal_games=0, decisions=0, kept=0, forfeits=0)
             for phase in PHASES
         }
 
@@ -126,7 +116,7 @@ class Tally:
             ranked = sorted(self._worst.items(), key=lambda item: _excuse(item[1][1]))
             self._worst = dict(ranked[:WORST_MISTAKES])
 
-    def totals(self) -> Totals:
+    def totals(self) -> reports.Totals:
         kept = self._decisions - self._thrown.total()
         forfeited = sum(phase["forfeits"] for phase in self._phases.values())
         return {
@@ -140,7 +130,7 @@ class Tally:
             **self._log.report(),
         }
 
-    def report(self) -> MatchPlayer:
+    def report(self) -> reports.MatchPlayer:
         totals = self.totals()
         return {
             **totals,
@@ -159,19 +149,19 @@ class Tally:
             "worst_mistakes": [self._mistake(*each) for each in self._worst.values()],
         }
 
-    def _mistake(self, game: PlayedGame, grade: GradedMove) -> Mistake:
+    def _mistake(self, game: PlayedGame, grade: GradedMove) -> reports.Mistake:
         assert self._tablebase
         analysis = Engine(self._tablebase).look_up(game.record.history(grade.ply - 1))
         line = [str(move) for move in refute(analysis, grade.move)]
         return {"number": game.number, **grade_fields(grade), "refutation": line}
 
 
-def count_result(results: Results, game: PlayedGame, side: Side) -> None:
+def count_result(results: reports.Results, game: PlayedGame, side: Side) -> None:
     winner = game.result.winner
     results["draws" if winner is None else "wins" if winner == side else "losses"] += 1
 
 
-def points(results: Results) -> float:
+def points(results: reports.Results) -> float:
     return results["wins"] + results["draws"] / 2
 
 
@@ -201,13 +191,13 @@ class BehaviourLog:
     def __init__(self, player: Player) -> None:
         self._is_course_class = player.is_course_class
         self._notes = dict(player.notes)
-        self._forfeits: dict[Reason, Forfeits] = {}
+        self._forfeits: dict[Reason, reports.Forfeits] = {}
 
     def add(self, seat: Seat, forfeit: Forfeit | None) -> None:
         for habit, text in seat.notes.items():
             self._notes.setdefault(habit, text)
         if forfeit:
-            example: Forfeits = {
+            example: reports.Forfeits = {
                 "reason": forfeit.reason.value,
                 "count": 0,
                 "position": str(forfeit.position),
@@ -219,7 +209,7 @@ class BehaviourLog:
             }
             self._forfeits.setdefault(forfeit.reason, example)["count"] += 1
 
-    def report(self) -> Behaviour:
+    def report(self) -> reports.Behaviour:
         return {
             "course_class": self._is_course_class,
             "forfeits": list(self._forfeits.values()),

@@ -6,21 +6,9 @@ from typing import NamedTuple
 from bw.core.game import Game
 from bw.core.position import Position, Reason
 from bw.records.coach import REFUTATION_PLIES
+from bw.referee import reports
 from bw.referee.course.speech import drawn_board, spoken_move, state_to_paste
 from bw.referee.player import quote_stderr
-from bw.referee.reports import (
-    Behaviour,
-    ExamReport,
-    MatchPlayer,
-    MatchReport,
-    Miss,
-    Mistake,
-    Results,
-    Section,
-    Totals,
-    TournamentReport,
-    Verdict,
-)
 from bw.referee.shapes import DROP, IMMEDIATE, PHASES, has_both_phases, kind_word
 from bw.tables.reports import value_from
 from bw.text.reports import counted, percent, plies_text, some, table
@@ -43,7 +31,7 @@ class Dialect(NamedTuple):
     game: Game
     is_course_class: bool
 
-    def account(self, miss: Miss | Mistake) -> Account:
+    def account(self, miss: reports.Miss | reports.Mistake) -> Account:
         position, move = miss["position"], miss["move"]
         better = self.moves(position, miss["best_moves"])
         if move is None:
@@ -84,7 +72,7 @@ class Dialect(NamedTuple):
         return ["", *drawn_board(parsed), "", *state_to_paste(parsed)]
 
 
-def describe_match(report: MatchReport, game: Game, verdict: Verdict) -> list[str]:
+def describe_match(report: reports.MatchReport, game: Game, verdict: reports.Verdict) -> list[str]:
     players = report["players"]
     names = _distinct_names(players)
     columns = [_column(player, game, report["graded"]) for player in players]
@@ -106,12 +94,12 @@ def describe_match(report: MatchReport, game: Game, verdict: Verdict) -> list[st
     return lines
 
 
-def _distinct_names(players: Sequence[Totals]) -> list[str]:
+def _distinct_names(players: Sequence[reports.Totals]) -> list[str]:
     names = [player["name"] for player in players]
     return [f"{name} ({n})" if names.count(name) > 1 else name for n, name in enumerate(names, 1)]
 
 
-def _column(player: MatchPlayer, game: Game, is_graded: bool) -> dict[str, object]:
+def _column(player: reports.MatchPlayer, game: Game, is_graded: bool) -> dict[str, object]:
     low, high = player["score_interval"]
 
     def times(mean: float | None, most: float | None) -> str:
@@ -140,7 +128,7 @@ def _column(player: MatchPlayer, game: Game, is_graded: bool) -> dict[str, objec
     return {**results, **grades, **conduct, **phases} if is_graded else {**results, **conduct}
 
 
-def _results(player: Results, between: str = ", ") -> str:
+def _results(player: reports.Results, between: str = ", ") -> str:
     return between.join(map(str, (player["wins"], player["draws"], player["losses"])))
 
 
@@ -148,7 +136,7 @@ def _kept(kept: int, chances: int) -> str:
     return f"{percent(kept / chances)} ({kept} of {chances})" if chances else "-"
 
 
-def _mistakes(name: str, player: MatchPlayer, dialect: Dialect) -> list[str]:
+def _mistakes(name: str, player: reports.MatchPlayer, dialect: Dialect) -> list[str]:
     if not player["worst_mistakes"]:
         return []
     rows: list[Sequence[object]] = [
@@ -170,7 +158,7 @@ def _mistakes(name: str, player: MatchPlayer, dialect: Dialect) -> list[str]:
     return lines
 
 
-def describe_exam(report: ExamReport, game: Game, verdict: Verdict) -> list[str]:
+def describe_exam(report: reports.ExamReport, game: Game, verdict: reports.Verdict) -> list[str]:
     dialect = Dialect(game, report["course_class"])
     rows, missed = [["task", "right", "first missed", "played", "better"]], []
     refutations = [["task", "best play after that miss"]]
@@ -199,11 +187,11 @@ def describe_exam(report: ExamReport, game: Game, verdict: Verdict) -> list[str]
     ]
 
 
-def task_of(section: Section) -> str:
+def task_of(section: reports.Section) -> str:
     return f"{'win in' if section['task'] == 'win' else 'avoid a loss in'} {section['depth']}"
 
 
-def breakdown_rows(exam: ExamReport, game: Game) -> list[list[str]]:
+def breakdown_rows(exam: reports.ExamReport, game: Game) -> list[list[str]]:
     # Drops are the placement phase over again, and a lone way of moving is the other phase.
     moves = {kind: counts for kind, counts in exam["moves"].items() if kind != DROP}
     moves = moves if len(moves) > 1 else {}
@@ -216,7 +204,7 @@ def breakdown_rows(exam: ExamReport, game: Game) -> list[list[str]]:
     return rows
 
 
-def describe_sight(exam: ExamReport) -> list[str]:
+def describe_sight(exam: reports.ExamReport) -> list[str]:
     def sees(plies: int) -> str:
         reach = "at least " if plies == exam["sections"][-1]["depth"] else ""
         return f"{reach}{plies_text(plies)} ahead"
@@ -240,7 +228,7 @@ def _wins_of_kind(kind: str) -> str:
     return f"wins by {_WINS_BY[kind]}" if kind in _WINS_BY else f"the {kind} shape"
 
 
-def describe_tournament(report: TournamentReport, game: Game) -> list[str]:
+def describe_tournament(report: reports.TournamentReport, game: Game) -> list[str]:
     players, names = report["players"], _distinct_names(report["players"])
     order = sorted(range(len(players)), key=lambda index: players[index]["rank"])
     standings = [["", "player", "Elo", "score", "wins, draws, losses", "value kept"]]
@@ -268,14 +256,14 @@ def describe_tournament(report: TournamentReport, game: Game) -> list[str]:
     return lines
 
 
-def _pass_or_fail(verdict: Verdict) -> str:
+def _pass_or_fail(verdict: reports.Verdict) -> str:
     if not verdict["pass_mark"]:
         return ""
     passed = "Passed" if verdict["passed"] else "Failed"
     return f" {passed}: the pass mark is {verdict['pass_mark'] * 100:g}%."
 
 
-def _conduct(name: str, player: Behaviour, dialect: Dialect, unit: str) -> list[str]:
+def _conduct(name: str, player: reports.Behaviour, dialect: Dialect, unit: str) -> list[str]:
     lines = []
     for note in player["notes"]:
         lines += ["", f"Note: {name} {note['text']}."]

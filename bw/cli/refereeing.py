@@ -17,7 +17,7 @@ from bw.core.game import Game
 from bw.engine.agent import TIME_LIMIT
 from bw.records.record import PLY_CAP
 from bw.referee.lineup import BUILT_IN, find_player
-from bw.referee.match import OPENING_PLIES, PlayedGame
+from bw.referee.match import OPENING_PLIES, Match, PlayedGame
 from bw.referee.player import CLOCKS, STARTUP_LIMIT, Clock, Forfeit, Habit, Player
 from bw.referee.programs.process import ConfinementError
 from bw.referee.schedule import affordable, running
@@ -35,45 +35,38 @@ PLAYER_HELP = (
 MOST_AT_ONCE = 256
 _UNGRADED = "Without it perfect cannot play, and no move is graded."
 
+_option = partial(click.option, show_default=True)
+seed_option = _option("--seed", type=int, default=0, help="Varies what is played.")
+
 
 def count_option(
     flag: str, least: int, most: int, default: int, text: str
 ) -> Callable[[Command], Command]:
-    counts = click.IntRange(least, most)
-    return click.option(
-        flag, type=counts, default=default, show_default=True, metavar="N", help=text
-    )
+    return _option(flag, type=click.IntRange(least, most), default=default, metavar="N", help=text)
 
 
-seed_option = click.option(
-    "--seed", type=int, default=0, show_default=True, help="Varies what is played."
-)
-opening_option = count_option(
-    "--opening-plies", 0, 100, OPENING_PLIES, "Random moves to begin with."
-)
-ply_cap_option = count_option("--ply-cap", 1, 10_000, PLY_CAP, "A game this long is drawn.")
 pass_mark_option = partial(count_option, "--pass-mark", 0, 100, 0)
+
+
+def length_options(command: Command) -> Command:
+    """The command hands these on to `Referee.match`."""
+    opening = count_option("--opening-plies", 0, 100, OPENING_PLIES, "Random moves to begin with.")
+    ply_cap = count_option("--ply-cap", 1, 10_000, PLY_CAP, "A game this long is drawn.")
+    return opening(ply_cap(command))
 
 
 def referee_options(command: Command) -> Command:
     """Follows `game_argument`. The command gets what both of them read as one `referee`."""
 
     @seed_option
-    @click.option(
-        "--time", type=Seconds(), default=TIME_LIMIT, show_default=True, help="For each move."
+    @_option("--time", type=Seconds(), default=TIME_LIMIT, help="For each move.")
+    @_option(
+        "--startup-time", type=Seconds(), default=STARTUP_LIMIT, help="For a program to start."
     )
-    @click.option(
-        "--startup-time",
-        type=Seconds(),
-        default=STARTUP_LIMIT,
-        show_default=True,
-        help="For a program to start.",
-    )
-    @click.option(
+    @_option(
         "--clock",
         type=click.Choice(CLOCKS, case_sensitive=False),
         default="wall",
-        show_default=True,
         help="With cpu, waiting for a busy machine costs a program no time.",
     )
     @count_option("--concurrency", 1, MOST_AT_ONCE, default=1, text="How many to play at once.")
@@ -127,8 +120,8 @@ class Referee:
     as_json: bool
     _told: set[tuple[str, str]] = field(default_factory=set)
 
-    def line_up(self, names: Sequence[str]) -> tuple[list[Player], Tablebase | Game]:
-        """The players, and the table that grades them; or, rather than a long build, the game."""
+    def match(self, names: Sequence[str], opening_plies: int, ply_cap: int) -> Match:
+        """Rather than wait for a long build that nobody has agreed to, it grades no moves."""
         game = self.game
         table = cache(partial(open_or_build, game, self.tables, whole=True, otherwise=_UNGRADED))
         try:
@@ -137,10 +130,11 @@ class Referee:
             cause = f"perfect needs a table, and search does not: {error}"
             raise DeclinedBuildError(cause) from None
         try:
-            return players, table()
+            ground: Tablebase | Game = table()
         except DeclinedBuildError as error:
             tell(f"the moves will not be graded: {error}")
-            return players, game
+            ground = game
+        return Match(ground, self.admit(players), self.clock, self.seed, opening_plies, ply_cap)
 
     def admit(self, players: list[Player]) -> list[Player]:
         """Confines them if that was asked for, and warns of any that is built for another game."""

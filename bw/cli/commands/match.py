@@ -4,20 +4,9 @@ from pathlib import Path
 
 import click
 
-from bw.cli import FAILURE
+from bw.cli import FAILURE, refereeing
 from bw.cli.options import game_argument
-from bw.cli.refereeing import (
-    PLAYER_HELP,
-    Referee,
-    count_option,
-    make_directory,
-    opening_option,
-    pass_mark_option,
-    ply_cap_option,
-    referee_options,
-    tell,
-)
-from bw.referee.match import Match, PlayedGame
+from bw.referee.match import PlayedGame
 from bw.referee.reports import Verdict
 from bw.referee.scorecard import Scorecard, points
 from bw.referee.text import describe_match
@@ -26,33 +15,29 @@ from bw.text.writing import write_whole
 from tablegen.errors import Error, InputError
 
 
-@click.command(epilog=PLAYER_HELP)
+@click.command(epilog=refereeing.PLAYER_HELP)
 @game_argument
 @click.argument("one", metavar="PLAYER")
 @click.argument("other", metavar="PLAYER")
-@count_option("--games", 1, 100_000, default=20, text="How many to play.")
-@opening_option
-@ply_cap_option
-@pass_mark_option("Exit with status 1 if the first PLAYER scores below this percentage.")
+@refereeing.count_option("--games", 1, 100_000, default=20, text="How many to play.")
+@refereeing.length_options
+@refereeing.pass_mark_option("Exit with status 1 if the first PLAYER scores below this percentage.")
 @click.option(
     "--save", type=click.Path(path_type=Path), metavar="DIR", help="Write a record of each game."
 )
-@referee_options
+@refereeing.referee_options
 def command(
-    referee: Referee,
+    referee: refereeing.Referee,
     one: str,
     other: str,
     games: int,
-    opening_plies: int,
-    ply_cap: int,
     pass_mark: int,
     save: Path | None,
+    **lengths: int,
 ) -> int:
     """Play two players against each other, and grade every move."""
-    players, ground = referee.line_up((one, other))
+    match = referee.match((one, other), **lengths)
     archive = _Archive(save) if save else None
-    players = referee.admit(players)
-    match = Match(ground, players, referee.clock, referee.seed, opening_plies, ply_cap)
     scorecard = Scorecard(match)
 
     def add(played: PlayedGame) -> None:
@@ -76,7 +61,7 @@ class _Archive:
     def __init__(self, directory: Path) -> None:
         self._directory = directory
         self.unsaved: list[str] = []
-        make_directory(directory)
+        refereeing.make_directory(directory)
         if any(directory.glob("game-*.txt")):
             raise InputError(f"{directory} already holds saved games: remove them, or name another")
 
@@ -86,5 +71,5 @@ class _Archive:
             write_whole(self._directory / name, played.text())
         except Error as error:
             if not self.unsaved:
-                tell(f"{error}; the match goes on")
+                refereeing.tell(f"{error}; the match goes on")
             self.unsaved.append(name)

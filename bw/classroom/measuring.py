@@ -6,9 +6,9 @@ is one submission or a thousand, and only a few are unpacked at any time.
 
 import hashlib
 import json
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
-from dataclasses import replace
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -27,6 +27,7 @@ from bw.classroom.players.building import STUDENT, NotBuilt, build, player_of
 from bw.classroom.players.project import Starters
 from bw.classroom.players.recipes import prepare
 from bw.classroom.results.folder import GradesFolder
+from bw.classroom.results.register import Place
 from bw.classroom.rubric import Opponent, Rubric
 from bw.referee.exam import Answer, Exam
 from bw.referee.lineup import find_player, name_to_show
@@ -91,22 +92,20 @@ class _Step(NamedTuple):
     share: float = 0.0  # of its submission's steps, up to and including this one
 
 
+@dataclass
 class Grader:
     """Everyone meets the same seeds. The reports kept in `folder` serve again, unless `regrade`."""
 
-    def __init__(
-        self,
-        tablebase: Tablebase,
-        rubric: Rubric,
-        seed: int,
-        premises: Premises,
-        starters: Starters,
-        folder: GradesFolder,
-        regrade: bool,
-    ) -> None:
-        self._tablebase, self._rubric, self._seed = tablebase, rubric, seed
-        self._premises, self._starters = premises, starters
-        self._folder, self._regrade = folder, regrade
+    tablebase: Tablebase
+    rubric: Rubric
+    seed: int
+    premises: Premises
+    starters: Starters
+    folder: GradesFolder
+    regrade: bool
+
+    def __post_init__(self) -> None:
+        tablebase, rubric, seed = self.tablebase, self.rubric, self.seed
         self._clock = Clock(
             rubric.time, rubric.startup_time, rubric.clock == "cpu", "the rubric's startup-time"
         )
@@ -117,52 +116,43 @@ class Grader:
             for each in rubric.opponents
         ]
         clock = rubric.time, rubric.startup_time, rubric.clock
-        running_it = rubric.build, rubric.run, rubric.readable, premises.terms
+        running_it = rubric.build, rubric.run, rubric.readable, self.premises.terms
         playing = game.rules.fingerprint, game.style, seed, clock
         self._terms = version("bw-tablebase"), running_it, playing
 
-    @contextmanager
-    def measuring(
-        self, submissions: Mapping[str, Submission], concurrency: int, show: Reporter
-    ) -> Iterator[Iterator[Measures]]:
-        """In the order given."""
-        store = self._premises.store
-        steps = (
-            step
-            for number, (name, submission) in enumerate(submissions.items())
-            for step in self._steps(_Desk(name, store / f"{number}-work"), submission)
-        )
+    def measure(
+        self, due: Sequence[tuple[Place, Submission]], concurrency: int, show: Reporter
+    ) -> Generator[Measures, None, None]:
+        """In the order given. Closing the generator calls off the games that are under way."""
+        steps = (step for number, each in enumerate(due) for step in self._steps(number, *each))
+        done, total = 0, len(due)
         with running(_take, steps, concurrency, self._clock) as taken:
-            yield self._gather(taken, len(submissions), show)
-
-    def _gather(
-        self, taken: Iterator[tuple[_Step, Any]], total: int, show: Reporter
-    ) -> Iterator[Measures]:
-        done = 0
-        for step, outcome in taken:
-            if step.trial is None:
-                done += 1
-                yield self._finish(step.desk)
-            elif not step.desk.measures.failure:
-                step.trial.add(outcome)
-            show(Progress("grading", (done + step.share) / total, f"{done} of {total} done"))
+            show(Progress("grading", 0, f"0 of {total} done"))
+            for step, outcome in taken:
+                if step.trial is None:
+                    done += 1
+                    yield self._finish(step.desk)
+                elif not step.desk.measures.failure:
+                    step.trial.add(outcome)
+                show(Progress("grading", (done + step.share) / total, f"{done} of {total} done"))
 
     def _lay_out(self, desk: _Desk, submission: Submission) -> tuple[Player, str]:
         """Its player, and a digest of what that is made from."""
-        files, recipe = prepare(submission, self._rubric, self._starters)
+        files, recipe = prepare(submission, self.rubric, self.starters)
         desk.measures = desk.measures._replace(
             file=name_to_show(recipe.file), passed_over=recipe.passed_over
         )
         write_files(files | recipe.mended, desk.folder)
         if recipe.build:
             desk.build = partial(
-                build, recipe, desk.folder, self._premises, self._rubric, self._clock
+                build, recipe, desk.folder, self.premises, self.rubric, self._clock
             )
-        player = player_of(recipe, desk.folder, self._premises, self._tablebase.game)
-        finding = recipe.finds_program and (sorted(recipe.unwanted), self._rubric.file)
+        player = player_of(recipe, desk.folder, self.premises, self.tablebase.game)
+        finding = recipe.finds_program and (sorted(recipe.unwanted), self.rubric.file)
         return player, ascii((digest_of(files), recipe.file, finding))
 
-    def _steps(self, desk: _Desk, submission: Submission) -> Iterator[_Step]:
+    def _steps(self, number: int, place: Place, submission: Submission) -> Iterator[_Step]:
+        desk = _Desk(place.name, self.premises.store / f"{number}-work")
         try:
             player, digest = self._lay_out(desk, submission)
         except InputError as error:
@@ -171,7 +161,7 @@ class Grader:
             for trial in self._trials(player):
                 terms = ascii((digest, self._terms, trial.terms))
                 desk.trials[hashlib.sha256(terms.encode()).hexdigest()] = trial
-            kept = {} if self._regrade else self._folder.recall(desk.measures.name)
+            kept = {} if self.regrade else self.folder.recall(desk.measures.name)
             desk.reports = {key: kept[key] for key in desk.trials.keys() & kept.keys()}
             due = [trial for key, trial in desk.trials.items() if key not in desk.reports]
             works = [(trial, work) for trial in due for work in trial.steps()]
@@ -181,11 +171,10 @@ class Grader:
 
     def _trials(self, player: Player) -> Iterator[_Trial]:
         notes: Notes = {}
-        inspect = partial(player.inspect, self._tablebase.game, self._clock)
+        inspect = partial(player.inspect, self.tablebase.game, self._clock)
         yield _Trial("notes", lambda: [inspect], notes.update, lambda: note_fields(notes))
         yield from (self._match(player, *each) for each in self._opponents)
-        if self._exam.positions:
-            exam = self._exam
+        if (exam := self._exam).positions:
             answers: list[Answer] = []
             yield _Trial(
                 # Another NumPy may draw other questions, and then everyone must sit those.
@@ -196,9 +185,9 @@ class Grader:
             )
 
     def _match(self, player: Player, terms: Opponent, opponent: Player, digest: str) -> _Trial:
-        lengths = self._rubric.opening_plies, self._rubric.ply_cap
+        lengths = self.rubric.opening_plies, self.rubric.ply_cap
         players = player, replace(opponent, name=f"the opponent {terms.name}")
-        match = Match(self._tablebase, players, self._clock, self._seed, *lengths)
+        match = Match(self.tablebase, players, self._clock, self.seed, *lengths)
         scorecard = Scorecard(match)
         return _Trial(
             ("match", terms.name, digest, terms.games, lengths),
@@ -211,11 +200,11 @@ class Grader:
         remove_tree(desk.folder)
         if not desk.measures.failure:
             self._report(desk)
-        if doubt := doubt_about(desk.measures, self._premises, desk.folder):
+        if doubt := doubt_about(desk.measures, self.premises, desk.folder):
             desk.measures = Measures(desk.measures.name, desk.measures.file)
             desk.fail(doubt)
         elif desk.measures.is_fresh and not may_lack_a_package(desk.measures):
-            self._folder.keep(desk.measures.name, desk.reports)
+            self.folder.keep(desk.measures.name, desk.reports)
         return desk.measures
 
     def _report(self, desk: _Desk) -> None:
@@ -223,7 +212,7 @@ class Grader:
         # Through JSON, so that a fresh report is just like one that was kept.
         desk.reports |= json.loads(json.dumps(due))
         notes, *matches = (desk.reports[key] for key in desk.trials)
-        exam = matches.pop() if self._rubric.exam.positions else None
+        exam = matches.pop() if self.rubric.exam.positions else None
         desk.measures = desk.measures._replace(
             notes=notes, matches=matches, exam=exam, is_fresh=bool(due)
         )

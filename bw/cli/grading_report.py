@@ -1,55 +1,68 @@
 """What `bw grade` tells the teacher."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 
-from bw.classroom.downloads.submissions import Submission
+import click
+
 from bw.classroom.intake import Intake
 from bw.classroom.marks import points_text
 from bw.classroom.players.recipes import prepare
-from bw.classroom.results.register import Row
-from bw.classroom.results.site_gradebook import SiteGradebook
-from bw.classroom.results.site_import import Matching
+from bw.classroom.results.folder import CLASS_PAGE, GRADES
+from bw.classroom.results.register import Place, Register, Row
+from bw.classroom.results.site_import import Matching, Roster
 from bw.classroom.rubric import Rubric
-from bw.text.reports import some, table
+from bw.cli.refereeing import tell
+from bw.text.reports import counted, some, table
 from tablegen.errors import InputError
 
 
-def dry_run_table(intake: Intake, rubric: Rubric) -> list[str]:
-    def file_of(submission: Submission) -> str:
+def show_plan(intake: Intake, rubric: Rubric, register: Register, roster: Roster | None) -> None:
+    rows = [("student", "id", "upload", "file")]
+    for (name, upload, *_), submission in intake.due:
         try:
             _, recipe = prepare(submission, rubric, intake.starters)
-            return file_chosen(recipe.file, recipe.passed_over)
+            file = file_chosen(recipe.file, recipe.passed_over)
         except InputError as error:
-            return f"none: {error}"
-
-    rows = [
-        (name, upload.id, upload.title + ", late" * upload.is_late, file_of(submission))
-        for (name, upload, *_), submission in intake.due
-    ]
-    return table([("student", "id", "upload", "file"), *rows])
+            file = f"none: {error}"
+        rows.append((name, upload.id, upload.title + ", late" * upload.is_late, file))
+    click.echo("\n".join(table(rows)))
+    if roster:
+        places = [*(row.place for row in register.in_order()), *(place for place, _ in intake.due)]
+        match_aloud(roster, {each.name: each for each in places}.values())
 
 
 def file_chosen(file: str, passed_over: Sequence[str]) -> str:
     return f"{file}, not {some(passed_over)}" if passed_over else file
 
 
-def scores_table(rows: Sequence[Row]) -> list[str]:
-    heading = ("name", f"score of {points_text(rows[0].out_of)}", "to fix first")
-    cells = [
-        (row.name, points_text(row.score), *row.faults[:1])
-        if row.is_graded
-        else (row.name, "", row.problem)
-        for row in rows
-    ]
-    return table([heading, *cells])
+def show_scores(out: Path, rows: Sequence[Row], unchanged: int, others: int) -> None:
+    """`rows` are those of this run, and `others` is how many more the spreadsheet has."""
+    if rows:
+        heading = ("name", f"score of {points_text(rows[0].out_of)}", "to fix first")
+        cells = [
+            (row.name, points_text(row.score), *row.faults[:1])
+            if row.is_graded
+            else (row.name, "", row.problem)
+            for row in rows
+        ]
+        click.echo("\n".join(table([heading, *cells])))
+    counts = {
+        "unchanged": unchanged,
+        "left with no score": sum(not row.is_graded for row in rows),
+        f"other {'row' if others == 1 else 'rows'} kept": others,
+    }
+    details = ", ".join(f"{count} {label}" for label, count in counts.items() if count)
+    graded = counted(len(rows), "submission") + (f" ({details})" if details else "")
+    tell(f"graded {graded}: see {out / GRADES} and {out / CLASS_PAGE}")
 
 
-def gradebook_remarks(gradebook: SiteGradebook, matching: Matching) -> Iterator[str]:
-    """Names are parted by semicolons, since one may hold a comma."""
-    column = gradebook.column
+def match_aloud(roster: Roster, places: Iterable[Place]) -> Matching:
+    """Tells whatever the teacher should check before importing the scores."""
+    gradebook, column, matching = roster.gradebook, roster.gradebook.column, roster.match(places)
     scale = f"scaled to its {points_text(gradebook.most)} points" if gradebook.most else "unscaled"
     kind = "new column" if column.is_new else "column"
-    yield f"scores go to {gradebook.layout.site}'s {kind} {column.title!r}, {scale}"
+    tell(f"scores go to {gradebook.layout.site}'s {kind} {column.title!r}, {scale}")
     for label, names in (
         ("students with no submission", matching.absent),
         ("submissions with no student", matching.unknown),
@@ -58,4 +71,5 @@ def gradebook_remarks(gradebook: SiteGradebook, matching: Matching) -> Iterator[
         ("the site already has a grade, which importing replaces, for", matching.already_graded),
     ):
         if names:
-            yield f"{label}: {'; '.join(names)}"
+            tell(f"{label}: {'; '.join(names)}")  # a name may hold a comma
+    return matching

@@ -109,13 +109,14 @@ class GradesFolder:
             write_results(self.path, row, faults, Dialect(self._game, measures.is_course_class))
         return row
 
-    def set_aside_edits(self) -> Path | None:
-        """Where a spreadsheet that is not as we wrote it has been moved to, if there is one."""
+    def set_aside_edits(self) -> str | None:
+        """Moves away a spreadsheet that is not as we wrote it, and gives a remark that says so."""
         path = self.path / GRADES
         if not path.is_file() or _digest(path.read_bytes()) == self._register.spreadsheet:
             return None
         places = (self.path / f"grades-edited-{number}.csv" for number in count(1))
-        return path.rename(next(each for each in places if not os.path.lexists(each)))
+        edited = path.rename(next(each for each in places if not os.path.lexists(each)))
+        return f"{GRADES} had been changed, so that is now {edited}"
 
     def finish(self) -> int:
         """Gives the number of rows."""

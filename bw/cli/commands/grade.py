@@ -2,8 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
-from contextlib import ExitStack
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import click
@@ -13,33 +13,18 @@ from bw.classroom.confinement.prison import Prison
 from bw.classroom.downloads.sites import Site
 from bw.classroom.intake import Intake, Request, take_in
 from bw.classroom.measuring import Grader
-from bw.classroom.results.folder import (
-    CLASS_PAGE,
-    GRADES,
-    IMPORT,
-    MEASURES,
-    PAGES,
-    REGISTER,
-    GradesFolder,
-    sole_use,
-)
+from bw.classroom.results.folder import IMPORT, MEASURES, PAGES, REGISTER, GradesFolder, sole_use
 from bw.classroom.results.gradescope import leaving_results
-from bw.classroom.results.register import Place, Register, Row
+from bw.classroom.results.register import Register, Row
 from bw.classroom.results.site_gradebook import read_gradebook
-from bw.classroom.results.site_import import Matching, Roster, import_csv, import_kind
+from bw.classroom.results.site_import import Roster, import_csv, import_kind
 from bw.classroom.rubric import Rubric, read_rubric
+from bw.cli import refereeing
 from bw.cli.building import open_or_build
-from bw.cli.grading_report import dry_run_table, file_chosen, gradebook_remarks, scores_table
+from bw.cli.grading_report import file_chosen, match_aloud, show_plan, show_scores
 from bw.cli.options import game_argument
 from bw.cli.progress import showing_progress
-from bw.cli.refereeing import (
-    MOST_AT_ONCE,
-    make_directory,
-    seed_option,
-    table_places,
-    tell,
-    within_limits,
-)
+from bw.cli.refereeing import make_directory, tell
 from bw.core.game import Game
 from bw.referee.programs.process import ConfinementError
 from bw.text.replacing import refuse_emptying
@@ -47,7 +32,6 @@ from bw.text.reports import counted
 from bw.text.writing import write_whole
 from tablegen.errors import Error, InputError
 from tablegen.machine.parallel import available_cores
-from tablegen.progress import Progress
 
 AnyPath = click.Path(path_type=Path, readable=False)
 
@@ -89,10 +73,10 @@ AnyPath = click.Path(path_type=Path, readable=False)
 @click.option("--gradescope", is_flag=True, help="Grade one submission, and write results.json.")
 @click.option("--regrade", is_flag=True, help="Play again even what has not changed.")
 @click.option("--unconfined", is_flag=True, help="Run submissions with all your own rights.")
-@seed_option
+@refereeing.seed_option
 @click.option(
     "--concurrency",
-    type=click.IntRange(1, MOST_AT_ONCE),
+    type=click.IntRange(1, refereeing.MOST_AT_ONCE),
     metavar="N",
     help="How many games to play at once. [default: one for each core]",
 )
@@ -139,15 +123,16 @@ def command(
             stack.enter_context(sole_use(out))
         register = Register.read(out / REGISTER) if out else Register()
         opponents = [path for each in rubric.opponents for path in each.files]
-        own = [*filter(None, (out, rubric_file, gradebook_file)), *table_places(game, tables)]
+        own = [*filter(None, (out, rubric_file, gradebook_file)), *opponents]
+        own += refereeing.table_places(game, tables)
         sites = [each for each in Site if site in (None, each.lower())]
         name = (student or "") if gradescope else student
-        request = Request(paths, starters, own + opponents, sites, name, roster)
+        request = Request(paths, starters, own, sites, name, roster)
         intake = take_in(request, rubric, register, stack)
         for remark in intake.remarks:
             tell(remark)
         if dry_run or not out:
-            _show_plan(intake, rubric, register, roster)
+            show_plan(intake, rubric, register, roster)
             return
 
         folder = GradesFolder(out, game, rubric, seed, register)
@@ -155,11 +140,11 @@ def command(
         if gradebook and gradebook_file:
             import_kind(gradebook, gradebook_file).check(out / IMPORT)
         tablebase = open_or_build(game, tables, whole=True)
-        premises = Premises() if unconfined else _prison(rubric, [*paths, *own, *opponents])
+        premises = Premises() if unconfined else _prison(rubric, [*paths, *own])
         stack.enter_context(premises)
         grader = Grader(tablebase, rubric, seed, premises, intake.starters, folder, regrade)
-        at_once = within_limits(concurrency or available_cores())
-        lacking = _grade(game, intake, grader, folder, at_once, gradescope)
+        at_once = refereeing.within_limits(concurrency or available_cores())
+        lacking = _grade(intake, grader, at_once, gradescope)
         if roster:
             _write_import(roster, register.in_order(), out / IMPORT)
         elif (out / IMPORT).exists():
@@ -181,56 +166,31 @@ def _prison(rubric: Rubric, secret: Sequence[Path]) -> Prison:
         ) from None
 
 
-def _show_plan(intake: Intake, rubric: Rubric, register: Register, roster: Roster | None) -> None:
-    click.echo("\n".join(dry_run_table(intake, rubric)))
-    if roster:
-        places = [*(row.place for row in register.in_order()), *(place for place, _ in intake.due)]
-        _match(roster, {each.name: each for each in places}.values())
-
-
-def _grade(
-    game: Game, intake: Intake, grader: Grader, folder: GradesFolder, at_once: int, gradescope: bool
-) -> list[str]:
+def _grade(intake: Intake, grader: Grader, at_once: int, gradescope: bool) -> list[str]:
     """Gives the programs that this machine lacked."""
+    game, folder = grader.tablebase.game, grader.folder
     for name in (PAGES, MEASURES):
         make_directory(folder.path / name)
-    submissions = {place.name: submission for place, submission in intake.due}
     rows, unchanged, lacking = [], 0, set()
-    with showing_progress(game.name) as show, grader.measuring(submissions, at_once, show) as done:
-        show(Progress("grading", 0, f"0 of {len(submissions)} done"))
+    with (
+        showing_progress(game.name) as show,
+        closing(grader.measure(intake.due, at_once, show)) as done,
+    ):
         for (place, _), measures in zip(intake.due, done, strict=True):
             rows.append(folder.add(place, measures, gradescope))
             unchanged += not measures.is_fresh
             lacking.add(measures.lacks)
-            if measures.passed_over:
-                tell(
-                    f"{place.name} is graded on {file_chosen(measures.file, measures.passed_over)}"
-                )
-    if edited := folder.set_aside_edits():
-        tell(f"{GRADES} had been changed, so that is now {edited}")
+            if others := measures.passed_over:
+                tell(f"{place.name} is graded on {file_chosen(measures.file, others)}")
+    if remark := folder.set_aside_edits():
+        tell(remark)
     total = folder.finish()
-    if rows:
-        click.echo("\n".join(scores_table(rows)))
-    counts = {
-        "unchanged": unchanged,
-        "left with no score": sum(not row.is_graded for row in rows),
-        f"other {'row' if total == len(rows) + 1 else 'rows'} kept": total - len(rows),
-    }
-    details = ", ".join(f"{count} {label}" for label, count in counts.items() if count)
-    graded = counted(len(rows), "submission") + (f" ({details})" if details else "")
-    tell(f"graded {graded}: see {folder.path / GRADES} and {folder.path / CLASS_PAGE}")
+    show_scores(folder.path, rows, unchanged, total - len(rows))
     return sorted(filter(None, lacking))
 
 
-def _match(roster: Roster, places: Iterable[Place]) -> Matching:
-    matching = roster.match(places)
-    for remark in gradebook_remarks(roster.gradebook, matching):
-        tell(remark)
-    return matching
-
-
 def _write_import(roster: Roster, rows: Sequence[Row], path: Path) -> None:
-    gradebook, matching = roster.gradebook, _match(roster, [row.place for row in rows])
+    gradebook, matching = roster.gradebook, match_aloud(roster, [row.place for row in rows])
     scores = sum(row.is_graded and row.name in matching.students for row in rows)
     content = import_csv(gradebook, rows, matching).encode(errors="replace")
     if not scores:

@@ -7,16 +7,11 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from bw.classroom.downloads.layout import Layout, second_thoughts
+from bw.classroom.downloads.layout import Layout
 from bw.classroom.downloads.listing import file_entry, folder_entries, is_archive
 from bw.classroom.downloads.loose import may_be_player
 from bw.classroom.downloads.sites import Site
-from bw.classroom.downloads.submissions import (
-    Submission,
-    Upload,
-    as_one_submission,
-    find_submissions,
-)
+from bw.classroom.downloads.submissions import Submission, as_one_submission, find_submissions
 from bw.classroom.downloads.unpacking import digest_of, read_files
 from bw.classroom.players.project import Starters
 from bw.classroom.results.placing import place
@@ -102,18 +97,18 @@ def _submissions(
         return [as_one_submission(request.paths, request.student, request.sites, avoid)]
     uploads = [row.place.upload for row in register.rows.values() if not row.place.upload.is_alone]
     usual_files = [*rubric.file, *register.starters.values()]
-    layout = Layout(usual_files, _sites(request, uploads), {each.student for each in uploads})
+    sites = _sites(request, {each.site for each in uploads})
+    layout = Layout(usual_files, sites, {each.student for each in uploads})
     if found := find_submissions(request.paths, layout, avoid, stack):
         return found
     raise InputError(f"there are no submissions in {request.paths[0]}")
 
 
-def _sites(request: Request, earlier: list[Upload]) -> set[Site]:
+def _sites(request: Request, earlier: set[str]) -> set[Site]:
     """A late file's name can fit Canvas's scheme by chance, where the whole class's did not."""
     sites = set(request.sites)
     are_files = all(each.suffix and not is_archive(each.name) for each in request.paths)
-    was_canvas = any(each.site == Site.CANVAS for each in earlier)
-    if earlier and not was_canvas and are_files and len(sites) > 1:
+    if earlier and Site.CANVAS not in earlier and are_files and len(sites) > 1:
         sites.remove(Site.CANVAS)
     return sites
 
@@ -134,8 +129,12 @@ def _remarks_on_students(
     for site in sorted({each.upload.site for each in submissions} - {""}):
         yield f"names are read as {site}'s; --site chooses another scheme, or none"
     first = submissions[0].upload
-    if request.student is None and not first.site:
-        counts = [sum(map(may_be_player, each.entries)) for each in submissions]
-        yield from second_thoughts(
-            request.paths, first.title, [max(counts[0], players), *counts[1:]]
-        )
+    if request.student is not None or first.site:
+        return
+    # The rules of `layout` may have erred.
+    paths, counts = request.paths, [sum(map(may_be_player, each.entries)) for each in submissions]
+    counts[0] = max(counts[0], players)
+    if len(counts) == 1 and counts[0] > 1:
+        yield f"{first.title} is taken for one student's work; for a class, name each file in it"
+    if len(paths) == 1 < len(counts) and sum(map(bool, counts)) == 1:
+        yield f"{paths[0]} is taken for a class's work; for one student's, give --student"

@@ -12,7 +12,7 @@ The first of these rules that fits a path decides:
 import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -111,14 +111,6 @@ class Layout(NamedTuple):
             if len(tops) != 1 or self.is_site_name(tops[0]) or not (inner := inside(entries)):
                 return entries
             entries = inner
-
-
-def second_thoughts(paths: Sequence[Path], title: str, players: Sequence[int]) -> Iterator[str]:
-    """Warns where the rules may have erred. `players` has the number in each submission."""
-    if len(players) == 1 and players[0] > 1:
-        yield f"{title} is taken for one student's work; for a class, name each file in it"
-    if len(paths) == 1 < len(players) and sum(map(bool, players)) == 1:
-        yield f"{paths[0]} is taken for a class's work; for one student's, give --student"
 
 
 def tops_of(entries: Iterable[Entry]) -> Tops:

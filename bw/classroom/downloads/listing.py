@@ -101,6 +101,19 @@ def file_entry(path: Path, *parts: str) -> Entry:
     return Entry(parts, path.stat().st_size, lambda: path.open("rb"))
 
 
+def files_in(folder: Path, avoid: Collection[Path]) -> dict[str, Entry]:
+    """All but the resolved paths in `avoid`."""
+    with suppress(OSError):
+        return {
+            composed(each.name): file_entry(each, composed(each.name))
+            for each in folder.iterdir()
+            if each.is_file()
+            and not is_clutter(each.name)
+            and Path(os.path.realpath(each)) not in avoid
+        }
+    return {}
+
+
 def folder_entries(
     folder: Path, avoid: Collection[Path], parts: tuple[str, ...] = ()
 ) -> Iterator[Entry]:

@@ -3,18 +3,10 @@
 import os
 import re
 from collections.abc import Collection, Mapping
-from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from bw.classroom.confinement.view import OUR_PACKAGES
-from bw.classroom.downloads.listing import (
-    Entry,
-    composed,
-    file_entry,
-    folder_entries,
-    is_clutter,
-    stem_of,
-)
+from bw.classroom.downloads.listing import Entry, folder_entries, stem_of
 from bw.classroom.sources import Language, Source, source_of
 
 _QUOTED_FILE = re.compile(r"""["'](?:\./)?([\w .-]{1,200}\.(?!py\b)\w+)["']""")
@@ -29,19 +21,6 @@ def may_be_player(entry: Entry) -> bool:
     """A class with the wrong name counts too."""
     source = None if entry.is_archive else source_in(entry)
     return entry.is_archive or bool(source and (source.plays or "def make_move" in source.text))
-
-
-def files_in(folder: Path, avoid: Collection[Path]) -> dict[str, Entry]:
-    """All but the resolved paths in `avoid`."""
-    with suppress(OSError):
-        return {
-            composed(each.name): file_entry(each, composed(each.name))
-            for each in folder.iterdir()
-            if each.is_file()
-            and not is_clutter(each.name)
-            and Path(os.path.realpath(each)) not in avoid
-        }
-    return {}
 
 
 def helpers_of(entry: Entry, beside: Mapping[str, Entry], among_classmates: bool) -> list[Entry]:

@@ -7,16 +7,10 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from bw.classroom.downloads import listing
 from bw.classroom.downloads.layout import PAPERWORK, Layout, Tops, inside, loose_files, tops_of
-from bw.classroom.downloads.listing import (
-    Entry,
-    archive_entries,
-    composed,
-    file_entry,
-    folder_entries,
-    stem_of,
-)
-from bw.classroom.downloads.loose import files_in, helpers_of, may_be_player, packages_of, source_in
+from bw.classroom.downloads.listing import Entry, composed, stem_of
+from bw.classroom.downloads.loose import helpers_of, may_be_player, packages_of, source_in
 from bw.classroom.downloads.sites import Site, read_names
 from bw.classroom.downloads.unpacking import MAX_FILES
 from bw.referee.lineup import name_to_show
@@ -60,14 +54,13 @@ def find_submissions(
         if path in classes:
             found += _split(classes[path], layout, path, loose_files(classes[path]))
         elif os.path.isdir(path):
-            held = (
-                each._replace(parts=(name, *each.parts)) for each in folder_entries(path, avoid)
-            )
+            entries = listing.folder_entries(path, avoid)
+            held = (each._replace(parts=(name, *each.parts)) for each in entries)
             students[path.parent][name] = [Entry((name,)), *held]
         else:
-            students[path.parent][name] = [file_entry(path, name)]
+            students[path.parent][name] = [listing.file_entry(path, name)]
     for folder, tops in students.items():
-        group = _split(tops, layout, folder, files_in(folder, avoid), is_download=False)
+        group = _split(tops, layout, folder, listing.files_in(folder, avoid), is_download=False)
         for each in group:
             if not each.upload.site and each.upload.title in loose_files(tops):
                 each.entries.extend(packages_of(each.entries, folder, avoid))
@@ -82,13 +75,13 @@ def find_submissions(
 
 def _contents(path: Path, avoid: Collection[Path], stack: ExitStack) -> list[Entry]:
     if os.path.isdir(path):
-        return list(folder_entries(path, avoid))
-    entry = file_entry(path, path.name)
+        return list(listing.folder_entries(path, avoid))
+    entry = listing.file_entry(path, path.name)
     if entry.is_archive and entry.opener:
         # A broken archive is a broken submission, and is told as that when it is unpacked.
         with suppress(InputError, OSError):
             file = stack.enter_context(entry.opener())
-            return list(archive_entries(file, path.name, MOST_IN_A_DOWNLOAD))
+            return list(listing.archive_entries(file, path.name, MOST_IN_A_DOWNLOAD))
     return []
 
 
@@ -152,7 +145,7 @@ def as_one_submission(
     withheld: set[str] = set()
     for path in paths:
         if os.path.isdir(path):
-            entries += folder_entries(path, avoid)
+            entries += listing.folder_entries(path, avoid)
             continue
         entry, beside = _as_it_was_sent(path, sites, avoid)
         own = [entry, *helpers_of(entry, beside, among_classmates=True)]
@@ -172,7 +165,7 @@ def _as_it_was_sent(
 ) -> tuple[Entry, dict[str, Entry]]:
     """A file and those beside it. If a site named it: the same student's, by their own names."""
     name = composed(path.name)
-    entry, beside = file_entry(path, name), files_in(path.parent, avoid)
+    entry, beside = listing.file_entry(path, name), listing.files_in(path.parent, avoid)
     _, labels = read_names(beside, sites)
     if name not in labels:
         return entry, {each: beside[each] for each in beside.keys() - labels.keys()}

@@ -13,13 +13,7 @@ from typing import NamedTuple
 from bw.classroom.downloads.submissions import Submission
 from bw.classroom.downloads.unpacking import Files, read_files
 from bw.classroom.errors import Undecided
-from bw.classroom.players.choosing import (
-    check_for_own_work,
-    check_for_unopened,
-    choose,
-    original_of,
-    undecided_among,
-)
+from bw.classroom.players import choosing
 from bw.classroom.players.project import Project, Starters
 from bw.classroom.rubric import Rubric
 from bw.classroom.sources import C_FAMILY, JAVA_MAIN, Language, Source, bare_code, is_named
@@ -52,12 +46,12 @@ def prepare(submission: Submission, rubric: Rubric, starters: Starters) -> tuple
     files = read_files(submission.entries)
     project = Project(files, starters)
     if project.sources or not files or not rubric.run.strip():  # a rubric may run any kind of file
-        check_for_own_work(project)
+        choosing.check_for_own_work(project)
     if rubric.run.strip():
         return files, _rubrics_recipe(project, rubric)
-    main, passed_over = choose(project, rubric.file)
+    main, passed_over = choosing.choose(project, rubric.file)
     if not is_named(main.path, rubric.file):
-        check_for_unopened(files, but_for=main.path.stem)
+        choosing.check_for_unopened(files, but_for=main.path.stem)
     mains = [each for each in project.written_in(*C_FAMILY) if each.plays]
     own = {each.path.stem for each in mains if project.is_own(each)}
     unwanted = {each.path.stem for each in mains} - own if own else ()
@@ -71,8 +65,11 @@ def _rubrics_recipe(project: Project, rubric: Rubric) -> Recipe:
     if makefiles and not named:
         directory = makefiles[0].path.parent
     code = [each for each in sources if each.path in named]
-    if copies := {each.path for each in sources if original_of(each.path) in named} - named:
-        raise undecided_among(copies | set(map(original_of, copies)))
+    if (
+        copies := {each.path for each in sources if choosing.original_of(each.path) in named}
+        - named
+    ):
+        raise choosing.undecided_among(copies | set(map(choosing.original_of, copies)))
     if code and not any(map(project.calls_own_code, code)):
         raise Undecided(
             f"the rubric would run only its starter code: {some([each.path for each in code])}"
@@ -159,7 +156,7 @@ def _what_is_named(commands: str, project: Project) -> tuple[PurePosixPath, set[
     depth = min(len(folder.parts) for folder in named)
     folder, *rivals = (each for each in named if len(each.parts) == depth)
     if rivals:
-        raise undecided_among(path for each in (folder, *rivals) for path in named[each])
+        raise choosing.undecided_among(path for each in (folder, *rivals) for path in named[each])
     return folder, named[folder]
 
 

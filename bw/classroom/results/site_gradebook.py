@@ -24,6 +24,14 @@ TITLE_ROWS = 10  # the headings must be among this many
 _NUMBER = re.compile(r"(\d+|\d{1,3}(?:[.,]\d{3})+(?=[.,]\d\d$))(?:\.(\d+)|,(\d\d?))?")
 
 
+class Column(NamedTuple):
+    title: str
+    heading: str  # as the site must get it
+    key: str = ""  # of the heading that the export has
+    stated_most: str = ""  # the points that the site has it out of, if the heading says
+    is_new: bool = False
+
+
 class Layout(NamedTuple):
     """One kind of export. Headings are as `key_of` gives them, with `|` between them."""
 
@@ -35,6 +43,15 @@ class Layout(NamedTuple):
     grade: str  # a pattern for the heading of a column of grades, with its `title` and `most`
     new_heading: str = "{}"
     last: str = ""  # the column that must end each row
+
+    def grade_column(self, heading: str) -> Column | None:
+        """None unless it heads grades. Its spelling is kept, since the site knows it by that."""
+        if not (found := re.fullmatch(self.grade, _plain(heading), re.IGNORECASE)):
+            return None
+        spelt = {name: heading[found.start(name) : found.end(name)] for name in found.groupdict()}
+        return Column(
+            spelt["title"], spelt.get("heading", heading), key_of(heading), spelt.get("most", "")
+        )
 
 
 _NAMES = (
@@ -99,14 +116,6 @@ class Student(NamedTuple):
     cells: dict[str, str]  # by the key of each heading
 
 
-class Column(NamedTuple):
-    title: str
-    heading: str  # as the site must get it
-    key: str = ""  # of the heading that the export has
-    stated_most: str = ""  # the points that the site has it out of, if the heading says
-    is_new: bool = False
-
-
 class SiteGradebook(NamedTuple):
     layout: Layout
     headings: list[str]  # the `kept` ones, as they were spelt
@@ -141,16 +150,6 @@ def _plain(text: str) -> str:
     return "".join(form if len(form) == 1 else own for own, form in zip(text, forms, strict=True))
 
 
-def grade_column(layout: Layout, heading: str) -> Column | None:
-    """None unless it heads grades. Its spelling is kept, since the site knows it by that."""
-    if not (found := re.fullmatch(layout.grade, _plain(heading), re.IGNORECASE)):
-        return None
-    spelt = {name: heading[found.start(name) : found.end(name)] for name in found.groupdict()}
-    return Column(
-        spelt["title"], spelt.get("heading", heading), key_of(heading), spelt.get("most", "")
-    )
-
-
 def _parse(text: str, wanted: str | None, new_title: str) -> SiteGradebook:
     layout, delimiter, (headings, *lines) = _recognise(text)
     keys = list(map(key_of, headings))
@@ -161,7 +160,7 @@ def _parse(text: str, wanted: str | None, new_title: str) -> SiteGradebook:
     students = list(_students(layout, rows))
     if not students:
         raise InputError("it lists no students")
-    if columns := [found for each in headings if (found := grade_column(layout, each))]:
+    if columns := [found for each in headings if (found := layout.grade_column(each))]:
         column = _chosen(columns, wanted)
         in_rows = points.get(column.key) or students[0].cells.get("maximum grade", "")
         most = _plain(column.stated_most or in_rows)

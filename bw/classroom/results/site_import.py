@@ -13,13 +13,7 @@ from bw.classroom.downloads.sites import Site
 from bw.classroom.downloads.submissions import Upload
 from bw.classroom.marks import points_text
 from bw.classroom.results.register import Place, Row
-from bw.classroom.results.site_gradebook import (
-    NAME_HEADINGS,
-    SiteGradebook,
-    Student,
-    grade_column,
-    key_of,
-)
+from bw.classroom.results.site_gradebook import NAME_HEADINGS, SiteGradebook, Student, key_of
 from bw.classroom.results.spreadsheet import without_formula
 from bw.text.replacing import FileKind, start_of
 
@@ -62,21 +56,16 @@ class Roster:
             for name, numbers in fits.items()
             if len(numbers) == 1 and claims[numbers[0]] == [name]
         }
+        ambiguous = [f"{name} fits {len(each)} students" for name, each in fits.items() if each[1:]]
+        for number, names in claims.items():
+            if len(names) > 1:
+                ambiguous.append(f"{' and '.join(names)} fit {students[number].name}")
         grades = {name: each.cells.get(column, "").lower() for name, each in matched.items()}
         return Matching(
             {name: each for name, each in matched.items() if grades[name] not in _EXCUSED},
             [each.name for number, each in enumerate(students) if number not in claims],
             [name for name, numbers in fits.items() if not numbers],
-            [
-                f"{name} fits {len(numbers)} students"
-                for name, numbers in fits.items()
-                if numbers[1:]
-            ]
-            + [
-                f"{' and '.join(names)} fit {students[n].name}"
-                for n, names in claims.items()
-                if names[1:]
-            ],
+            ambiguous,
             [name for name, grade in grades.items() if grade in _EXCUSED],
             [name for name, grade in grades.items() if grade not in _EXCUSED + _UNGRADED],
         )
@@ -124,7 +113,7 @@ def import_kind(gradebook: SiteGradebook, exported: Path) -> FileKind:
         for delimiter in ",;":
             cells = next(csv.reader(io.StringIO(start_of(path)), delimiter=delimiter), [])
             heading = "".join(cells[len(kept) : len(kept) + 1])
-            is_grade = heading == gradebook.column.heading or grade_column(layout, heading)
+            is_grade = heading == gradebook.column.heading or layout.grade_column(heading)
             if is_grade and cells == [*kept, heading, *last]:
                 return not path.samefile(exported)
         return False

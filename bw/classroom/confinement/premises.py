@@ -42,9 +42,6 @@ class Premises(AbstractContextManager["Premises"]):
     def __exit__(self, *_: object) -> None:
         remove_tree(self.folder)
 
-    def tool(self, path: Path) -> Path:
-        return path
-
     @contextmanager
     def launching(
         self, work: Path, command: Sequence[str], directory: Path, variables: Mapping[str, str]
@@ -62,9 +59,6 @@ class Quarters(Venue):
     folder: Path
     directory: PurePath | str = "."  # where in that folder they start
     keeps_changes: bool = False  # as for a build
-
-    def tool(self, path: Path) -> Path:
-        return self.premises.tool(path)
 
     @contextmanager
     def launching(self, command: Sequence[str], variables: Mapping[str, str]) -> Iterator[Launch]:

@@ -73,9 +73,6 @@ class Prison(Premises):
             self._closures.reopen()
         super().__exit__()
 
-    def tool(self, path: Path) -> Path:
-        return self._public / path.name
-
     def _make_public_folder(self) -> Path:
         """It holds what calls a course class, and modules that tell why ours are not there."""
         public = self.folder / "public"
@@ -133,8 +130,10 @@ class Prison(Premises):
     ) -> Iterator[Launch]:
         cell, scratch = work.parent, work.with_name("tmp")
         scratch.mkdir()
+        public_host = str(self._public / "host.py")  # the original is out of its sight
+        command = [public_host if word == host.__file__ else word for word in command]
         if command[0].startswith("/"):  # a `..` may pass through a folder that it cannot see
-            command = [os.path.normpath(command[0]), *command[1:]]
+            command[0] = os.path.normpath(command[0])
         user = next(self._users) if self.walls.own_user else 0
         if user:
             _hand_over(cell, user)

@@ -14,7 +14,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import fields, replace
 from itertools import takewhile
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from bw.core.game import Game, Side
@@ -33,7 +32,7 @@ from tablegen.errors import IllegalMoveError
 
 # Unlike `python host.py`, this uses the cached bytecode, and so starts a sixth sooner.
 _RUN_HOST = (
-    "from importlib.machinery import SourceFileLoader; __file__ = {!a}; "
+    "import sys; from importlib.machinery import SourceFileLoader; __file__ = sys.argv.pop(1); "
     "exec(SourceFileLoader('host', __file__).get_code('host'))"
 )
 
@@ -67,8 +66,7 @@ class CoursePlayer(CommandPlayer):
     @contextmanager
     def loaded(self, seat: Seat) -> Iterator[Process]:
         piece = host.PIECES[seat.side]
-        run_host = _RUN_HOST.format(str(self.venue.tool(Path(host.__file__))))
-        command = [sys.executable, "-B", "-P", "-c", run_host, *self.command, piece]
+        command = [sys.executable, "-B", "-P", "-c", _RUN_HOST, host.__file__, *self.command, piece]
         seconds, setting = seat.clock.startup, seat.clock.startup_setting
         with Process(command, self.venue, seat.clock, seat.seed) as process:
             if process.ask(None, seconds).line is None:

@@ -32,9 +32,5 @@ class Venue:
         keeper = sys.executable, "-I", "-S", str(KEEPER)
         return nullcontext(Launch(keeper, command, {**os.environ, **variables}))
 
-    def tool(self, path: Path) -> Path:
-        """Where a program here can read one of our own files."""
-        return path
-
 
 OWN_RIGHTS = Venue()

@@ -97,10 +97,9 @@ class Host:
         from runpy import run_path
 
         load = run_path(os.path.join(os.path.dirname(__file__), "unguarded.py"))
+        folder = os.path.dirname(self._path)
         for name, module in list(sys.modules.items()):
-            if os.path.dirname(getattr(module, "__file__", None) or "") == os.path.dirname(
-                self._path
-            ):
+            if os.path.dirname(getattr(module, "__file__", None) or "") == folder:
                 del sys.modules[name]
         abandoned = self._module
         load["load_without_game"](self._path, vars(self._new_module()), stop_line)

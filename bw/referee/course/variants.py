@@ -23,13 +23,11 @@ def _trial_shapes() -> list[Shape]:
 
 def trial_boards() -> list[tuple[list[int], list[int]]]:
     """Black's squares and Red's: Black holds each shape in turn, and Red has three others."""
-    return [
-        (
-            list(squares_of(filled)),
-            [n for n in range(SIZE**2) if not (filled | gap) >> n & 1][::7][:3],
-        )
-        for filled, gap in _trial_shapes()
-    ]
+    boards = []
+    for filled, gap in _trial_shapes():
+        free = [square for square in range(SIZE**2) if not (filled | gap) >> square & 1]
+        boards.append((list(squares_of(filled)), free[::7][:3]))
+    return boards
 
 
 def variant_notes(game: Game, name: str, wins: list[bool]) -> Notes:

@@ -54,7 +54,7 @@ def computer_move(game: Game, tablebase: Tablebase | None, fields: Fields) -> di
     agent = Agent.at_level(level, game, tablebase)
     if record.result():
         raise IllegalMoveError(f"the game is over: {record.describe_result()}")
-    move = agent.choose(record.position, record.positions[:-1]).move
+    move = agent.choose(record.position, record.positions[:-1], record.ply_cap).move
     return {"move": game.notation.as_said(move), "maker": computer_name(level, bool(tablebase))}
 
 

@@ -8,14 +8,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import bw
-from bw.engine.agent import LEVELS
+from bw.engine.agent import LEVELS, Agent
 from bw.explorer.builds import Build
 from bw.explorer.errors import NotFoundError
 from bw.explorer.game_report import table_report
 from bw.explorer.library import Library
 from bw.explorer.line_report import MAX_PLIES, record_report
+from bw.explorer.messages import Fields
 from bw.explorer.puzzles import find_only_save, find_win
-from bw.records.record import GameRecord
+from bw.explorer.questions import computer_move
+from bw.records.record import PLY_CAP, GameRecord
 from tablegen.solver.footprint import estimate
 
 START = "B 0 0 0 0 0 0 0 0"
@@ -103,6 +105,19 @@ def test_the_best_line_is_the_mainline(server, teeko):
 def test_every_level_takes_a_win_in_one(server, level):
     reply = server.ask("teeko", "computer-move", start="B 7 8 12 0 1 2 3 0", moves=[], level=level)
     assert reply.json() == {"move": "13", "maker": f"computer ({level})"}
+
+
+def test_the_computer_is_told_the_ply_cap(teeko, monkeypatch):
+    caps, choose = [], Agent.choose
+
+    def noting_the_cap(agent, position, earlier=(), ply_cap=None):
+        caps.append(ply_cap)
+        return choose(agent, position, earlier, ply_cap)
+
+    monkeypatch.setattr(Agent, "choose", noting_the_cap)
+    body = json.dumps({"start": "B 7 8 12 0 1 2 3 0", "moves": [], "level": "perfect"})
+    assert computer_move(teeko.game, teeko, Fields(body.encode()))["move"] == "13"
+    assert caps == [PLY_CAP]
 
 
 @pytest.mark.parametrize(

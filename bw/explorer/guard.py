@@ -6,7 +6,7 @@ import socket
 from http import HTTPStatus
 
 from starlette.datastructures import Headers
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from bw.explorer.messages import Reply, refusal
 from bw.text.quoting import quoted
@@ -15,14 +15,14 @@ MAX_URL = 8 * 1024
 MAX_BODY = 256 * 1024
 
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([\w.-]+))(?::[0-9]{1,5})?")
-_RESPONSE_HEADERS = [
+RESPONSE_HEADERS = [
     (
-        b"content-security-policy",
-        b"default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+        "content-security-policy",
+        "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
     ),
-    (b"cross-origin-resource-policy", b"same-origin"),
-    (b"x-content-type-options", b"nosniff"),
-    (b"cache-control", b"no-cache"),  # or an upgrade would mix old modules with new
+    ("cross-origin-resource-policy", "same-origin"),
+    ("x-content-type-options", "nosniff"),
+    ("cache-control", "no-cache"),  # or an upgrade would mix old modules with new
 ]
 
 
@@ -37,13 +37,8 @@ class Guard:
             self._names.add(socket.gethostname().lower())
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_with_headers(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                message["headers"] = [*message["headers"], *_RESPONSE_HEADERS]
-            await send(message)
-
         objection = self._objection(scope) if scope["type"] == "http" else None
-        await (objection or self._app)(scope, receive, send_with_headers)
+        await (objection or self._app)(scope, receive, send)
 
     def _objection(self, scope: Scope) -> Reply | None:
         headers = Headers(scope=scope)

@@ -13,7 +13,7 @@ import uvicorn
 from bw.explorer.app import create_app
 from bw.explorer.builds import Builds
 from bw.explorer.connections import ACCEPTED_AT_ONCE, Connection
-from bw.explorer.guard import Guard
+from bw.explorer.guard import RESPONSE_HEADERS, Guard
 from bw.explorer.library import Library
 from tablegen.errors import Error, InputError
 
@@ -57,6 +57,7 @@ def serve(library: Library, listener: socket.socket, host: str) -> None:
     builds = Builds(library.tables)
     config = uvicorn.Config(
         Guard(create_app(library, builds), host, is_loopback(listener)),
+        headers=RESPONSE_HEADERS,
         log_level="error",
         access_log=False,
         lifespan="off",

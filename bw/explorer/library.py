@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from bw.core.game import Game
 from bw.core.games import game_names, games_by_family, load_game, load_named_game
-from bw.explorer.errors import NotFoundError
+from bw.explorer.messages import NotFoundError
 from bw.tables.locations import Directory
 from bw.tables.tablebase import Tablebase, open_tablebase
 from bw.text.quoting import quoted

@@ -8,9 +8,13 @@ from starlette.responses import JSONResponse
 
 from bw.core.game import SIDES, Side
 from bw.text.reading import split_lines
-from tablegen.errors import InputError
+from tablegen.errors import Error, InputError
 
 T = TypeVar("T")
+
+
+class NotFoundError(Error):
+    """There is no such game, or no such puzzle."""
 
 
 class Reply(JSONResponse):

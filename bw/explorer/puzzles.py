@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from random import Random
 
 from bw.core.position import Position, Reason
-from bw.explorer.errors import NotFoundError
+from bw.explorer.messages import NotFoundError
 from bw.tables.filters import Filters
 from bw.tables.tablebase import Tablebase
 from bw.text.reports import plies_text

@@ -10,11 +10,10 @@ from hypothesis import strategies as st
 import bw
 from bw.engine.agent import LEVELS, Agent
 from bw.explorer.builds import Build
-from bw.explorer.errors import NotFoundError
 from bw.explorer.game_report import table_report
 from bw.explorer.library import Library
 from bw.explorer.line_report import MAX_PLIES, record_report
-from bw.explorer.messages import Fields
+from bw.explorer.messages import Fields, NotFoundError
 from bw.explorer.puzzles import find_only_save, find_win
 from bw.explorer.questions import computer_move
 from bw.records.record import PLY_CAP, GameRecord

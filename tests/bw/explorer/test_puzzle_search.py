@@ -3,7 +3,7 @@ from puzzle_games import KINDS, WIN_LENGTHS, built, choices, quickest_win
 
 import bw
 from bw.core.position import Reason
-from bw.explorer.errors import NotFoundError
+from bw.explorer.messages import NotFoundError
 from bw.explorer.puzzles import find_only_save, find_win
 
 SEEDS = range(6)

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 from puzzle_games import KINDS, WIN_LENGTHS, built, choices, quickest_win
 
-from bw.explorer.errors import NotFoundError
+from bw.explorer.messages import NotFoundError
 from bw.explorer.puzzles import find_only_save, find_win
 from bw.records.record import GameRecord
 

@@ -4,63 +4,116 @@ Where the opponent picks a drop, values here are for the side that picks, as in 
 """
 
 from collections.abc import Sequence
+from typing import NotRequired, TypedDict
 
 from bw.core.game import SIDES, Game, Side
 from bw.core.position import Move, Position, Reason, winner_by
 from bw.engine.analysis import Analysis
 from bw.engine.engine import TOO_MANY_LINES, Engine
 from bw.engine.history import History
-from bw.explorer.steps import (
-    EndingReport,
-    LineReport,
-    MoveReport,
-    PlayedReport,
-    RecordReport,
-    Step,
-    StepValues,
-)
 from bw.records.coach import remark
 from bw.records.record import GameRecord
 from bw.records.record_file import format_record
-from bw.records.review import GradedMove, Review, grade_move
+from bw.records.review import Review, grade_move
 from bw.tables.reports import describe_turn
 from bw.tables.tablebase import Tablebase
 from bw.text.reports import plies_text
 from tablegen.board.rules import squares_of
 from tablegen.errors import InputError
-from tablegen.values import Value
+from tablegen.values import Outcome, Value
 
 MAX_PLIES = 2000
 
 
+class MoveReport(TypedDict):
+    origin: int | None
+    target: int
+    jumped: int | None
+    captured: int | None
+    text: str
+    # A move has these if the step that it is made from is solved.
+    outcome: NotRequired[Outcome]
+    plies: NotRequired[int | None]
+    best: NotRequired[bool]
+    # One that was played from such a step has these too.
+    mistake: NotRequired[bool]
+    remark: NotRequired[str]
+
+
+class PlayedReport(MoveReport):
+    side: Side
+    story: str
+    mills: list[list[int]]
+
+
+class EndingReport(TypedDict):
+    headline: str
+    detail: str
+    winner: Side | None
+    sentence: str
+
+
+class StepValues(TypedDict):
+    solved: bool  # whether the value of every move is known exactly
+    moves: list[MoveReport]
+    winner: NotRequired[Side | None]  # with best play
+    plies: NotRequired[int | None]
+    note: NotRequired[str | None]  # what the value alone would not say
+
+
+class Step(StepValues):
+    position: str
+    cells: list[Side | None]
+    turn: Side
+    chooser: Side
+    hands: tuple[int, int]
+    roams: bool  # whether the pieces of the side to move can cross the board in one move
+    prompt: str
+    ending: EndingReport | None
+    shape: list[int]
+    gaps: list[int]
+    played: PlayedReport | None  # the move that led here
+
+
+class LineReport(TypedDict):
+    steps: list[Step]  # `steps[n]` is the position after n plies
+
+
+class VerdictReport(TypedDict):
+    headline: str
+    punishment: str
+    refutation: list[Step]
+
+
+class RecordReport(LineReport):
+    game: str
+    result: str | None
+    summary: str
+    deciding: int | None
+    record: str
+    verdict: NotRequired[VerdictReport | None]  # in a game against the computer
+    games: NotRequired[list[str]]  # a label for each, if a pasted text holds several
+
+
 def line_report(
-    tablebase: Tablebase | None, position: Position, moves: Sequence[Move | str] = ()
+    tablebase: Tablebase | None, start: Position, given: Sequence[Move | str] = ()
 ) -> LineReport:
     """A line is not a game, so no repetition ends it, and its values are the table's."""
-    _check_length(moves)
-    engine = Engine(position.game, tablebase)
-    analysis = engine.look_up(History([position]))
-    steps = [_step(position, analysis, None)]
-    for ply, given in enumerate(moves, 1):
-        move = given if isinstance(given, Move) else position.parse_move(given)
-        played = _played_report(position, move, grade_move(analysis, move, ply))
-        position = position.play(move)
-        analysis = engine.look_up(History([position]))
-        steps.append(_step(position, analysis, played))
+    _check_length(given)
+    engine, positions, moves = Engine(start.game, tablebase), [start], []
+    for each in given:
+        moves.append(each if isinstance(each, Move) else positions[-1].parse_move(each))
+        positions.append(positions[-1].play(moves[-1]))
+    steps = _steps(positions, moves, [engine.look_up(History([each])) for each in positions])
     _note_cycles(steps)
     return {"steps": steps}
 
 
 def game_steps(review: Review) -> list[Step]:
     """The steps of the plies that were reviewed, whose values heed the game's history and cap."""
-    record, grades = review.record, {grade.ply: grade for grade in review.grades}
-    since = len(record.moves) - len(review.analyses)
-    played = [
-        _played_report(record.positions[ply - 1], move, grades.get(ply))
-        for ply, move in enumerate(record.moves[since:], since + 1)
-    ]
-    analyses = [*review.analyses, review.last_analysis]
-    return list(map(_step, record.positions[since:], analyses, [None, *played]))
+    record, analyses = review.record, [*review.analyses, review.last_analysis]
+    since = len(record.positions) - len(analyses)
+    return _steps(record.positions[since:], record.moves[since:], analyses)
 
 
 def record_report(tablebase: Tablebase | None, record: GameRecord) -> RecordReport:
@@ -110,6 +163,13 @@ def _ending_of(record: GameRecord) -> EndingReport | None:
         detail = f"by blocking: {detail}"
         sentence = f"{headline} {detail}"
     return {"headline": headline, "detail": detail, "winner": result.winner, "sentence": sentence}
+
+
+def _steps(
+    positions: Sequence[Position], moves: Sequence[Move], analyses: Sequence[Analysis | None]
+) -> list[Step]:
+    played = [None, *map(_played_report, positions, moves, analyses)]
+    return list(map(_step, positions, analyses, played))
 
 
 def _step(position: Position, analysis: Analysis | None, played: PlayedReport | None) -> Step:
@@ -182,8 +242,8 @@ def _gaps_of(position: Position, shape: list[int]) -> list[int]:
     return []
 
 
-def _played_report(position: Position, move: Move, grade: GradedMove | None) -> PlayedReport:
-    game = position.game
+def _played_report(position: Position, move: Move, analysis: Analysis | None) -> PlayedReport:
+    game, grade = position.game, grade_move(analysis, move, ply=1)  # no word of it names the ply
     report: PlayedReport = {
         **(_valued(game, move, grade.after, grade.before) if grade else move_report(game, move)),
         "side": position.chooser,

@@ -9,11 +9,20 @@ from bw.core.game import Game, Side
 from bw.core.position import Position, Reason
 from bw.engine.agent import Agent
 from bw.explorer.library import Library
-from bw.explorer.line_report import MAX_PLIES, game_steps, line_report, move_report, record_report
+from bw.explorer.line_report import (
+    MAX_PLIES,
+    LineReport,
+    MoveReport,
+    RecordReport,
+    VerdictReport,
+    game_steps,
+    line_report,
+    move_report,
+    record_report,
+)
 from bw.explorer.messages import Fields
 from bw.explorer.puzzles import find_only_save, find_win
 from bw.explorer.setups import setup
-from bw.explorer.steps import LineReport, MoveReport, RecordReport, VerdictReport
 from bw.records import hints
 from bw.records.coach import Verdict, coach
 from bw.records.reading import read_games_assuming

@@ -4,9 +4,8 @@ from bw.core.game import SIDES, Game, Side
 from bw.core.position import Position
 from bw.core.position_input import PositionReader
 from bw.core.turn_headings import UnknownTurnError
-from bw.explorer.line_report import line_report
+from bw.explorer.line_report import LineReport, line_report
 from bw.explorer.messages import Fields
-from bw.explorer.steps import LineReport
 from bw.tables.tablebase import Tablebase
 from tablegen.board.rules import share_out
 from tablegen.errors import InputError

@@ -12,7 +12,7 @@ from bw.explorer.builds import Build
 from bw.explorer.library import Library
 from bw.records.record import PLY_CAP
 from bw.tables.locations import table_path
-from tablegen.board.rules import FEWEST_MEN, Point, share_out
+from tablegen.board.rules import Point, share_out
 from tablegen.errors import TableError
 from tablegen.solver.footprint import estimate, format_duration
 from tablegen.storage.locking import unfinished_path
@@ -30,7 +30,6 @@ class GameReport(TypedDict):
     lines: Sequence[tuple[int, int]]
     flips: bool
     captures: bool
-    fliesWith: list[int]  # the numbers of men with which a side flies
     hands: list[list[int]]  # the two hands for each total, where the board cannot tell them
     start: str
     rules: list[str]
@@ -71,7 +70,6 @@ def game_report(library: Library, game: Game) -> GameReport:
         "lines": game.lines,
         "flips": rules.flips,
         "captures": rules.captures,
-        "fliesWith": list(range(FEWEST_MEN, rules.flying + 1)),
         "hands": hands if rules.captures and not rules.start else [],
         "start": str(Position.start(game)),
         "rules": rule_sentences(game, PLY_CAP),

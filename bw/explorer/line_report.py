@@ -67,6 +67,7 @@ class Step(StepValues):
     turn: Side
     chooser: Side
     hands: tuple[int, int]
+    flying: list[Side]
     roams: bool  # whether the pieces of the side to move can cross the board in one move
     prompt: str
     ending: EndingReport | None
@@ -175,13 +176,15 @@ def _steps(
 def _step(position: Position, analysis: Analysis | None, played: PlayedReport | None) -> Step:
     owners = {square: side for side in SIDES for square in squares_of(position.pieces(side))}
     rules, shape = position.game.rules, position.winning_squares()
-    goes_far = rules.slides or rules.anywhere or position.flies(position.turn)
+    flying = [side for side in SIDES if position.flies(side) and not position.result()]
+    goes_far = rules.slides or rules.anywhere or position.turn in flying
     return {
         "position": str(position),
         "cells": [owners.get(square) for square in range(rules.squares)],
         "turn": position.turn,
         "chooser": position.chooser,
         "hands": position.hands,
+        "flying": flying,
         "roams": goes_far and not position.is_placing,
         "prompt": describe_turn(position),
         "ending": _ending_of(GameRecord(position)),

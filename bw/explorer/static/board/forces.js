@@ -4,10 +4,10 @@ import { html } from "../dom.js";
 import { pieceIcon } from "./pieces.js";
 
 /** For each side: its men in hand or, once all are down, on the board, and whether it flies. */
-export function forcesOf(game, { hands, cells, ending }) {
+export function forcesOf(game, { hands, cells, flying = [] }) {
   return game.players.map((name, side) => {
     const onBoard = cells.filter((cell) => cell === side).length;
-    const flies = !ending && !hands[side] && game.fliesWith.includes(onBoard);
+    const flies = flying.includes(side);
     const icons = Array.from({ length: hands[side] }, () => pieceIcon(side));
     return html(
       "p",

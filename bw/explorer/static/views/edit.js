@@ -93,6 +93,7 @@ export async function edit({ game, stage, panel, server, position, address }) {
       showDraft();
     }
     parts.overruled.hidden = step.turn === turn;
+    stage.showHands(step);
     stage.say(wordsFor(game, step, true));
   }
 

@@ -73,6 +73,15 @@ def test_both_sides_show_that_they_fly(explorer):
             expect(side).to_contain_text("flying")
 
 
+def test_the_editor_shows_who_would_fly(explorer):
+    flying = explorer.page.locator(".flying")
+    explorer.open(game="flyers", view="edit", position="B a1 c1 d4 / a5 b3 d2 e5")
+    expect(flying).to_have_count(1)
+    explorer.page.get_by_role("radio", name="Nothing").check()
+    explorer.click("e5")
+    expect(flying).to_have_count(2)
+
+
 def test_no_badge_hides_the_middle_of_a_man(phone):
     def expect_men_clear(badges):
         expect(phone.page.locator(".badge")).to_have_count(badges)

@@ -65,7 +65,8 @@ def _private_routes(library: Library, builds: Builds) -> list[Route]:
         return Reply(table_report(library, game, None))
 
     def opening(request: Request) -> Reply:
-        return Reply({"game": library.opening_game(request.query_params.get("last", "")).name})
+        game = library.opening_game(request.query_params.get("last", ""))
+        return Reply(game_report(library, game))
 
     def asking(name: str, question: Question) -> Route:
         # Each question queues apart from the others, so a slow one cannot take every thread.

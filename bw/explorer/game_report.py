@@ -12,6 +12,7 @@ from bw.explorer.builds import Build
 from bw.explorer.library import Library
 from bw.records.record import PLY_CAP
 from bw.tables.locations import table_path
+from bw.tables.reports import GameEntry, game_entry
 from tablegen.board.rules import Point, share_out
 from tablegen.errors import TableError
 from tablegen.solver.footprint import estimate, format_duration
@@ -21,7 +22,6 @@ from tablegen.storage.locking import unfinished_path
 class GameReport(TypedDict):
     name: str
     title: str
-    family: str
     width: int
     height: int
     players: Sequence[str]
@@ -36,7 +36,7 @@ class GameReport(TypedDict):
     figures: list[Figure]
     figuresInPlace: bool
     levels: list[dict[str, str | bool]]
-    families: dict[str, list[str]]
+    families: dict[str, list[GameEntry]]  # every game, for the picker
 
 
 class TableReport(TypedDict, total=False):
@@ -61,7 +61,6 @@ def game_report(library: Library, game: Game) -> GameReport:
     return {
         "name": game.name,
         "title": game.title,
-        "family": game.family,
         "width": game.width,
         "height": game.height,
         "players": game.players,
@@ -81,7 +80,10 @@ def game_report(library: Library, game: Game) -> GameReport:
             {"name": each.name, "description": each.description, "usesTable": each.uses_table}
             for each in ALL_LEVELS
         ],
-        "families": library.families,
+        "families": {
+            family: [game_entry(each, library.tables) for each in games]
+            for family, games in library.families(game).items()
+        },
     }
 
 

@@ -26,12 +26,6 @@ class Library:
         for game in (*given, *map(load_game, game_names())):
             if self.games.setdefault(game.name, game).table_name != game.table_name:
                 raise InputError(f"two games are called {game.name!r}: rename the rules file")
-        # For the picker, the names in each family. Rules files come first, as one of their own.
-        self.families: dict[str, list[str]] = {}
-        if own := [name for name in self.games if name not in game_names()]:
-            self.families[OWN_FAMILY] = own
-        for game in games_by_family():
-            self.families.setdefault(game.family, []).append(game.name)
         self._open: dict[str, tuple[Tablebase, FileIdentity | None]] = {}
 
     def game(self, name: str) -> Game:
@@ -41,6 +35,16 @@ class Library:
             if game := self.games.get(name) or next(alike, None) or load_named_game(name.lower()):
                 return game
         raise NotFoundError(f"unknown game {quoted(name)}")
+
+    def families(self, current: Game) -> dict[str, list[Game]]:
+        """For the picker. Rules files come first, as a family of their own."""
+        named = game_names()
+        own = [game for game in self.games.values() if game.name not in named]
+        families = {OWN_FAMILY: own} if own else {}
+        unlisted = [] if current.name in self.games else [current]
+        for game in (*games_by_family(), *unlisted):
+            families.setdefault(game.family, []).append(game)
+        return families
 
     def opening_game(self, last_used: str) -> Game:
         """For an address that names none. The last one used may be a rules file no longer given."""

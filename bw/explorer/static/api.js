@@ -7,7 +7,7 @@ import { setStuck } from "./turns.js";
 class Refusal extends Error {}
 
 /** A GET, or a POST if there is a body. Throws the server's own words if it has any. */
-export async function request(path, body, signal) {
+async function request(path, body, signal) {
   const post = body && {
     method: "POST",
     headers: { "Content-Type": "application/json" },
@@ -34,12 +34,13 @@ export async function request(path, body, signal) {
 export class Conversation {
   stalled = false;
   onStall = () => {}; // called when `stalled` changes
-  #game;
+  #root;
   #viewSignal;
   #controller = new AbortController();
 
+  /** `game` is the name of the one that it is about, if any. */
   constructor(game, viewSignal) {
-    this.#game = game;
+    this.#root = game ? `/private/${encodeURIComponent(game)}/` : "/private/";
     this.#viewSignal = viewSignal;
     viewSignal.addEventListener("abort", () => this.#controller.abort());
   }
@@ -50,24 +51,20 @@ export class Conversation {
     if (!this.#viewSignal.aborted) this.#controller = new AbortController();
   }
 
-  /** If there is an `onRefusal`, a refusal is not retried: it is told the cause, and gives null. */
-  ask(question, body, onRefusal) {
-    return this.fetch(this.#pathOf(question), body, onRefusal);
-  }
-
   /** For what the user has not asked for. A failure is not shown, and gives `fallback`. */
   async peek(question, fallback) {
     const { signal } = this.#controller;
-    const answer = await request(this.#pathOf(question), null, signal).catch(() => fallback);
+    const answer = await request(this.#root + question, null, signal).catch(() => fallback);
     signal.throwIfAborted();
     return answer;
   }
 
-  async fetch(path, body, onRefusal) {
+  /** If there is an `onRefusal`, a refusal is not retried: it is told the cause, and gives null. */
+  async ask(question, body, onRefusal) {
     const { signal } = this.#controller;
     for (;;) {
       try {
-        return await request(path, body, signal);
+        return await request(this.#root + question, body, signal);
       } catch (error) {
         signal.throwIfAborted();
         if (onRefusal && error instanceof Refusal) {
@@ -85,10 +82,6 @@ export class Conversation {
     return new Promise((resolve, reject) => {
       setTimeout(() => (signal.aborted ? reject(signal.reason) : resolve()), milliseconds);
     });
-  }
-
-  #pathOf(question) {
-    return `/private/${encodeURIComponent(this.#game)}/${question}`;
   }
 
   #setStalled(stalled) {

@@ -6,7 +6,7 @@ import { colourPieces } from "./board/colours.js";
 import { html } from "./dom.js";
 import { showAlert, showNotice } from "./messages.js";
 import { addRules } from "./panels/rules.js";
-import { loadGames, resetPicker, showPicker, usualGame } from "./picker.js";
+import { resetPicker, showPicker, usualGame } from "./picker.js";
 import { Stage } from "./stage.js";
 import "./taps.js";
 import { forgetTurns, inTurn } from "./turns.js";
@@ -26,13 +26,11 @@ async function openAddress() {
   main.setAttribute("aria-busy", true);
 
   const asked = readAddress();
-  const about = (name, onRefusal) => converse(name, signal).ask("about", null, onRefusal);
-  await loadGames(converse(null, signal));
-  const found = asked.game && (await about(asked.game, complain));
-  const game = found || (await about(await usualGame(converse(null, signal))));
+  const found = asked.game && (await converse(asked.game, signal).ask("about", null, complain));
+  const game = found || (await usualGame(converse(null, signal)));
   const view = VIEWS.has(asked.view) ? asked.view : "explore";
   if (asked.view && asked.view !== view) complain(`unknown view '${asked.view}'`);
-  showHeader(game, view);
+  showHeader(game, view, signal);
 
   const server = converse(game.name, signal);
   const table = await server.ask("table");
@@ -67,10 +65,11 @@ async function checkPosition(server, start) {
   return report ? report.steps[0].position : null;
 }
 
-function showHeader(game, view) {
+function showHeader(game, view, signal) {
   document.title = `${game.title} · Tablebase explorer`;
   const tab = view === "edit" ? "explore" : view;
-  showPicker(game, (name) => navigate(addressOf({ game: name, view: tab })));
+  const choose = (name) => navigate(addressOf({ game: name, view: tab }));
+  showPicker(game, new Conversation(game.name, signal), choose);
   for (const link of document.querySelectorAll("nav a")) {
     link.href = addressOf({ game: game.name, view: link.dataset.view });
     link.setAttribute("aria-current", link.dataset.view === tab && "page");

@@ -1,19 +1,14 @@
 // Keeps a view's work while the tab is open, through reloads and visits to other views.
 
-/** With no game, it is shared by all of them. */
-export function memoryOf(game, topic) {
-  return slot(() => sessionStorage, `${game?.name ?? ""}: ${topic}`);
-}
-
-/** This one is shared by all tabs, and outlasts the browser. */
-export function lastingMemoryOf(topic) {
-  return slot(() => localStorage, topic);
-}
-
-function slot(storage, key) {
+/**
+ * With no game, it is shared by all of them.
+ * In "localStorage" it is shared by all tabs, and outlasts the browser.
+ */
+export function memoryOf(game, topic, storage = "sessionStorage") {
+  const key = game ? `${game.name}: ${topic}` : topic;
   return {
-    recall: () => quietly(() => JSON.parse(storage().getItem(key))),
-    keep: (value) => quietly(() => storage().setItem(key, JSON.stringify(value))),
+    recall: () => quietly(() => JSON.parse(window[storage].getItem(key))),
+    keep: (value) => quietly(() => window[storage].setItem(key, JSON.stringify(value))),
   };
 }
 

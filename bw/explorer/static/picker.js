@@ -1,8 +1,7 @@
 // The list of games, by family.
 
-import { request } from "./api.js";
 import { html } from "./dom.js";
-import { lastingMemoryOf } from "./memory.js";
+import { memoryOf } from "./memory.js";
 
 // A table can appear at any time: from a build left running, another tab or the command line.
 const REFRESH_MILLISECONDS = 5000;
@@ -13,62 +12,43 @@ const STATES = {
 };
 
 const select = document.getElementById("games");
-const lastUsed = lastingMemoryOf("last game");
-let games = [];
-let current;
+const lastUsed = memoryOf(null, "last game", "localStorage");
+let current; // the open `game`, and the `server` to ask about it
 let drawn;
 
 /** The game that opens if the address names none. */
-export async function usualGame(server) {
-  const query = new URLSearchParams({ last: lastUsed.recall() ?? "" });
-  return (await server.fetch(`/private/opening?${query}`)).game;
+export function usualGame(server) {
+  return server.ask(`opening?${new URLSearchParams({ last: lastUsed.recall() ?? "" })}`);
 }
 
-export async function loadGames(server) {
-  if (!games.length) games = await server.fetch("/api/games");
-}
-
-export function showPicker(game, onChoice) {
+export function showPicker(game, server, onChoice) {
   lastUsed.keep(game.name);
-  current = game;
+  current = { game, server };
   select.onchange = () => onChoice(select.value);
-  draw();
-  select.value = game.name;
+  draw(game);
+  resetPicker();
   document.getElementById("game-title").textContent = game.title;
-  refreshPicker();
 }
 
 async function refreshPicker() {
-  if (!current || document.hidden) return;
-  games = await request("/api/games").catch(() => games);
-  draw();
+  if (current && !document.hidden) draw(await current.server.peek("about", { families: drawn }));
 }
 
-function draw() {
-  const { name, title } = current;
-  const all = games.some((game) => game.name === name) ? games : [...games, { name, title }];
-  const listing = JSON.stringify(all);
-  if (listing === drawn) return; // or an open list would jump
-  drawn = listing;
-  const option = (name) => {
-    const { title, table = "built" } = all.find((game) => game.name === name);
-    return new Option(title + (STATES[table] ?? ""), name);
-  };
-  const groups = Object.entries(current.families).map(([label, names]) => {
-    const unlisted = all !== games && label === current.family ? [current.name] : [];
-    const known = [...names, ...unlisted].filter((name) => all.some((game) => game.name === name));
-    return html("optgroup", { label }, ...known.map(option));
-  });
-  select.replaceChildren(...groups);
-  select.value = current.name;
+function draw({ families }) {
+  if (JSON.stringify(families) === JSON.stringify(drawn)) return; // or an open list would jump
+  drawn = families;
+  const option = ({ name, title, table }) => new Option(title + (STATES[table] ?? ""), name);
+  const group = ([label, games]) => html("optgroup", { label }, ...games.map(option));
+  select.replaceChildren(...Object.entries(families).map(group));
+  resetPicker();
 }
 
-/** Undoes a choice that could not be opened. */
+/** Shows the open game, which undoes a choice that could not be opened. */
 export function resetPicker() {
-  select.value = current?.name;
+  select.value = current?.game.name;
 }
 
 // Of several tabs, the one in use counts, and not the one that was opened last.
-addEventListener("focus", () => current && lastUsed.keep(current.name));
+addEventListener("focus", () => current && lastUsed.keep(current.game.name));
 select.addEventListener("focus", refreshPicker);
 setInterval(refreshPicker, REFRESH_MILLISECONDS);

@@ -28,7 +28,7 @@ def test_a_game_waits_for_the_server_and_goes_on(explorer):
     retry(explorer)
     expect(level).to_have_value("hard")
 
-    for part in ("/api/games", "about", "table", "match"):
+    for part in ("about", "table", "match"):
         explorer.network("down", part)
         explorer.page.reload()
         expect(explorer.failure).to_contain_text("does not answer")

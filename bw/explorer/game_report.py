@@ -41,7 +41,7 @@ class GameReport(TypedDict):
 
 class TableReport(TypedDict, total=False):
     state: Literal["built", "movement only", "not built", "building", "unusable"]
-    partial: bool  # whether a part of the table can be asked meanwhile
+    coverage: Literal["whole", "part"] | None  # how much of the game has values just now
     resumes: bool
     failure: str | None
     # These describe a build that is under way.
@@ -92,13 +92,15 @@ def table_report(library: Library, game: Game, build: Build | None) -> TableRepo
         tablebase = library.tablebase_if_built(game.name)
     except TableError as error:
         return {"state": "unusable", "failure": str(error)}
-    report: TableReport = {"partial": tablebase is not None, "resumes": game.rules.needs_sectors}
+    report: TableReport = {"coverage": None, "resumes": game.rules.needs_sectors}
+    if tablebase:
+        report["coverage"] = "whole" if tablebase.is_whole else "part"
     if build and build.thread.is_alive():
         stage, fraction, detail = build.progress
         report |= {"stage": stage, "fraction": fraction, "detail": detail}
         return report | {"state": "building", "left": _time_left(game, build)}
     if tablebase and tablebase.is_whole:
-        return {"state": "built"}
+        return {"state": "built", "coverage": "whole"}
     cost = estimate(game.rules)
     return report | {
         "state": "movement only" if tablebase else "not built",

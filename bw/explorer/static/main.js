@@ -11,8 +11,13 @@ import { Stage } from "./stage.js";
 import "./taps.js";
 import { forgetTurns, inTurn } from "./turns.js";
 import { watchTable } from "./views/build.js";
-import { openView, VIEWS } from "./views/open.js";
+import { edit } from "./views/edit.js";
+import { explore } from "./views/explore.js";
+import { play } from "./views/play.js";
+import { puzzles } from "./views/puzzles.js";
+import { review } from "./views/review.js";
 
+const VIEWS = new Map(Object.entries({ explore, edit, play, puzzles, review }));
 const main = document.querySelector("main");
 let leaving = new AbortController();
 
@@ -33,16 +38,47 @@ async function openAddress() {
   showHeader(game, view, signal);
 
   const server = converse(game.name, signal);
-  const table = await server.ask("table");
-  if (table.state === "unusable") {
+  const report = await server.ask("table");
+  if (report.state === "unusable") {
     const { stage, panel } = layOut(game, signal);
     stage.say({ headline: game.title });
     panel.parentNode.classList.add("leading");
-    return watchTable(panel, server, table, ({ state }) => state === "unusable" || openAddress());
+    return watchTable(panel, server, report, ({ state }) => state === "unusable" || openAddress());
   }
   const address = asked.game && !found ? {} : asked;
   const position = await checkPosition(server, address.position);
-  inTurn(() => openView(view, { ...layOut(game, signal), position, address, table }, signal));
+  inTurn(() => {
+    const setting = { ...layOut(game, signal), position, address };
+    const table = followTable(setting, report, view === "play" || view === "edit", signal);
+    return VIEWS.get(view)({ ...setting, table, server: new Conversation(game.name, signal) });
+  });
+}
+
+/**
+ * A table may be built or deleted at any time. This returns its `coverage`, kept up to date, with
+ * an `onChange` for the view to set. The offer to build it goes above the view's cards, or below.
+ */
+function followTable({ game, stage, panel }, report, offersBelow, signal) {
+  const table = { coverage: report.coverage, onChange: () => {} };
+
+  async function renew(coverage) {
+    // By its turn, an earlier report of the same change may have been acted on.
+    if (coverage === table.coverage) return;
+    const focused = document.activeElement;
+    table.coverage = coverage;
+    await table.onChange();
+    if (focused.closest("[hidden]")) stage.focus();
+  }
+
+  function onNews({ state, coverage }) {
+    if (state === "built" && offer.contains(document.activeElement)) stage.focus();
+    if (state !== "unusable" && coverage !== table.coverage) inTurn(() => renew(coverage));
+  }
+
+  const offer = watchTable(panel, new Conversation(game.name, signal), report, onNews);
+  if (offersBelow) panel.after(offer);
+  else panel.before(offer);
+  return table;
 }
 
 function converse(name, signal) {

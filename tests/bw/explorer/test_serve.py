@@ -102,7 +102,7 @@ def test_a_failed_build_says_why_and_can_be_tried_again(bare_server, tmp_path):
     tmp_path.touch()
     assert "not a directory" in build()["failure"]
     tmp_path.unlink()
-    assert build() == {"state": "built"}
+    assert build() == {"state": "built", "coverage": "whole"}
 
 
 def test_a_running_or_queued_build_can_be_stopped_and_started_again(builder, tmp_path):

@@ -17,8 +17,8 @@ export function bindSettings({ side, level, strength, coach }, game, table, onCh
 
   return (settings) => {
     const { name, ...chosen } = game.levels.find((each) => each.name === settings.level);
-    const lacksTable = chosen.usesTable && table.state !== "built";
-    const makeshift = table.partial ? WITH_PART : WITH_NONE;
+    const lacksTable = chosen.usesTable && table.coverage !== "whole";
+    const makeshift = table.coverage ? WITH_PART : WITH_NONE;
     const description = lacksTable ? makeshift : chosen.description;
     side.value = settings.human;
     level.value = name;

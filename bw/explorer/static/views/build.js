@@ -21,14 +21,9 @@ const GAINS = {
 const RESUMES_NOW = "An earlier build got part of the way, and this one resumes from there.";
 const RESUMES_LATER = "If the build is stopped, the next one resumes from there.";
 
-/** Whether there is a table to ask, for some positions at least. */
-export function hasValues(table) {
-  return table.state === "built" || table.partial;
-}
-
 /**
  * Shows the offer whenever there is no whole table, and tells `onNews` of each report on it.
- * Only the user's press starts a build.
+ * Only the user's press starts a build. Returns the card.
  */
 export function watchTable(parent, server, table, onNews) {
   const parts = mount(parent, "build");
@@ -49,6 +44,7 @@ export function watchTable(parent, server, table, onNews) {
     follow(server.ask(table.state === "building" ? "stop-build" : "table", {}));
   });
   follow(table);
+  return parts.root;
 }
 
 function show(parts, table) {

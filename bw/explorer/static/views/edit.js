@@ -9,7 +9,7 @@ import { capitalised, wordsFor } from "../words.js";
 
 const MARKS = "ab"; // in the address, each side's pieces; "." is an empty square
 
-export async function edit({ game, stage, panel, server, position, address }) {
+export async function edit({ game, stage, panel, server, position, address, table }) {
   const { steps } = await server.ask("line", { start: position ?? game.start, moves: [] });
   const parts = mount(panel, "edit");
   // `turn` is the user's choice, and outlasts any board on the way that implies the other.
@@ -102,6 +102,7 @@ export async function edit({ game, stage, panel, server, position, address }) {
     if (valid) navigate(addressOf({ game: game.name, position: valid.position }));
   }
 
+  table.onChange = () => check(checked);
   server.onStall = () => stage.say({ headline: "Not checked yet" });
   parts.text.addEventListener("input", () => check({ text: parts.text.value }));
   parts.handsField.hidden = !game.hands.length;
@@ -114,7 +115,6 @@ export async function edit({ game, stage, panel, server, position, address }) {
   onPress(parts.clear, clear);
   onPress(parts.done, finish);
   redraw(cells);
-  return { renewValues: () => check(checked) };
 }
 
 /** The board in the address, which need not be a position. */

@@ -13,7 +13,7 @@ import { capitalised } from "../words.js";
 
 const MILLISECONDS_A_PLY = 850;
 
-export async function explore({ game, stage, panel, server, position }) {
+export async function explore({ game, stage, panel, server, position, table }) {
   const { line } = stage;
   const memory = memoryOf(game, "explore");
   const { positions, ...last } = memory.recall() ?? {};
@@ -117,6 +117,7 @@ export async function explore({ game, stage, panel, server, position }) {
     replaceLine((await server.ask("line", earlier)).steps, earlier.ply);
   }
 
+  table.onChange = renewValues;
   line.onChange(show);
   line.addEventListener("seek", () => setPlayingOut(false));
   onPress(parts.bestLine, () => (playingOut ? setPlayingOut(false) : playOut()));
@@ -139,7 +140,6 @@ export async function explore({ game, stage, panel, server, position }) {
   line.load(first.steps, resumed ? wanted.ply : 0);
   if (kept && !(resumed && isPartOf(kept, wanted))) setAside(kept);
   setAside.takeDown(work());
-  return { renewValues };
 }
 
 function workOf(steps, ply) {

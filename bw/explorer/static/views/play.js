@@ -10,7 +10,6 @@ import { addHistory } from "../panels/history.js";
 import { addMoveList } from "../panels/move-list.js";
 import { bindSettings } from "../panels/settings.js";
 import { addShelf } from "../panels/shelf.js";
-import { hasValues } from "./build.js";
 
 // An instant reply would hide the move before it.
 const LEAST_THINKING_MILLISECONDS = 600;
@@ -32,7 +31,6 @@ export async function play({ game, stage, panel, server, position, table }) {
   const { showCoach, revealCoach } = addCoach(panel, { takeBack, refute, playOn });
   const parts = mount(panel, "play");
   const showSettings = bindSettings(parts, game, table, choose);
-  parts.options.hidden = !hasValues(table);
   const showAnalysis = addAnalysis(panel, game, stage);
   const showMoves = addMoveList(panel, game, stage);
   const showsValues = () => parts.values.checked || Boolean(report.result);
@@ -64,6 +62,7 @@ export async function play({ game, stage, panel, server, position, table }) {
     showMoves({ ...options, values: parts.values.checked });
     showAnalysis(report.result ? report : null);
     showSettings({ ...match, ...next });
+    parts.options.hidden = !table.coverage;
     parts.heading.textContent = report.result ? "Next game" : "This game";
     enable(parts.hint, canMove);
     enable(parts.undo, match.resigned || lastPlyOf(match.human) > 0);
@@ -119,6 +118,20 @@ export async function play({ game, stage, panel, server, position, table }) {
       stage.reveal();
       revealCoach();
     } else if (isComputersTurn()) reply();
+  }
+
+  /** Shows the match again, in the same place, now that the table has more values or fewer. */
+  async function renewValues() {
+    const { ply } = line;
+    server.interrupt();
+    [report, hint] = [await server.ask("match", match), null];
+    await resume();
+    line.seek(ply);
+  }
+
+  async function resume() {
+    begin();
+    if (next && !report.result) await update({}); // the server never took these settings
   }
 
   async function reply() {
@@ -203,9 +216,9 @@ export async function play({ game, stage, panel, server, position, table }) {
   line.onChange(show);
   line.addEventListener("seek", () => openVerdict() && server.interrupt());
   server.onStall = show;
+  table.onChange = renewValues;
   if (kept && match !== kept.match) setAside({ ...kept.match, finished: kept.finished });
-  begin();
-  if (next && !report.result) await update({}); // the page was left before the server took them
+  await resume();
   writeAddress({ game: game.name, view: "play" }); // so that a reload does not start again
 }
 

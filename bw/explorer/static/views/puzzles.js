@@ -5,18 +5,14 @@ import { enable, mount, onPress } from "../dom.js";
 import { memoryOf } from "../memory.js";
 import { showAlert } from "../messages.js";
 import { capitalised, movePhrase, pliesText, valueText } from "../words.js";
-import { hasValues } from "./build.js";
 
 const WIN_LENGTHS = [1, 3, 5, 7, 9, 11, 15];
 const SAVE = "save";
 const FIRST_KIND = 3;
 const REPLY_MILLISECONDS = 700;
+const NO_TABLE = { headline: "Puzzles", note: "They are drawn from the game's table" };
 
 export async function puzzles({ game, stage, panel, server, position, table }) {
-  if (!hasValues(table)) {
-    panel.parentNode.classList.add("leading");
-    return stage.clear({ headline: "Puzzles", note: "They are drawn from the game's table" });
-  }
   const { line } = stage;
   const parts = mount(panel, "puzzles");
   const memory = memoryOf(game, "puzzle");
@@ -25,6 +21,7 @@ export async function puzzles({ game, stage, panel, server, position, table }) {
   let revealedAt = null; // the ply whose answer has been given away
 
   const state = () => (revealedAt === null ? progressOf(line.steps) : "revealed");
+  const work = () => ({ start: line.steps[0].position, moves: line.moves, revealedAt, kind });
 
   function show({ advanced } = {}) {
     const now = state();
@@ -36,7 +33,7 @@ export async function puzzles({ game, stage, panel, server, position, table }) {
     enable(parts.retry, line.lastPly > 0);
     enable(parts.reveal, now === "open" || now === "failed");
     parts.explore.href = addressOf({ game: game.name, position: line.steps[0].position });
-    memory.keep({ start: line.steps[0].position, moves: line.moves, revealedAt, kind });
+    memory.keep(work());
   }
 
   /** Shows what is in force, which may be no puzzle at all. */
@@ -112,6 +109,20 @@ export async function puzzles({ game, stage, panel, server, position, table }) {
     if (found) await pose({ start: found.position }, push);
   }
 
+  /** Opens on the first puzzle, or goes on with this one once the table has changed. */
+  async function resume() {
+    const { ply } = line;
+    server.interrupt();
+    parts.root.hidden = !table.coverage;
+    panel.parentNode.classList.toggle("leading", !table.coverage);
+    if (!table.coverage) return stage.clear(NO_TABLE);
+    showAsBefore();
+    if (line.current) await pose(work()).then(() => line.seek(ply));
+    else if (kept && (!position || position === kept.start)) await pose(kept);
+    else if (position) await pose({ start: position });
+    else poseAnother();
+  }
+
   parts.kind.append(
     ...WIN_LENGTHS.map((plies) => new Option(`Win in ${pliesText(plies)}`, plies)),
     new Option("Find the only saving move", SAVE),
@@ -124,10 +135,8 @@ export async function puzzles({ game, stage, panel, server, position, table }) {
   enable(parts.reveal, false);
   line.onChange(show);
   server.onStall = showAsBefore;
-  showAsBefore();
-  if (kept && (!position || position === kept.start)) await pose(kept);
-  else if (position) await pose({ start: position });
-  else poseAnother();
+  table.onChange = resume;
+  await resume();
 }
 
 /** "open", "waiting" (for the reply), "failed" or "solved". */

@@ -8,7 +8,7 @@ import { addAnalysis } from "../panels/analysis.js";
 import { addHistory } from "../panels/history.js";
 import { inTurn } from "../turns.js";
 
-export async function review({ game, stage, panel, server }) {
+export async function review({ game, stage, panel, server, table }) {
   const { line } = stage;
   const parts = mount(panel, "review");
   const choice = html("select");
@@ -31,9 +31,9 @@ export async function review({ game, stage, panel, server }) {
     else stage.clear({ headline: "Review a game", note: "See where it was won and lost" });
   }
 
-  function load(graded) {
+  function load(graded, ply) {
     report = graded;
-    line.load(report?.steps ?? []);
+    line.load(report?.steps ?? [], ply);
   }
 
   function offer(games = [], chosen = 0) {
@@ -65,6 +65,12 @@ export async function review({ game, stage, panel, server }) {
     return grade(record === asked?.record ? asked : { record, assumed: game.name, chosen: 0 });
   }
 
+  async function renewValues() {
+    const { ply } = line;
+    if (report) load(await server.ask("review", asked), ply);
+  }
+
+  table.onChange = renewValues;
   line.onChange(show);
   server.onStall = () => load(null);
   onPress(parts.save, () => download(`${game.name}.txt`, report.record));

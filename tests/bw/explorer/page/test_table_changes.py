@@ -46,6 +46,33 @@ def test_the_offer_follows_the_terminal(bare, table_appears, tmp_path):
     expect(bare.headline).to_have_text("Win in 3 plies")
 
 
+def test_a_puzzle_comes_back_with_its_table(bare, table_appears, tmp_path, teeko):
+    (position,) = teeko.sample(1, outcome="win", plies=5, phase="movement", seed=1)
+    bare.open(game="teeko", view="puzzles", position=position)
+    table_appears("teeko")
+    expect(bare.headline).to_have_text("Win in 5 plies")
+    bare.press("Answer")
+    expect(bare.feedback).to_contain_text("The answer is")
+    (tmp_path / "teeko.lmdb").unlink()
+    expect(bare.status).to_contain_text("drawn from the game's table")
+    expect(bare.button("Next puzzle")).to_be_hidden()
+    expect(bare.page.locator(".stage")).to_be_focused()
+    table_appears("teeko")
+    expect(bare.feedback).to_contain_text("The answer is")
+    assert bare.addressed_position() == str(position)
+
+
+def test_play_keeps_its_place_in_the_game(bare, table_appears):
+    bare.open(game="teeko", view="play")
+    bare.click("13")
+    expect(bare.history).to_have_count(2)
+    bare.keys("Home")
+    table_appears("teeko")
+    bare.page.get_by_label("Show values").check()
+    expect(bare.page.locator(".badge")).to_have_count(25)
+    expect(bare.history).to_have_count(2)
+
+
 def test_a_damaged_table_that_is_replaced_is_noticed(bare, server, tmp_path):
     (tmp_path / "teeko.lmdb").write_text("junk")
     bare.open(game="teeko")

@@ -6,7 +6,6 @@ make them links to anywhere.
 
 from pathlib import Path
 
-from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
@@ -30,9 +29,5 @@ def routes(directory: Path = STATIC) -> list[Route]:
 
 
 def _route(address: str, path: Path) -> Route:
-    content = path.read_bytes()
-
-    async def endpoint(_: Request) -> Response:
-        return Response(content, media_type=MEDIA_TYPES[path.suffix])
-
-    return Route(address, endpoint)
+    response = Response(path.read_bytes(), media_type=MEDIA_TYPES[path.suffix])
+    return Route(address, response, methods=["GET"])

@@ -2,7 +2,7 @@
 
 import { svg } from "../dom.js";
 import { valueText } from "../words.js";
-import { Geometry, translation } from "./geometry.js";
+import { Geometry } from "./geometry.js";
 import { drawGround } from "./ground.js";
 import { listenToKeys, listenToPointer } from "./input.js";
 import { choiceMarks, pointer, traces } from "./marks.js";
@@ -152,7 +152,7 @@ export class Board {
     const { played } = this.#step;
     this.#pieces = this.#cells.map((side) => (side === null ? null : piece(side)));
     const placed = (element, square) =>
-      element ? svg("g", { transform: translation(this.geometry.centre(square)) }, element) : [];
+      element ? svg("g", { transform: this.geometry.at(square) }, element) : [];
     this.#layers.pieces.replaceChildren(...this.#pieces.flatMap(placed));
     if (played) this.#raise(played.target);
   }

@@ -24,6 +24,11 @@ export class Geometry {
     return { x: (column + 0.5) * CELL, y: (row + 0.5) * CELL };
   }
 
+  /** The transform that puts what is drawn about the origin on a square. */
+  at(square) {
+    return translation(this.centre(square));
+  }
+
   /** Null where there is none. */
   squareAt({ x, y }) {
     return this.#nearest((column, row) => {

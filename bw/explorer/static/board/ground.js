@@ -1,7 +1,7 @@
 // The empty board: cells, or points that are joined by lines.
 
 import { svg } from "../dom.js";
-import { CELL, translation } from "./geometry.js";
+import { CELL } from "./geometry.js";
 
 const MARGIN = 6;
 const LABELLED_MARGIN = 18;
@@ -12,7 +12,7 @@ export function drawGround(element, game, geometry) {
   const margin = hasLines ? LABELLED_MARGIN * geometry.zoom : MARGIN;
   const [width, height] = [game.width, game.height].map((cells) => cells * CELL + 2 * margin);
   const squares = game.squares.map((name, square) => {
-    const transform = translation(geometry.centre(square));
+    const transform = geometry.at(square);
     const attributes = { class: "square", role: "button", "data-square": name, transform };
     return svg("g", attributes, ...(hasLines ? point() : cell(name)));
   });

@@ -24,11 +24,9 @@ export function traces(step, geometry, { flips, lifted }) {
 
 /** What can be chosen next, `under` and `over` the pieces. The moves come best first. */
 export function choiceMarks({ moves, roams }, geometry, { values, lifted, removals }) {
-  const on = (square) => geometry.centre(square);
   const large = 1.3 * geometry.zoom;
   if (removals.length) {
-    const ring = ({ captured }) =>
-      svg("circle", { class: "takeable", r: 41, transform: translation(on(captured)) });
+    const ring = ({ captured }) => circle(captured, geometry, 41, "takeable");
     const badges = values ? removals.map((move) => tag(move, move.captured, geometry)) : [];
     return { over: [...removals.map(ring), ...badges] };
   }
@@ -38,9 +36,10 @@ export function choiceMarks({ moves, roams }, geometry, { values, lifted, remova
     element.dataset.move = move.text;
     return element;
   };
-  if (!values) return { over: lifted.length ? shown.map((move) => dot(move, geometry)) : [] };
+  const dot = ({ target }) => circle(target, geometry, 11 * geometry.zoom + 2, "dot");
+  if (!values) return { over: lifted.length ? shown.map(dot) : [] };
   if (lifted.length || shown[0]?.origin === null) {
-    return { over: shown.map((move) => playable(move, on(move.target), large)) };
+    return { over: shown.map((move) => playable(move, geometry.centre(move.target), large)) };
   }
   // Long moves would pile their badges up, so until one is lifted each piece shows its best.
   if (roams) {
@@ -94,24 +93,17 @@ function stem(move, geometry) {
   return svg("path", { class: `stem ${move.outcome}`, d });
 }
 
-function dot(move, geometry) {
-  return svg("circle", {
-    class: "dot",
-    r: 11 * geometry.zoom + 2,
-    transform: translation(geometry.centre(move.target)),
-  });
+function circle(square, geometry, r, name = "") {
+  return svg("circle", { class: name, r, transform: geometry.at(square) });
 }
 
 /** Points out one move. */
 export function pointer({ origin, target, jumped, captured }, geometry) {
-  const to = geometry.centre(target);
-  const marks = [svg("circle", { r: 36, transform: translation(to) })];
+  const marks = [circle(target, geometry, 36)];
   if (origin !== null) {
-    const from = geometry.centre(origin);
-    marks.push(svg("circle", { r: 38, transform: translation(from) }));
-    marks.push(
-      svg("path", { d: route(towards(from, to, 38), towards(to, from, 36), jumped !== null) }),
-    );
+    const [from, to] = [geometry.centre(origin), geometry.centre(target)];
+    const d = route(towards(from, to, 38), towards(to, from, 36), jumped !== null);
+    marks.push(circle(origin, geometry, 38), svg("path", { d }));
   }
   if (captured !== null) marks.push(cross(captured, geometry, "doomed"));
   return svg("g", { class: "pointer" }, ...marks);
@@ -119,7 +111,7 @@ export function pointer({ origin, target, jumped, captured }, geometry) {
 
 /** On a man that has been taken, or is about to be. */
 function cross(square, geometry, name) {
-  const transform = translation(geometry.centre(square));
+  const transform = geometry.at(square);
   return svg("path", { class: `cross ${name}`, d: "M-24-24 24 24M24-24-24 24", transform });
 }
 
@@ -153,13 +145,11 @@ function winningShape({ shape, gaps }, geometry, name) {
   const mean = (axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length;
   const bearing = ({ x, y }) => Math.atan2(y - mean("y"), x - mean("x"));
   points.sort((one, other) => bearing(one) - bearing(other));
-  const circle = (kind, r, point) =>
-    svg("circle", { class: kind, r, transform: translation(point) });
   return svg(
     "g",
     { class: name },
     svg("polygon", { points: points.map(({ x, y }) => `${x},${y}`).join(" ") }),
-    ...points.map((point) => circle("halo", 42, point)),
-    ...gaps.map((square) => circle("gap", 24, geometry.centre(square))),
+    ...shape.map((square) => circle(square, geometry, 42, "halo")),
+    ...gaps.map((square) => circle(square, geometry, 24, "gap")),
   );
 }

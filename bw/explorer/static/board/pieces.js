@@ -1,7 +1,6 @@
 // Pieces, and how they arrive, jump, flip and are taken.
 
 import { svg } from "../dom.js";
-import { translation } from "./geometry.js";
 
 const RADIUS = 33;
 const MOVE_MILLISECONDS = 280;
@@ -25,7 +24,7 @@ export function animateMove({ played, cells }, pieces, geometry, flips) {
   const moved = pieces[target];
   if (captured !== null) {
     const taken = piece(1 - cells[target]);
-    const place = svg("g", { transform: translation(geometry.centre(captured)) }, taken);
+    const place = svg("g", { transform: geometry.at(captured) }, taken);
     const leaving = { duration: 2 * timing.duration, delay: timing.duration, fill: "both" };
     moved.parentNode.before(place);
     taken.animate({ scale: [1, 1.4], opacity: [1, 0] }, leaving).onfinish = () => place.remove();

@@ -8,6 +8,7 @@ import { Line } from "./line.js";
 import { inTurn } from "./turns.js";
 import { wordsFor } from "./words.js";
 
+const MILLISECONDS_A_PLY = 850;
 const KEYS = { "[": "back", "]": "forward" };
 const KEYS_OFF_BOARD = { ArrowLeft: "back", ArrowRight: "forward", Home: "first", End: "last" };
 
@@ -74,11 +75,11 @@ export class Stage {
   }
 
   /** Plays the rest of the line, unless the conversation is interrupted. */
-  async playForward(server, millisecondsAPly) {
+  async playForward(server) {
     const { line } = this;
     this.reveal();
     while (line.ply < line.lastPly) {
-      await server.pause(millisecondsAPly);
+      await server.pause(MILLISECONDS_A_PLY);
       line.load(line.steps, line.ply + 1);
     }
   }

@@ -77,7 +77,10 @@ export class Board {
 
   // Each of the ways to make a move returns the promise of the view's `onMove`, if it makes one.
 
-  pick(square) {
+  /** `badge` is the text of the move whose badge was pressed, if one was. */
+  pick(square, badge) {
+    const named = this.#playable.find((move) => move.text === badge);
+    if (named) return this.#begin(this.#movesBetween(named.origin, named.target));
     this.#options.onSquare?.(square);
     if (this.#removals.length) return this.#remove(square);
     const moves = this.#movesBetween(this.#selected, square);
@@ -87,12 +90,6 @@ export class Board {
 
   playNamed(text) {
     return this.#play(this.#playable.find((move) => move.text === text));
-  }
-
-  /** Like `playNamed`, but the user still chooses any man to take. */
-  beginNamed(text) {
-    const { origin, target } = this.#playable.find((move) => move.text === text) ?? {};
-    return this.#begin(this.#movesBetween(origin, target));
   }
 
   drag(square, { x, y }) {
@@ -126,7 +123,6 @@ export class Board {
     if (!moves.length || moves[0].captured === null) return this.#play(moves[0]);
     this.#selected = null;
     this.#setRemovals(moves);
-    return Promise.resolve();
   }
 
   /** A slip onto a man changes nothing, and an empty point takes the move back. */
@@ -143,9 +139,9 @@ export class Board {
   }
 
   #play(move) {
-    if (!move) return null;
+    if (!move) return;
     this.pointOut(move); // until the server has answered
-    return Promise.resolve(this.#options.onMove(move));
+    return this.#options.onMove(move);
   }
 
   #drawPieces() {

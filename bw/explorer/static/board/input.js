@@ -43,7 +43,7 @@ export function listenToPointer(element, board) {
     // On a small board, a piece and its target can be as close as the halves of a double tap.
     const isElsewhere = (next) => board.geometry.squareAt(pointOf(next)) !== origin;
     if (!move && board.canLift(origin)) allowNextTap(isElsewhere);
-    inTurn(() => (move && board.beginNamed(move)) ?? board.pick(origin));
+    inTurn(() => board.pick(origin, move));
   });
 
   element.addEventListener("pointercancel", () => {

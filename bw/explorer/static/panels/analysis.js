@@ -10,7 +10,6 @@ export function addAnalysis(panel, game, stage) {
   const { line } = stage;
   const parts = mount(panel, "analysis");
   let shown = null;
-  parts.root.hidden = true;
 
   function mistakeItem({ played }, ply) {
     if (!played?.mistake) return [];

@@ -5,7 +5,6 @@ import { enable, mount, onPress } from "../dom.js";
 /** `showCoach` shows a verdict, or hides the card if given none. */
 export function addCoach(panel, { takeBack, refute, playOn }) {
   const parts = mount(panel, "coach");
-  parts.root.hidden = true;
   onPress(parts.undo, takeBack);
   onPress(parts.refute, refute);
   onPress(parts.playOn, playOn);

@@ -10,7 +10,6 @@ export function addHistory(panel, game, stage, options = {}) {
   const { marksMistakes = () => true, pliesPlayed = () => Infinity } = options;
   const { line } = stage;
   const { root, start, list } = mount(panel, "history");
-  root.hidden = true;
 
   function item({ played }, index) {
     const ply = index + 1;

@@ -11,8 +11,6 @@ import { addTurnQuestion } from "../panels/turn-question.js";
 import { inTurn } from "../turns.js";
 import { capitalised } from "../words.js";
 
-const MILLISECONDS_A_PLY = 850;
-
 export async function explore({ game, stage, panel, server, position, table }) {
   const { line } = stage;
   const memory = memoryOf(game, "explore");
@@ -91,7 +89,7 @@ export async function explore({ game, stage, panel, server, position, table }) {
     server.interrupt();
     branch((await server.ask("best-line", { start: line.current.position })).steps);
     setPlayingOut(true);
-    stage.playForward(server, MILLISECONDS_A_PLY).then(() => setPlayingOut(false));
+    stage.playForward(server).then(() => setPlayingOut(false));
   }
 
   /** `turn` is the user's answer, if the text is a board that does not say. */

@@ -13,7 +13,6 @@ import { addShelf } from "../panels/shelf.js";
 
 // An instant reply would hide the move before it.
 const LEAST_THINKING_MILLISECONDS = 600;
-const MILLISECONDS_A_PLY = 850;
 const EARLIER = "An earlier position: go forward to play on";
 const HUMAN = "human"; // as records name the user
 // `makers` says who made each move, since the user can change sides. `excused` is the length of the
@@ -185,7 +184,7 @@ export async function play({ game, stage, panel, server, position, table }) {
   function refute() {
     server.interrupt();
     line.load([...report.steps, ...openVerdict().refutation.slice(1)], match.moves.length);
-    stage.playForward(server, MILLISECONDS_A_PLY);
+    stage.playForward(server);
   }
 
   async function giveHint() {

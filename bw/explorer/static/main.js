@@ -1,4 +1,4 @@
-// Reads the address, and opens the view that it names.
+// Reads the address, opens the view that it names, and tells that view when its table changes.
 
 import { addressOf, navigate, readAddress } from "./address.js";
 import { Conversation } from "./api.js";

@@ -31,6 +31,7 @@ COMMANDS = (
     "serve",
 )
 BAD_INPUT, FAILURE = 2, 1
+HELP_SETTINGS = {"help_option_names": ["-h", "--help"], "show_default": True}
 
 
 class LazyGroup(click.Group):
@@ -46,7 +47,7 @@ class LazyGroup(click.Group):
         return command
 
 
-@click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=LazyGroup, context_settings=HELP_SETTINGS)
 @click.version_option(package_name="bw-tablebase")
 def bw() -> None:
     """Solve and play Black & White, Teeko, Morris and their kin.

@@ -22,7 +22,6 @@ _OPTIONS = [
         "--level",
         type=click.Choice(LEVELS, case_sensitive=False),
         default="perfect",
-        show_default=True,
         metavar="LEVEL",
         help=f"From the weakest up: {', '.join(LEVELS)}.",
     ),
@@ -31,7 +30,6 @@ _OPTIONS = [
         "seconds",
         type=Seconds(TIME_LIMIT),
         default=TIME_LIMIT,
-        show_default=True,
         help="The most that a move may take.",
     ),
     click.option("--seed", type=int, help="Make the computer's choices repeatable."),
@@ -65,18 +63,10 @@ class Computer:
     @property
     def _search(self) -> SearchOptions | None:
         """None unless the user asks for a particular search."""
-        depth = self.depth
-        if not (
-            depth or self.algorithm or self.evaluation or self.no_cycles or self.no_transpositions
-        ):
-            return None
-        return SearchOptions(
-            self.algorithm or "alpha-beta",
-            self.evaluation or "heuristic",
-            depth,
-            cycles=not self.no_cycles,
-            transpositions=not self.no_transpositions,
-        )
+        choices = self.algorithm or "alpha-beta", self.evaluation or "heuristic", self.depth
+        asked = self.algorithm, self.evaluation, self.depth, self.no_cycles, self.no_transpositions
+        options = SearchOptions(*choices, not self.no_cycles, not self.no_transpositions)
+        return options if any(asked) else None
 
     @property
     def uses_table(self) -> bool:
@@ -108,8 +98,8 @@ class Computer:
         return tablebase
 
     def agent(self, game: Game, tablebase: Tablebase | None) -> Agent:
-        return Agent.at_level(
-            self.level, game, tablebase, search=self._search, seconds=self.seconds, seed=self.seed
+        return Agent(
+            game, tablebase, self.level, search=self._search, seconds=self.seconds, seed=self.seed
         )
 
 

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from bw.core.actions import Action, action_numbers
-from bw.core.move import Move, move_of
+from bw.core.move import Move, move_of, squares_in
 from bw.notation import NOTATIONS, Notation
 from tablegen.board._board import Board, board_of
 from tablegen.board.moves import move_table
@@ -103,9 +103,7 @@ class Game:
         """The move's index in `actions`."""
         if not isinstance(move, Move):
             raise IllegalMoveError(f"expected a Move, not {move!r}; parse_move reads one from text")
-        number = action_numbers(self.rules).get(
-            Action(move.origin, move.target, move.jumped, move.captured)
-        )
+        number = action_numbers(self.rules).get(Action(*squares_in(move)))
         if number is None:
             raise IllegalMoveError(f"{move} is not a move of {self.name}")
         return number

@@ -1,10 +1,14 @@
 """A move, as callers see it."""
 
+from operator import attrgetter
 from typing import NamedTuple
 
 from bw.core.actions import Action
 from bw.notation import Notation
 from tablegen.board._board import Child
+
+# A `Move`, an `Action` and a kernel's `Child` are the same move if these agree.
+squares_in = attrgetter(*Action._fields)
 
 
 class Move(NamedTuple):
@@ -29,12 +33,3 @@ def move_of(child: Child | Action, notation: Notation) -> Move:
     if child.captured is not None:
         text += f"x{notation.square_name(child.captured)}"
     return Move(child.origin, child.target, child.jumped, text, child.captured)
-
-
-def leads_to(move: Move, child: Child) -> bool:
-    return (
-        child.target == move.target
-        and child.origin == move.origin
-        and child.jumped == move.jumped
-        and child.captured == move.captured
-    )

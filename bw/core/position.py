@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 from bw.core.game import SIDES, Game, Side, in_turn
 from bw.core.games import GameLike, load_game
 from bw.core.legality import MoveFault, explain_invalid_position
-from bw.core.move import Move, leads_to, move_of
-from tablegen.board._board import Ending
+from bw.core.move import Move, move_of, squares_in
+from tablegen.board._board import Child, Ending
 from tablegen.board.rules import Hands, State, share_out, squares_of
 from tablegen.errors import IllegalMoveError, InputError, InvalidPositionError, whole_number
 from tablegen.values import Outcome, Value
@@ -191,9 +191,13 @@ class Position:
         """Whether the side has so few men left that they may move anywhere. It is not public."""
         return self.pieces(side).bit_count() <= self.game.rules.flying and not self.hands[side]
 
+    def children(self) -> list[Child]:
+        """The legal moves as the kernels see them, with no text to spell. It is not public."""
+        return self.game.board.moves(self.mover, self.other, self.mover_hand, self.other_hand)
+
     def legal_moves(self) -> list[Move]:
         """In order of their squares. A finished game has none."""
-        return [move_of(each, self.game.notation) for each in self.game.board.moves(*self.state)]
+        return [move_of(each, self.game.notation) for each in self.children()]
 
     def parse_move(self, text: str) -> Move:
         """Read a move as people type it. Raises `IllegalMoveError` with the cause."""
@@ -217,8 +221,8 @@ class Position:
     def play(self, move: Move | str) -> Self:
         """The position after the move. Raises `IllegalMoveError` with the cause."""
         if isinstance(move, Move):
-            for child in self.game.board.moves(*self.state):
-                if leads_to(move, child):
+            for child in self.children():
+                if child.target == move.target and squares_in(child) == squares_in(move):
                     return type(self)(self.game, self.turn.opponent, *child.state)
             self.parse_move(move.text)
             raise IllegalMoveError(f"{move} belongs to another position")

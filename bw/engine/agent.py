@@ -10,7 +10,7 @@ from bw.core.position import Move, Position
 from bw.engine.analysis import Analysis
 from bw.engine.engine import Engine
 from bw.engine.history import UNCAPPED, History
-from bw.engine.levels import ALL_LEVELS, MOST_NODES, Skill, level_named, skill_of
+from bw.engine.levels import ALL_LEVELS, MOST_NODES, level_named, skill_of
 from bw.engine.novice import ALERTNESS, single_minded_move
 from bw.engine.preferences import draw_claims, favourites, least_repeated, playable_moves
 from bw.engine.search import Limit, SearchOptions
@@ -49,20 +49,26 @@ class Choice(NamedTuple):
 
 
 class Agent:
-    """It is perfect with a full table, and otherwise searches. It is for one thread at a time.
+    """Every front end's computer player. It is for one thread at a time.
 
-    If it is given `search` options, no count of nodes stops it before its thinking time is up.
+    The top level is perfect with a full table, and otherwise searches. If it is given `search`
+    options, no count of nodes stops it before its thinking time is up. The other levels use no
+    table, and play with their `Skill`; a depth in `search` is then used wherever they search.
     """
 
     def __init__(
         self,
         game: Game,
         tablebase: Tablebase | None = None,
+        level: str = "perfect",
         *,
         search: SearchOptions | None = None,
         seconds: float = TIME_LIMIT,
         seed: int | None = None,
     ) -> None:
+        chosen = level_named(level)
+        self._skill = None if chosen.uses_table else skill_of(chosen, game)
+        tablebase = tablebase if chosen.uses_table else None
         self._options = (search or SearchOptions())._replace(shuns_returns=True)
         self._engine = Engine(game, tablebase, search=self._options)
         seconds = min(seconds, TIME_LIMIT) * THINKING_SHARE
@@ -71,29 +77,22 @@ class Agent:
         self._random = Random(seed)
         self._traps = TrapSetter(tablebase) if tablebase else None
 
-    @classmethod
-    def at_level(
-        cls,
-        level: str,
-        game: Game,
-        tablebase: Tablebase | None,
-        *,
-        seconds: float = TIME_LIMIT,
-        seed: int | None = None,
-        search: SearchOptions | None = None,
-    ) -> "Agent":
-        """Every front end's computer player. Only a level that `uses_table` looks at one."""
-        chosen = level_named(level)
-        if chosen.uses_table:
-            return cls(game, tablebase, search=search, seconds=seconds, seed=seed)
-        return _ShortSightedAgent(skill_of(chosen, game), game, search, seconds, seed)
-
     def choose(
         self, position: Position, earlier: Sequence[Position] = (), ply_cap: int = UNCAPPED
     ) -> Choice:
         """A move for `position.chooser`. `earlier` is the game's positions before this one."""
         started, history = time.monotonic(), History([*earlier, position], ply_cap)
-        moves = self._shuffled_moves(position)
+        moves = playable_moves(history.position)
+        if not moves:
+            raise IllegalMoveError("the game is over")
+        self._random.shuffle(moves)
+        if self._skill:
+            depth = int(self._skill.sight + self._random.random())
+            if depth == 0:
+                move = single_minded_move(history, moves, ALERTNESS, self._random)
+                return Choice(move, "plan", None, time.monotonic() - started)
+            if not self._options.depth:
+                return self._short_sighted(history, moves, depth, self._skill.contempt, started)
         analysis = self._engine.analyse(history, limit=self._limit, among=moves)
         if analysis.source == "table":
             return self._from_table(analysis, favourites(analysis, moves), started)
@@ -115,52 +114,20 @@ class Agent:
         value = best.value if best.is_exact else None
         return Choice(move, "table", value, time.monotonic() - started, 0, depth, nodes)
 
-    def _shuffled_moves(self, position: Position) -> list[Move]:
-        moves = playable_moves(position)
-        if not moves:
-            raise IllegalMoveError("the game is over")
-        self._random.shuffle(moves)
-        return moves
-
-
-class _ShortSightedAgent(Agent):
-    """Plays with a level's `Skill`. A depth in `search` is used for every move that it searches."""
-
-    def __init__(
-        self,
-        skill: Skill,
-        game: Game,
-        search: SearchOptions | None,
-        seconds: float,
-        seed: int | None,
-    ) -> None:
-        super().__init__(game, search=search, seconds=seconds, seed=seed)
-        self._skill = skill
-
-    def choose(
-        self, position: Position, earlier: Sequence[Position] = (), ply_cap: int = UNCAPPED
+    def _short_sighted(
+        self, history: History, moves: list[Move], depth: int, contempt: int, started: float
     ) -> Choice:
-        started = time.monotonic()
-        moves = self._shuffled_moves(position)
-        depth = int(self._skill.sight + self._random.random())
-        if depth == 0:
-            move = single_minded_move(position, moves, earlier, ALERTNESS, self._random)
-            return Choice(move, "plan", None, time.monotonic() - started)
-        if self._options.depth:
-            return super().choose(position, earlier, ply_cap)
+        def look(among: list[Move]) -> Choice:
+            seconds = max(started + self._limit.seconds - time.monotonic(), 0)
+            limit = Limit(seconds, min(self._limit.nodes, MOST_NODES), depth, best_only=True)
+            return _searched(self._engine.analyse(history, limit=limit, among=among), started)
 
-        history = History([*earlier, position], ply_cap)
-        found = self._look(history, moves, depth, started)
-        if self._skill.contempt and position.play(found.move) in earlier:
-            fresh = self._look(history, least_repeated(history, moves), depth, started)
-            if fresh.score > found.score - self._skill.contempt:
+        found = look(moves)
+        if contempt and history.position.play(found.move) in history.positions:
+            fresh = look(least_repeated(history, moves))
+            if fresh.score > found.score - contempt:
                 return fresh
         return found
-
-    def _look(self, history: History, moves: list[Move], depth: int, started: float) -> Choice:
-        seconds = max(started + self._limit.seconds - time.monotonic(), 0)
-        limit = Limit(seconds, min(self._limit.nodes, MOST_NODES), depth, best_only=True)
-        return _searched(self._engine.analyse(history, limit=limit, among=moves), started)
 
 
 def _searched(analysis: Analysis, started: float) -> Choice:

@@ -1,4 +1,4 @@
-"""The computer's levels, from the weakest up. `Agent.at_level` makes a player of one.
+"""The computer's levels, from the weakest up. An `Agent` plays at one of them.
 
 A ply of search is worth far more in one game than in another, so a game keeps its own `Skill` for
 each level beside its rules, in `GAME.levels.json`. `scripts/search_study.py levels` measures them.
@@ -35,21 +35,18 @@ class Skill(NamedTuple):
     contempt: int = 0
 
 
-_BY_NAME = {
-    level.name: level
-    for level in (
-        Level("novice", "follows a plan of its own, and overlooks most threats"),
-        Level("novice-2", "thinks about some of its moves, and overlooks many threats"),
-        Level("novice-3", "usually thinks, but sees no further than your reply"),
-        Level("novice-4", "always thinks, but looks 3 plies ahead at most"),
-        Level("beginner", "looks up to 4 plies ahead, depending on the game"),
-        Level("easy", "looks up to 5 plies ahead, depending on the game"),
-        Level("medium", "looks up to 7 plies ahead, depending on the game"),
-        Level("hard", "looks up to 9 plies ahead, depending on the game"),
-        Level("perfect", "never errs, and sets traps", uses_table=True),
-    )
-}
-ALL_LEVELS = tuple(_BY_NAME.values())
+ALL_LEVELS = (
+    Level("novice", "follows a plan of its own, and overlooks most threats"),
+    Level("novice-2", "thinks about some of its moves, and overlooks many threats"),
+    Level("novice-3", "usually thinks, but sees no further than your reply"),
+    Level("novice-4", "always thinks, but looks 3 plies ahead at most"),
+    Level("beginner", "looks up to 4 plies ahead, depending on the game"),
+    Level("easy", "looks up to 5 plies ahead, depending on the game"),
+    Level("medium", "looks up to 7 plies ahead, depending on the game"),
+    Level("hard", "looks up to 9 plies ahead, depending on the game"),
+    Level("perfect", "never errs, and sets traps", uses_table=True),
+)
+_BY_NAME = {level.name: level for level in ALL_LEVELS}
 
 
 def level_named(name: str) -> Level:

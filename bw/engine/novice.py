@@ -3,12 +3,12 @@
 Where no shape wins, it hems you in.
 """
 
-from collections.abc import Sequence
 from functools import lru_cache
 from random import Random
 
 from bw.core.game import Game
 from bw.core.position import Move, Position
+from bw.engine.history import History
 from bw.engine.opponents import can_win, is_won_by
 from tablegen.board.rules import squares_of
 
@@ -16,18 +16,13 @@ ALERTNESS = 0.17  # the chance that it sees a threat
 BLOCKERS_ARE_PLAINER = 0.27  # how much likelier it is to see a piece in its way than a threat
 
 
-def single_minded_move(
-    position: Position,
-    moves: list[Move],
-    earlier: Sequence[Position],
-    alertness: float,
-    random: Random,
-) -> Move:
+def single_minded_move(game: History, moves: list[Move], alertness: float, random: Random) -> Move:
     """The first of `moves` that does most for the chooser's own plan.
 
     It never misses a win. `alertness` is the chance that it sees a threat.
     """
-    me, met = position.chooser, set(earlier)
+    position, met = game.position, set(game.positions)
+    me = position.chooser
     distraction = random.random()
     sees_threats = distraction < alertness
     sees_blockers = distraction < alertness + BLOCKERS_ARE_PLAINER
@@ -40,14 +35,8 @@ def single_minded_move(
         sign = 1 if position.turn == me else -1
         takes = move.captured is not None
         guards_men = not (sees_threats and _can_take(after))
-        return (
-            is_won_by(me, after),
-            is_safe,
-            takes,
-            guards_men,
-            after not in met,
-            [sign * part for part in plan],
-        )
+        progress = [sign * part for part in plan]
+        return is_won_by(me, after), is_safe, takes, guards_men, after not in met, progress
 
     return max(moves, key=appeal)
 

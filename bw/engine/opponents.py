@@ -34,6 +34,5 @@ def can_win(side: Side, position: Position) -> bool:
 def _winning_moves(position: Position) -> list[Move]:
     """Only the moves that end the game are played out."""
     board, notation = position.game.board, position.game.notation
-    children = board.moves(*position.state)
-    endings = (move_of(each, notation) for each in children if board.ending(*each.state))
+    endings = (move_of(each, notation) for each in position.children() if board.ending(*each.state))
     return [move for move in endings if is_won_by(position.chooser, position.play(move))]

@@ -8,7 +8,7 @@ too long into a draw.
 from collections import Counter
 from math import inf
 
-from bw.core.move import move_of
+from bw.core.move import squares_in
 from bw.core.position import REPETITIONS, Position
 from bw.engine._amendments import AmendedTable
 from bw.engine.analysis import Analysis, Candidate, Certainty
@@ -77,19 +77,14 @@ class Outlook:
         self, position: Position, ranked: list[RankedMove], plies_left: int
     ) -> list[Candidate]:
         """Positions repeat only once all is placed, so the side to move is the chooser."""
-        game, candidates = position.game, []
-        children = {
-            move_of(each, game.notation): each for each in game.board.moves(*position.state)
-        }
+        states, candidates = {squares_in(each): each.state for each in position.children()}, []
         for move, in_theory in ranked:
             value, is_exact = within(in_theory, plies_left), True
             if value != DRAW:
-                plies, is_exact = self._amended.plies(
-                    *children[move].state[:2], position.turn.opponent
-                )
-                value = (
-                    DRAW if plies is None else within(Value(value.outcome, plies + 1), plies_left)
-                )
+                mover, other, _, _ = states[squares_in(move)]
+                plies, is_exact = self._amended.plies(mover, other, position.turn.opponent)
+                amended = DRAW if plies is None else Value(value.outcome, plies + 1)
+                value = within(amended, plies_left)
             certainty = Certainty.EXACT if is_exact or value == DRAW else Certainty.AT_LEAST
             candidates.append(Candidate(move, value, certainty, in_theory))
         return sorted(candidates, key=lambda each: each.value, reverse=True)

@@ -42,8 +42,7 @@ def draw_claims(history: History, moves: list[Move]) -> list[Move]:
 def least_repeated(history: History, moves: list[Move]) -> list[Move]:
     """Those that let nobody claim a draw, if any do, and of them those that lead somewhere new."""
     position, met = history.position, {each.state for each in history.positions}
-    plies = position.game.board.moves(*position.state)
-    if not history.has_repeated and met.isdisjoint(ply.state for ply in plies):
+    if not history.has_repeated and met.isdisjoint(each.state for each in position.children()):
         return moves  # this is the usual case, and it saves playing each of them
     nearly_drawn = {
         each.state
@@ -52,7 +51,7 @@ def least_repeated(history: History, moves: list[Move]) -> list[Move]:
     }
 
     def repetitiveness(child: Position) -> tuple[bool, bool, int]:
-        replies = position.game.board.moves(*child.state) if nearly_drawn else []
+        replies = child.children() if nearly_drawn else []
         claimable = any(reply.state in nearly_drawn for reply in replies)
         return history.repeats(child), claimable, history.occurrences[child]
 

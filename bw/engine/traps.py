@@ -28,12 +28,6 @@ NODES_PER_REPLY = 1500  # what the Python around one search costs
 COST_PER_MOVE = 0.15  # each imagined reply may be wrong, so a nearer trap is a better one
 
 
-class Trap(NamedTuple):
-    move: Move
-    depth: int
-    nodes: int
-
-
 class _Line(NamedTuple):
     cost: float
     order: int
@@ -51,8 +45,8 @@ class TrapSetter:
         self._tablebase = tablebase
         self._searcher = Searcher(tablebase.game, SearchOptions())
 
-    def pick(self, game: History, moves: list[Move], deadline: float) -> Trap:
-        """One of `moves`, all of which draw."""
+    def pick(self, game: History, moves: list[Move], deadline: float) -> tuple[Move, int, int]:
+        """One of `moves`, all of which draw, and the depth and nodes that it took to find."""
         *earlier, position = game.positions
         history, order = [*earlier[-TELLING_PLIES:], position], count()
         lines: list[_Line] = []
@@ -68,7 +62,7 @@ class TrapSetter:
             add(move, [position.play(move)])
         fallback = lines[0].first_move if lines else moves[0]
         if len(moves) == 1:
-            return Trap(fallback, 0, 0)
+            return fallback, 0, 0
 
         sight = self._apparent_sight(history, deadline)
         plies = max(len(earlier), position.game.rules.full - sum(position.hands))
@@ -79,13 +73,13 @@ class TrapSetter:
             nodes += searched
             effort -= searched + NODES_PER_REPLY
             if self._tablebase.probe(reply).outcome is not Outcome.DRAW:
-                return Trap(first_move, len(line) + sight, nodes)
+                return first_move, len(line) + sight, nodes
             if reply.chooser == position.chooser:
                 for child in self._drawn_children(reply):
                     if child not in met:
                         met.add(child)
                         add(first_move, [*line, reply, child])
-        return Trap(fallback, sight if nodes else 0, nodes)
+        return fallback, sight if nodes else 0, nodes
 
     def _apparent_sight(self, history: list[Position], deadline: float) -> int:
         """The depth of search that explains most of the opponent's recent moves."""
@@ -118,7 +112,7 @@ class TrapSetter:
         table = self._tablebase.table
         distances = [
             table.encoding.move_values[table.prober.code(*child.state) or 0].plies
-            for child in drawn.game.board.moves(*drawn.state)
+            for child in drawn.children()
         ]
         losses, safe = sorted(filter(None, distances)), distances.count(None)
         hidden = [len(losses) - bisect(losses, obvious) for obvious in OBVIOUS_LOSSES]

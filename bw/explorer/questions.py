@@ -63,7 +63,7 @@ def hint(game: Game, tablebase: Tablebase | None, fields: Fields) -> dict[str, M
 def computer_move(game: Game, tablebase: Tablebase | None, fields: Fields) -> dict[str, str]:
     record = _replay(game, tablebase, fields)
     level = fields.get("level", str)
-    agent = Agent.at_level(level, game, tablebase)
+    agent = Agent(game, tablebase, level)
     if record.result():
         raise IllegalMoveError(f"the game is over: {record.describe_result()}")
     move = agent.choose(record.position, record.positions[:-1], record.ply_cap).move

@@ -32,10 +32,6 @@ def format_record(record: GameRecord) -> str:
     return SavedRecord(record).text
 
 
-def write_record(record: GameRecord, path: Path) -> None:
-    RECORD.write(path, format_record(record))
-
-
 class SavedRecord:
     """The text of a record as it was at some moment.
 

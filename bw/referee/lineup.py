@@ -46,7 +46,7 @@ def find_player(text: str, game: Game, open_table: Callable[[], Tablebase]) -> P
         return FunctionPlayer(name, _RANDOM_PLAYERS[name])
     if name in _LEVELS:
         tablebase = open_table() if _LEVELS[name].uses_table else None
-        return AgentPlayer(name, partial(Agent.at_level, name, game, tablebase))
+        return AgentPlayer(name, partial(Agent, game, tablebase, name))
     if name.partition(":")[0] == "search":
         options = _search_options(name.partition(":")[2])
         return AgentPlayer(name, partial(Agent, game, search=options))

@@ -135,4 +135,4 @@ class Computer:
     def new_agent(self, seed: int | None, seconds: float = TIME_LIMIT) -> Agent:
         """For the referee, which starts each game afresh. It is not public."""
         seconds, tablebase = min(seconds, self._seconds), self._engine.tablebase
-        return Agent.at_level(self.level, self.game, tablebase, seconds=seconds, seed=seed)
+        return Agent(self.game, tablebase, self.level, seconds=seconds, seed=seed)

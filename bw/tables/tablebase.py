@@ -122,9 +122,8 @@ class Tablebase:
         position = Position.of(self.game, position)
         self.probe(position)
         prober, encoding, notation = self.table.prober, self.table.encoding, position.game.notation
-        children = self.game.board.moves(*position.state)
         # The children of a covered position are covered. The worse for them, the better the move.
-        coded = [(prober.code(*child.state) or 0, child) for child in children]
+        coded = [(prober.code(*child.state) or 0, child) for child in position.children()]
         scores, values = encoding.scores, encoding.move_values
         coded.sort(key=lambda each: scores[each[0]], reverse=position.chooser != position.turn)
         return [RankedMove(move_of(child, notation), values[code]) for code, child in coded]
@@ -136,7 +135,13 @@ class Tablebase:
 
     def mainline(self, position: Position | str) -> list[Move]:
         """Best play by both sides, to the end of the game or, in a draw, until a repetition."""
-        return list(self._best_play(Position.of(self.game, position)))
+        position = Position.of(self.game, position)
+        self.probe(position)
+        played: dict[Position, Move] = {}
+        while position not in played and not position.result():
+            played[position] = self.moves(position)[0].move
+            position = position.play(played[position])
+        return list(played.values())
 
     def probe_many(
         self,
@@ -179,9 +184,8 @@ class Tablebase:
         """Every board that matches, once, in batches of at most `size`, each with its values."""
         from bw.tables.selecting import scan
 
-        return scan(
-            self.game, self.table, self.filter(filters), whole_number(size, "size", least=1)
-        )
+        chosen = self.filter(filters)
+        return scan(self.game, self.table, chosen, whole_number(size, "size", least=1))
 
     def sample(
         self,
@@ -257,12 +261,3 @@ class Tablebase:
         return NotCoveredError(
             f"{self.path} holds only the movement phase; add the rest with: {self._build_command}"
         )
-
-    def _best_play(self, position: Position) -> Iterator[Move]:
-        self.probe(position)
-        seen = set()
-        while position not in seen and not position.result():
-            seen.add(position)
-            move = self.moves(position)[0].move
-            yield move
-            position = position.play(move)

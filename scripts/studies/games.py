@@ -10,7 +10,7 @@ from bw.engine.agent import TIME_LIMIT, Agent
 from bw.engine.opponents import semi_random_move
 from bw.engine.search import SearchOptions
 from bw.records.record import GameRecord
-from bw.records.record_file import write_record
+from bw.records.record_file import RECORD, format_record
 from bw.referee.builtin import AgentPlayer, FunctionPlayer
 from bw.referee.lineup import find_player
 from bw.referee.match import Match
@@ -80,7 +80,7 @@ def samples() -> Rows:
             else:
                 record.push(semi_random_move(record.position, random))
         path = SAMPLE_GAMES / f"{search.evaluation}.txt"
-        write_record(record, path)
+        RECORD.write(path, format_record(record))
         yield path.name, len(record.moves), record.describe_result()
 
 

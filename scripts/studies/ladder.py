@@ -40,8 +40,7 @@ def _step(
     game: bw.Game, tablebase: bw.Tablebase | None, weaker: str, stronger: str
 ) -> tuple[object, ...]:
     first, second = (
-        AgentPlayer(level, partial(Agent.at_level, level, game, tablebase))
-        for level in (stronger, weaker)
+        AgentPlayer(level, partial(Agent, game, tablebase, level)) for level in (stronger, weaker)
     )
     match = Match(tablebase or game, (first, second), Clock(), SEED)
     games = SHORTER_MATCHES.get(stronger, MATCH)

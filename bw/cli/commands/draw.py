@@ -13,6 +13,7 @@ from bw.tables.tablebase import open_tablebase
 from bw.text.replacing import FileKind, start_of
 from tablegen.errors import InputError
 
+ANY_PATH = click.Path(path_type=Path)
 DRAWING = FileKind("a drawing by bw", lambda path: is_picture(start_of(path)))
 
 
@@ -21,13 +22,7 @@ DRAWING = FileKind("a drawing by bw", lambda path: is_picture(start_of(path)))
 @click.argument("words", metavar="[POSITION]", nargs=-1)
 @click.option("--values", is_flag=True, help="Mark each move with its value.")
 @click.option("--histogram", is_flag=True, help="Draw the table's distances instead.")
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(path_type=Path),
-    metavar="FILE",
-    help="[default: standard output]",
-)
+@click.option("-o", "--output", type=ANY_PATH, metavar="FILE", help="[default: standard output]")
 def command(
     game: Game,
     words: tuple[str, ...],

@@ -49,7 +49,7 @@ def _play(ctx: click.Context, param: click.Parameter, value: str | None) -> floa
 @click.option(
     "--count", type=click.IntRange(0), metavar="N", help="Sample this many. [default: take all]"
 )
-@click.option("--seed", type=int, default=0, show_default=True, help="Varies the sample.")
+@click.option("--seed", type=int, default=0, help="Varies the sample.")
 @click.option(
     "--play",
     callback=_play,

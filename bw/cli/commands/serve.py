@@ -5,24 +5,13 @@ import click
 from bw.cli.options import tables_option
 from bw.core.games import load_game
 
+PORTS = click.IntRange(0, 65535)
+
 
 @click.command()
 @click.argument("games", metavar="[GAME]...", nargs=-1)
-@click.option(
-    "--port",
-    type=click.IntRange(0, 65535),
-    metavar="N",
-    default=8000,
-    show_default=True,
-    help="0 takes any free port.",
-)
-@click.option(
-    "--host",
-    metavar="HOST",
-    default="127.0.0.1",
-    show_default=True,
-    help="The address to listen on.",
-)
+@click.option("--port", type=PORTS, metavar="N", default=8000, help="0 takes any free port.")
+@click.option("--host", metavar="HOST", default="127.0.0.1", help="The address to listen on.")
 @tables_option
 def command(games: tuple[str, ...], port: int, host: str, tables: str | None) -> None:
     """Explore, play and solve puzzles in a browser.

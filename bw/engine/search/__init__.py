@@ -6,10 +6,10 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from numbers import Real
-from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from bw.core.game import Game
+from bw.core.move import squares_in
 from bw.core.position import Move, Position
 from bw.engine.search._negamax import DECISIVE_SCORE, MAX_DEPTH, WIN_NOW, Negamax
 from bw.engine.search.weights import evaluator_for
@@ -21,8 +21,6 @@ __all__ = ["ALGORITHMS", "EVALUATIONS", "MAX_DEPTH", "Found", "Limit", "SearchOp
 
 ALGORITHMS = ("alpha-beta", "minimax")
 EVALUATIONS = ("heuristic", "simple")
-# A `Move` and the kernel's `Child` are the same move if these agree.
-_SQUARES = attrgetter("origin", "target", "jumped", "captured")
 
 
 class SearchOptions(NamedTuple):
@@ -130,9 +128,7 @@ class Searcher:
         search that `is_direct` goes straight to it.
         """
         deadline = time.monotonic() + limit.seconds
-        children = {
-            _SQUARES(each): each.state for each in position.game.board.moves(*position.state)
-        }
+        children = {squares_in(each): each.state for each in position.children()}
         order = list(moves or position.legal_moves())
         self._kernel.begin([each.state if each else None for each in (*earlier, position)])
         has_no_choice = limit.best_only and len(order) == 1 and self.options.depth is None
@@ -143,7 +139,7 @@ class Searcher:
             ranked = []
             # The kernel scores only the best of the moves that it is given.
             for rivals in [order] if limit.best_only else [[move] for move in order]:
-                states = [children[_SQUARES(move)] for move in rivals]
+                states = [children[squares_in(move)] for move in rivals]
                 limits = deadline - time.monotonic(), min(limit.nodes, sys.maxsize)
                 # The first depth is always finished, so that there is a move to answer with.
                 best = self._kernel.best(states, depth, None if depth == shallowest else limits)

@@ -13,17 +13,8 @@ from bw.engine.search._evaluate import Evaluator
 POINTS_PER_LOG_ODDS = 100
 PHASES: Final = ("placement", "movement")
 SIDES = ("mover", "other")
-FEATURES = (
-    "lacks_one",
-    "lacks_two",
-    "lacks_three",
-    "threats",
-    "material",
-    "mobility",
-    "jumps",
-    "centre",
-    "mills",
-)
+_OF_SHAPES = "lacks_one", "lacks_two", "lacks_three", "threats"
+FEATURES = (*_OF_SHAPES, "material", "mobility", "jumps", "centre", "mills")
 
 
 def weights_file(name: str) -> Path:
@@ -36,15 +27,12 @@ def most_like(game: Game) -> str:
     fitted = [name for name in sorted(named_files()) if weights_file(name).exists()]
     if game.table_name in fitted:
         return game.table_name
-    ways = {name: load_game(name).rules for name in fitted}
-    return max(
-        fitted,
-        key=lambda name: (
-            ways[name].captures == game.rules.captures,
-            ways[name].flips == game.rules.flips,
-            ways[name].flying == game.rules.flying,
-        ),
-    )
+
+    def likeness(name: str) -> list[bool]:
+        its, own = load_game(name).rules, game.rules
+        return [its.captures == own.captures, its.flips == own.flips, its.flying == own.flying]
+
+    return max(fitted, key=likeness)
 
 
 @cache

@@ -99,7 +99,7 @@ def test_a_seed_repeats_a_game_and_seeds_vary(tablebase):
 def test_only_advanced_teeko_opens_in_the_centre(level):
     def openings(game):
         tablebase = bw.open_tablebase(game)
-        agents = (Agent.at_level(level, tablebase.game, tablebase, seed=seed) for seed in range(6))
+        agents = (Agent(tablebase.game, tablebase, level, seed=seed) for seed in range(6))
         return {str(agent.choose(Position.start(game)).move) for agent in agents}
 
     assert "0 13" not in openings("teeko")
@@ -108,7 +108,7 @@ def test_only_advanced_teeko_opens_in_the_centre(level):
 
 @pytest.mark.parametrize("level", ["novice-3", "beginner", "medium"])
 def test_a_weak_level_errs_only_beyond_its_sight(tablebase, level):
-    agent, errors = Agent.at_level(level, tablebase.game, tablebase, seed=0), 0
+    agent, errors = Agent(tablebase.game, tablebase, level, seed=0), 0
     for position in tablebase.sample(400, outcome="draw", seed=2):
         choice = agent.choose(position)
         if plies := dict(tablebase.moves(position))[choice.move].plies:
@@ -121,7 +121,7 @@ def test_a_weak_level_errs_only_beyond_its_sight(tablebase, level):
 def test_novice_is_an_even_match_for_semi_random(name):
     game, points = bw.load_game(name), 0
     for seed in range(60):
-        side, agent = Side(seed % 2), Agent.at_level("novice", game, None, seed=seed)
+        side, agent = Side(seed % 2), Agent(game, None, "novice", seed=seed)
         winner = play_out(game, agent, Random(-seed - 1), side).result().winner
         points += 0.5 if winner is None else winner == side
     assert 0.3 <= points / 60 <= 0.7
@@ -129,7 +129,7 @@ def test_novice_is_an_even_match_for_semi_random(name):
 
 def test_a_novice_takes_a_man_when_it_can():
     position = Position.parse("nine-mens-morris", "W a1 d1 / b4 f6 / 7 7")
-    agent = Agent.at_level("novice", position.game, None, seed=0)
+    agent = Agent(position.game, None, "novice", seed=0)
     assert {str(agent.choose(position).move) for _ in range(20)} <= {"g1xb4", "g1xf6"}
 
 
@@ -138,7 +138,7 @@ def test_each_step_overlooks_fewer_threats_and_none_misses_a_win():
     won = Position.parse("teeko", "B 7 8 12 0 1 2 3 0")
     oversights = []
     for level in LEVELS[: LEVELS.index("novice-3") + 1]:
-        agent = Agent.at_level(level, won.game, None, seed=0)
+        agent = Agent(won.game, None, level, seed=0)
         oversights.append(sum(str(agent.choose(threatened).move) != "0 13" for _ in range(200)))
         assert {str(agent.choose(won).move) for _ in range(10)} == {"0 13"}
     assert oversights == sorted(set(oversights), reverse=True)

@@ -30,9 +30,7 @@ def check_step(game, weaker, stronger):
 
     The levels are tuned to 65 to 85%, which is widened here by what chance does in so few games.
     """
-    players = [
-        AgentPlayer(name, partial(Agent.at_level, name, game, None)) for name in (stronger, weaker)
-    ]
+    players = [AgentPlayer(name, partial(Agent, game, None, name)) for name in (stronger, weaker)]
     match, won, lost = Match(game, players, Clock(), seed=3), 0, 0
     for played in map(match.play, range(1, 61)):
         winner = played.record.result().winner
@@ -87,7 +85,7 @@ def test_every_level_takes_a_win_in_1(name):
         if is_won_by(last.chooser, position):
             chances.append(last)
     for level in NAMES:
-        agent = Agent.at_level(level, position.game, None, seed=0)
+        agent = Agent(position.game, None, level, seed=0)
         for chance in chances * 3:
             assert is_won_by(chance.chooser, chance.play(agent.choose(chance).move))
 
@@ -96,7 +94,7 @@ def test_every_level_takes_a_win_in_1(name):
 def test_a_seed_repeats_a_game_at_every_level(level):
     def positions():
         played, random = [Position.start("six-mens-morris")], Random(0)
-        agent = Agent.at_level(level, played[0].game, None, seed=5)
+        agent = Agent(played[0].game, None, level, seed=5)
         while len(played) < 40 and not (position := played[-1]).result():
             mine = position.turn is bw.Side.FIRST
             move = agent.choose(position, played[:-1]).move if mine else None
@@ -108,7 +106,7 @@ def test_a_seed_repeats_a_game_at_every_level(level):
 
 def test_a_sight_between_two_depths_mixes_them():
     start = Position.start("teeko")
-    agent = Agent.at_level("easy", start.game, None, seed=0)
+    agent = Agent(start.game, None, "easy", seed=0)
     depths = [agent.choose(start).depth for _ in range(200)]
     sight = skill_of(level_named("easy"), start.game).sight
     assert set(depths) == {int(sight), int(sight) + 1}
@@ -117,7 +115,7 @@ def test_a_sight_between_two_depths_mixes_them():
 
 def test_a_depth_that_the_user_gives_replaces_the_levels():
     start = Position.start("teeko")
-    agent = Agent.at_level("easy", start.game, None, search=SearchOptions(depth=2), seed=0)
+    agent = Agent(start.game, None, "easy", search=SearchOptions(depth=2), seed=0)
     assert {agent.choose(start).depth for _ in range(20)} == {2}
 
 
@@ -125,6 +123,6 @@ def test_hard_looks_less_far_where_there_are_very_many_moves(tmp_path):
     rules = tmp_path / "wide.toml"
     rules.write_text('base = "black-white"\nwidth = 6\nheight = 6')
     start = Position.start(rules)
-    choice = Agent.at_level("hard", start.game, None, seed=0).choose(start)
+    choice = Agent(start.game, None, "hard", seed=0).choose(start)
     assert MOST_NODES <= choice.nodes < 1.01 * MOST_NODES
     assert choice.depth < skill_of(level_named("hard"), start.game).sight

@@ -17,7 +17,7 @@ from bw import (
 )
 from bw.engine.opponents import random_move
 from bw.records.record import GameRecord
-from bw.records.record_file import format_record, write_record
+from bw.records.record_file import RECORD, format_record
 
 FIXTURES = ROOT / "tests" / "fixtures"
 STORED = (FIXTURES / "record-format-1.txt").read_text()
@@ -128,7 +128,7 @@ def test_a_list_needs_its_game():
 def test_a_record_replaces_no_other_kind_of_file(tmp_path, content):
     (tmp_path / "mine").write_bytes(content)
     with pytest.raises(InputError, match="mine is not a game record"):
-        write_record(random_game("teeko"), tmp_path / "mine")
+        RECORD.write(tmp_path / "mine", format_record(random_game("teeko")))
     assert (tmp_path / "mine").read_bytes() == content
 
 
@@ -136,13 +136,13 @@ def test_a_record_replaces_no_other_kind_of_file(tmp_path, content):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_a_record_replaces_another_or_nothing(tmp_path, text, encoding):
     (tmp_path / "game").write_text(text, encoding, newline="\r\n")
-    write_record(random_game("achi"), tmp_path / "game")
+    RECORD.write(tmp_path / "game", format_record(random_game("achi")))
     assert read_record(tmp_path / "game").game.name == "achi"
 
 
 def test_unwritable_record(tmp_path):
     with pytest.raises(Error, match="cannot write"):
-        write_record(random_game("teeko"), tmp_path / "missing" / "game.txt")
+        RECORD.write(tmp_path / "missing" / "game.txt", format_record(random_game("teeko")))
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import pytest
 from one_record import read_record
 
 import bw
+from bw.engine.history import History
 from bw.engine.novice import single_minded_move
 from bw.referee import exam
 
@@ -109,5 +110,5 @@ def test_flawless_play_earns_marks_without_a_win(bw_here, program, tmp_path):
 )
 def test_the_novice_plays_for_mills(game, text, alertness, expected):
     position = bw.Position.parse(game, text)
-    move = single_minded_move(position, position.legal_moves(), [], alertness, Random(0))
+    move = single_minded_move(History([position]), position.legal_moves(), alertness, Random(0))
     assert str(move) in expected

@@ -35,14 +35,14 @@ PLAYER_HELP = (
 MOST_AT_ONCE = 256
 _UNGRADED = "Without it perfect cannot play, and no move is graded."
 
-_option = partial(click.option, show_default=True)
-seed_option = _option("--seed", type=int, default=0, help="Varies what is played.")
+seed_option = click.option("--seed", type=int, default=0, help="Varies what is played.")
 
 
 def count_option(
     flag: str, least: int, most: int, default: int, text: str
 ) -> Callable[[Command], Command]:
-    return _option(flag, type=click.IntRange(least, most), default=default, metavar="N", help=text)
+    counts = click.IntRange(least, most)
+    return click.option(flag, type=counts, default=default, metavar="N", help=text)
 
 
 pass_mark_option = partial(count_option, "--pass-mark", 0, 100, 0)
@@ -59,11 +59,11 @@ def referee_options(command: Command) -> Command:
     """Follows `game_argument`. The command gets what both of them read as one `referee`."""
 
     @seed_option
-    @_option("--time", type=Seconds(), default=TIME_LIMIT, help="For each move.")
-    @_option(
+    @click.option("--time", type=Seconds(), default=TIME_LIMIT, help="For each move.")
+    @click.option(
         "--startup-time", type=Seconds(), default=STARTUP_LIMIT, help="For a program to start."
     )
-    @_option(
+    @click.option(
         "--clock",
         type=click.Choice(CLOCKS, case_sensitive=False),
         default="wall",

@@ -1,15 +1,14 @@
 """The computer player, which picks one of the moves that the `Engine` finds best."""
 
 import time
-from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
 
 from bw.core.game import Game
-from bw.core.position import Move, Position
+from bw.core.position import Move
 from bw.engine.analysis import Analysis
 from bw.engine.engine import Engine
-from bw.engine.history import UNCAPPED, History
+from bw.engine.history import History
 from bw.engine.levels import ALL_LEVELS, MOST_NODES, level_named, skill_of
 from bw.engine.novice import ALERTNESS, single_minded_move
 from bw.engine.preferences import draw_claims, favourites, least_repeated, playable_moves
@@ -77,12 +76,9 @@ class Agent:
         self._random = Random(seed)
         self._traps = TrapSetter(tablebase) if tablebase else None
 
-    def choose(
-        self, position: Position, earlier: Sequence[Position] = (), ply_cap: int = UNCAPPED
-    ) -> Choice:
-        """A move for `position.chooser`. `earlier` is the game's positions before this one."""
-        started, history = time.monotonic(), History([*earlier, position], ply_cap)
-        moves = playable_moves(history.position)
+    def choose(self, history: History) -> Choice:
+        """A move for the side that picks it in the game's last position."""
+        started, moves = time.monotonic(), playable_moves(history.position)
         if not moves:
             raise IllegalMoveError("the game is over")
         self._random.shuffle(moves)

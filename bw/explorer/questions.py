@@ -66,7 +66,7 @@ def computer_move(game: Game, tablebase: Tablebase | None, fields: Fields) -> di
     agent = Agent(game, tablebase, level)
     if record.result():
         raise IllegalMoveError(f"the game is over: {record.describe_result()}")
-    move = agent.choose(record.position, record.positions[:-1], record.ply_cap).move
+    move = agent.choose(record).move
     return {"move": game.notation.as_said(move), "maker": computer_name(level, bool(tablebase))}
 
 

@@ -20,7 +20,7 @@ class AgentPlayer(Player):
 
         def choose(history: History) -> Move:
             with seat.clock.searching(agent.stop):
-                return agent.choose(history.position, history.positions[:-1], history.ply_cap).move
+                return agent.choose(history).move
 
         return nullcontext(choose)
 

@@ -39,10 +39,6 @@ def _numbered(game: Game, action: int) -> Move:
     return game.actions[number]
 
 
-def _is_duration(seconds: object) -> bool:
-    return isinstance(seconds, Real) and 0 < float(seconds) < inf
-
-
 class Playthrough:
     """A game being played. It is drawn at a position's third occurrence, or at the ply cap.
 
@@ -113,7 +109,7 @@ class Computer:
         seconds: float = TIME_LIMIT,
         seed: int | None = None,
     ) -> None:
-        if not _is_duration(seconds):
+        if not (isinstance(seconds, float | Real) and 0 < float(seconds) < inf):
             raise InputError(f"seconds is a number above 0, not {seconds!r}")
         self._engine = Engine(game)
         self._seconds = float(seconds)
@@ -124,13 +120,11 @@ class Computer:
     def __repr__(self) -> str:
         return f"<Computer {self.level} at {self.game.name}>"
 
-    def __call__(self, position: Playthrough | Position | str) -> Move:
-        return self.choose(position)
-
     def choose(self, position: Playthrough | Position | str) -> Move:
-        """A move for the side that picks it. Given a `Playthrough`, it heeds repetitions."""
-        *earlier, present = self._engine.history_of(position).positions
-        return self._agent.choose(present, earlier).move
+        """A move for the side that picks it. It heeds a `Playthrough`'s repetitions and cap."""
+        return self._agent.choose(self._engine.history_of(position)).move
+
+    __call__ = choose
 
     def new_agent(self, seed: int | None, seconds: float = TIME_LIMIT) -> Agent:
         """For the referee, which starts each game afresh. It is not public."""

@@ -98,10 +98,8 @@ def _labelled(tablebase: Tablebase, batch: Batch) -> list[list[object]]:
 
 
 def _moves(tablebase: Tablebase, batch: Batch) -> list[list[object]]:
-    texts, (outcome, plies) = (
-        [move.text for move in batch.game.actions],
-        tablebase.probe_many(batch),
-    )
+    texts = [move.text for move in batch.game.actions]
+    outcome, plies = tablebase.probe_many(batch)
     cells: list[list[list[str]]] = [[[] for _ in MOVE_COLUMNS] for _ in range(len(batch))]
     for (_, parents, actions, _), values in valued_moves(tablebase.table, batch.states):
         is_best = (values.outcome == outcome[parents]) & (values.plies == plies[parents])

@@ -75,7 +75,7 @@ def samples() -> Rows:
         agent, random = Agent(record.game, search=search, seed=SEED), Random(SEED)
         while not record.result():
             if record.position.turn is bw.Side.FIRST:
-                choice = agent.choose(record.position, record.positions[:-1])
+                choice = agent.choose(record)
                 record.push(choice.move, choice.describe())
             else:
                 record.push(semi_random_move(record.position, random))

@@ -37,7 +37,7 @@ class Label(NamedTuple):
     is_late: bool = False
 
 
-Tops = Mapping[str, Entry]  # a download's files and folders, by name
+Listing = Mapping[str, Entry]  # a download's files and folders, by name
 Labels = dict[str, Label]
 
 MOST_PLAYERS_OF_ONE = 2
@@ -62,18 +62,18 @@ _CANVAS = re.compile(
 _CANVAS_REPEAT = re.compile(r"-(?:\d\d?|[0-9a-f]{8}-[-0-9a-f]{27})(?=(?:\.[a-zA-Z][\w+]*)*$)")
 
 
-def read_names(tops: Tops, sites: Collection[Site]) -> tuple[Site | None, Labels]:
+def read_names(tops: Listing, sites: Collection[Site]) -> tuple[Site | None, Labels]:
     """The one site whose scheme fits the most names, and the names that it fits."""
     readings = {site: read(tops) for site, read in _READERS.items() if site in sites}
     site = max(readings, key=lambda site: len(readings[site]), default=None)
     return (site, readings[site]) if site and readings[site] else (None, {})
 
 
-def _matches(pattern: re.Pattern[str], tops: Tops) -> dict[str, re.Match[str]]:
+def _matches(pattern: re.Pattern[str], tops: Listing) -> dict[str, re.Match[str]]:
     return {top: found for top in tops if (found := pattern.fullmatch(top))}
 
 
-def _moodle(tops: Tops) -> Labels:
+def _moodle(tops: Listing) -> Labels:
     return {
         top: Label(
             found["name"], found["id"] or "", found["id"] or found["name"], found["file"] or ""
@@ -82,7 +82,7 @@ def _moodle(tops: Tops) -> Labels:
     }
 
 
-def _blackboard(tops: Tops) -> Labels:
+def _blackboard(tops: Listing) -> Labels:
     """A stem is the assignment's title, `_` and a user name, and either may hold `_` itself."""
     matches = _matches(_BLACKBOARD, tops)
     stems = {found["stem"] for found in matches.values()}
@@ -106,7 +106,7 @@ def _blackboard(tops: Tops) -> Labels:
     }
 
 
-def _brightspace(tops: Tops) -> Labels:
+def _brightspace(tops: Listing) -> Labels:
     return {
         top: Label(name, user, user, file or "", date, _brightspace_time(date))
         for top, found in _matches(_BRIGHTSPACE, tops).items()
@@ -128,7 +128,7 @@ def _brightspace_time(text: str) -> str:
     return ""
 
 
-def _canvas(tops: Tops) -> Labels:
+def _canvas(tops: Listing) -> Labels:
     """Its scheme is so plain that other names fit it by chance, so it takes more evidence."""
     matches = _matches(
         _CANVAS, {top: tops[top] for top in tops if not top.startswith(_BLACKBOARDS_ZIP)}
@@ -166,7 +166,7 @@ def _are_canvas_numbers(matches: list[re.Match[str]]) -> bool:
     return all(len(each) == 1 for each in names.values())
 
 
-def _unnumbered(names: dict[str, str], tops: Tops) -> dict[str, str]:
+def _unnumbered(names: dict[str, str], tops: Listing) -> dict[str, str]:
     """Gives one upload's files, which are in order of arrival, the names that they were sent by."""
     plain = {top: _CANVAS_REPEAT.sub("", name, count=1) for top, name in names.items()}
     own = dict(names)
@@ -180,7 +180,7 @@ def _unnumbered(names: dict[str, str], tops: Tops) -> dict[str, str]:
 
 
 # A tie goes to the earlier, whose names are less likely to fit by chance.
-_READERS: dict[Site, Callable[[Tops], Labels]] = {
+_READERS: dict[Site, Callable[[Listing], Labels]] = {
     Site.MOODLE: _moodle,
     Site.BLACKBOARD: _blackboard,
     Site.BRIGHTSPACE: _brightspace,

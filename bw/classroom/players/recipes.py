@@ -65,10 +65,8 @@ def _rubrics_recipe(project: Project, rubric: Rubric) -> Recipe:
     if makefiles and not named:
         directory = makefiles[0].path.parent
     code = [each for each in sources if each.path in named]
-    if (
-        copies := {each.path for each in sources if choosing.original_of(each.path) in named}
-        - named
-    ):
+    copies = {each.path for each in sources if choosing.original_of(each.path) in named} - named
+    if copies:
         raise choosing.undecided_among(copies | set(map(choosing.original_of, copies)))
     if code and not any(map(project.calls_own_code, code)):
         raise Undecided(

@@ -11,6 +11,7 @@ from bw.core.game import Game
 from bw.core.position import Position
 from bw.core.position_input import read_position
 from bw.engine.agent import Agent, Choice
+from bw.engine.history import History
 from bw.tables.reports import describe_turn
 from bw.text.reading import content_of, input_batches, without_empty_cells
 from tablegen.errors import IllegalMoveError, InputError
@@ -56,7 +57,7 @@ class Dialogue:
             winner = position.game.players[result.winner]
             raise IllegalMoveError(f"the game is over: {winner} has won ({result.reason})")
         earlier = self._history_of(position)
-        choice = self._agent.choose(position, earlier)
+        choice = self._agent.choose(History([*earlier, position]))
         self._game_so_far = [*earlier[-REMEMBERED_PLIES:], position, position.play(choice.move)]
         return choice
 

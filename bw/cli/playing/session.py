@@ -98,7 +98,7 @@ class Session:
             if self._record.position.chooser in self._sitting.humans:
                 self._obey(self._read(f"{describe_turn(self._record.position)}: "))
             else:
-                choice = self._sitting.computers_choice()
+                choice = self._sitting.agent.choose(self._record)
                 self._make(choice.move, choice.describe())
         say(f"Game over: {self._record.describe_result()}.")
 
@@ -246,9 +246,8 @@ class Session:
         record, computer = self._record, self._sitting.computer
         seconds = min(computer.seconds, ADVICE_SECONDS)
         adviser = Agent(self._game, self._sitting.tablebase, seconds=seconds, seed=computer.seed)
-        choice = adviser.choose(record.position, record.positions[:-1], record.ply_cap)
         chooser = self._game.players[record.position.chooser]
-        say(f"{record.position}: for {chooser}, {choice.describe()}")
+        say(f"{record.position}: for {chooser}, {adviser.choose(record).describe()}")
 
     def _undo(self) -> None:
         self._sitting.undo()

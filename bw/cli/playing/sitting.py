@@ -6,7 +6,6 @@ from bw.cli.building import open_or_build
 from bw.cli.computer import Computer
 from bw.core.game import Side
 from bw.core.position import Move, Reason
-from bw.engine.agent import Choice
 from bw.records.record import HUMAN, GameRecord
 from bw.tables.locations import build_command
 from bw.tables.tablebase import Tablebase
@@ -56,10 +55,6 @@ class Sitting:
         if self.lacks_table:
             self._seat_computer()
 
-    def computers_choice(self) -> Choice:
-        record = self.record
-        return self._agent.choose(record.position, record.positions[:-1], record.ply_cap)
-
     def push(self, move: Move, note: str = "") -> None:
         self.record.push(move, note)
         self._undone.clear()
@@ -106,7 +101,7 @@ class Sitting:
         self._name_players()
 
     def _seat_computer(self) -> None:
-        self._agent = self.computer.agent(self.game, self._tablebase)
+        self.agent = self.computer.agent(self.game, self._tablebase)
         self.lacks_table = self.computer.uses_table and self._tablebase is None
         self._name_players()
 

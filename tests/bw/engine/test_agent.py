@@ -6,6 +6,7 @@ from game_oracle import DRAW, SMALL_GAMES, move_values, record_of, table_of, wan
 import bw
 from bw import Position, Side
 from bw.engine.agent import LEVELS, Agent
+from bw.engine.history import History
 from bw.engine.levels import level_named, skill_of
 from bw.engine.opponents import semi_random_move
 from bw.engine.search import SearchOptions
@@ -30,7 +31,7 @@ def play_out(game, agent, opponent, side):
         if isinstance(player, Random):
             record.push(semi_random_move(record.position, player))
         else:
-            record.push(player.choose(record.position, record.positions[:-1]).move)
+            record.push(player.choose(record).move)
     return record
 
 
@@ -57,8 +58,8 @@ def test_search_plays_where_no_table_does(table, movement_only_tables):
         agent = Agent(game, tablebase, search=SearchOptions(depth=6), seed=seed)
         assert play_out(game, agent, Random(seed), Side(seed % 2)).result().winner == seed % 2
     moving = Position.parse(game, "R 3 8 13 24 2 4 5 10")
-    assert agent.choose(Position.start(game)).source == "search"
-    assert agent.choose(moving).source == ("table" if tablebase else "search")
+    assert agent.choose(History([Position.start(game)])).source == "search"
+    assert agent.choose(History([moving])).source == ("table" if tablebase else "search")
 
 
 @pytest.mark.parametrize("name", [MORRIS, "nine-mens-morris"])
@@ -80,7 +81,8 @@ def test_the_player_and_a_hint_avoid_repetition_while_another_move_draws(tableba
     for position in tablebase.sample(30, outcome="draw", phase="movement", seed=1):
         *met, new = [move for move, value in tablebase.moves(position) if value == DRAW]
         earlier = [position.play(move) for move in met]
-        assert Agent(tablebase.game, tablebase, seconds=0.02).choose(position, earlier).move == new
+        agent = Agent(tablebase.game, tablebase, seconds=0.02)
+        assert agent.choose(History([*earlier, position])).move == new
         record = GameRecord(position)
         record.positions[:0] = earlier
         assert hint(record, tablebase).move == new
@@ -100,7 +102,7 @@ def test_only_advanced_teeko_opens_in_the_centre(level):
     def openings(game):
         tablebase = bw.open_tablebase(game)
         agents = (Agent(tablebase.game, tablebase, level, seed=seed) for seed in range(6))
-        return {str(agent.choose(Position.start(game)).move) for agent in agents}
+        return {str(agent.choose(History([Position.start(game)])).move) for agent in agents}
 
     assert "0 13" not in openings("teeko")
     assert openings("teeko-advanced") == {"0 13"}
@@ -110,7 +112,7 @@ def test_only_advanced_teeko_opens_in_the_centre(level):
 def test_a_weak_level_errs_only_beyond_its_sight(tablebase, level):
     agent, errors = Agent(tablebase.game, tablebase, level, seed=0), 0
     for position in tablebase.sample(400, outcome="draw", seed=2):
-        choice = agent.choose(position)
+        choice = agent.choose(History([position]))
         if plies := dict(tablebase.moves(position))[choice.move].plies:
             assert plies > choice.depth >= int(skill_of(level_named(level), position.game).sight)
             errors += 1
@@ -130,7 +132,7 @@ def test_novice_is_an_even_match_for_semi_random(name):
 def test_a_novice_takes_a_man_when_it_can():
     position = Position.parse("nine-mens-morris", "W a1 d1 / b4 f6 / 7 7")
     agent = Agent(position.game, None, "novice", seed=0)
-    assert {str(agent.choose(position).move) for _ in range(20)} <= {"g1xb4", "g1xf6"}
+    assert {str(agent.choose(History([position])).move) for _ in range(20)} <= {"g1xb4", "g1xf6"}
 
 
 def test_each_step_overlooks_fewer_threats_and_none_misses_a_win():
@@ -139,8 +141,10 @@ def test_each_step_overlooks_fewer_threats_and_none_misses_a_win():
     oversights = []
     for level in LEVELS[: LEVELS.index("novice-3") + 1]:
         agent = Agent(won.game, None, level, seed=0)
-        oversights.append(sum(str(agent.choose(threatened).move) != "0 13" for _ in range(200)))
-        assert {str(agent.choose(won).move) for _ in range(10)} == {"0 13"}
+        oversights.append(
+            sum(str(agent.choose(History([threatened])).move) != "0 13" for _ in range(200))
+        )
+        assert {str(agent.choose(History([won])).move) for _ in range(10)} == {"0 13"}
     assert oversights == sorted(set(oversights), reverse=True)
     assert oversights[0] > 100 > oversights[1] > 30
 
@@ -154,7 +158,7 @@ def test_the_perfect_player_is_perfect_whatever_has_gone_before(game, tmp_path):
         for ply, position in enumerate(record.positions[:-1]):
             values = move_values(tablebase, record.positions[: ply + 1], record.ply_cap)
             if tablebase.probe(position) != DRAW:
-                choice = agent.choose(position, record.positions[:ply], record.ply_cap)
+                choice = agent.choose(record.history(ply))
                 assert values[choice.move] == choice.value == max(values.values())
 
 
@@ -164,8 +168,8 @@ def test_it_avoids_a_repetition_when_winning_and_claims_one_when_lost(teeko, has
     lost = record_of("teeko", "B 3 8 13 24 2 4 5 9", "24 25, 9 10, 25 24, 10 9, 24 25, 9 10, 25 24")
     for seed in range(4):
         agent = Agent(teeko.game, teeko if has_table else None, seed=seed, seconds=0.2)
-        assert str(agent.choose(won.position, won.positions[:-1]).move) != "12 13"
-        assert str(agent.choose(lost.position, lost.positions[:-1]).move) == "10 9"
+        assert str(agent.choose(won).move) != "12 13"
+        assert str(agent.choose(lost).move) == "10 9"
 
 
 def test_it_opens_where_it_was_asked_not_to_if_nothing_else_wins(tmp_path):
@@ -173,4 +177,5 @@ def test_it_opens_where_it_was_asked_not_to_if_nothing_else_wins(tmp_path):
     rules.write_text('base = "three-mens-morris"\navoid-openings = "b2"')
     bw.build_table(rules, tmp_path)
     tablebase = bw.open_tablebase(rules, tmp_path)
-    assert str(Agent(tablebase.game, tablebase).choose(bw.Position.start(rules)).move) == "b2"
+    start = History([bw.Position.start(rules)])
+    assert str(Agent(tablebase.game, tablebase).choose(start).move) == "b2"

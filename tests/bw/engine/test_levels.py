@@ -10,6 +10,7 @@ import bw
 from bw import Position
 from bw.core.games.settings import named_files
 from bw.engine.agent import Agent
+from bw.engine.history import History
 from bw.engine.levels import ALL_LEVELS, MOST_NODES, level_named, skill_of
 from bw.engine.opponents import is_won_by, semi_random_move
 from bw.engine.search import SearchOptions
@@ -87,7 +88,7 @@ def test_every_level_takes_a_win_in_1(name):
     for level in NAMES:
         agent = Agent(position.game, None, level, seed=0)
         for chance in chances * 3:
-            assert is_won_by(chance.chooser, chance.play(agent.choose(chance).move))
+            assert is_won_by(chance.chooser, chance.play(agent.choose(History([chance])).move))
 
 
 @pytest.mark.parametrize("level", NAMES)
@@ -97,7 +98,7 @@ def test_a_seed_repeats_a_game_at_every_level(level):
         agent = Agent(played[0].game, None, level, seed=5)
         while len(played) < 40 and not (position := played[-1]).result():
             mine = position.turn is bw.Side.FIRST
-            move = agent.choose(position, played[:-1]).move if mine else None
+            move = agent.choose(History(played)).move if mine else None
             played.append(position.play(move or semi_random_move(position, random)))
         return played
 
@@ -107,7 +108,7 @@ def test_a_seed_repeats_a_game_at_every_level(level):
 def test_a_sight_between_two_depths_mixes_them():
     start = Position.start("teeko")
     agent = Agent(start.game, None, "easy", seed=0)
-    depths = [agent.choose(start).depth for _ in range(200)]
+    depths = [agent.choose(History([start])).depth for _ in range(200)]
     sight = skill_of(level_named("easy"), start.game).sight
     assert set(depths) == {int(sight), int(sight) + 1}
     assert sum(depths) / 200 == pytest.approx(sight, abs=0.1)
@@ -116,13 +117,13 @@ def test_a_sight_between_two_depths_mixes_them():
 def test_a_depth_that_the_user_gives_replaces_the_levels():
     start = Position.start("teeko")
     agent = Agent(start.game, None, "easy", search=SearchOptions(depth=2), seed=0)
-    assert {agent.choose(start).depth for _ in range(20)} == {2}
+    assert {agent.choose(History([start])).depth for _ in range(20)} == {2}
 
 
 def test_hard_looks_less_far_where_there_are_very_many_moves(tmp_path):
     rules = tmp_path / "wide.toml"
     rules.write_text('base = "black-white"\nwidth = 6\nheight = 6')
     start = Position.start(rules)
-    choice = Agent(start.game, None, "hard", seed=0).choose(start)
+    choice = Agent(start.game, None, "hard", seed=0).choose(History([start]))
     assert MOST_NODES <= choice.nodes < 1.01 * MOST_NODES
     assert choice.depth < skill_of(level_named("hard"), start.game).sight

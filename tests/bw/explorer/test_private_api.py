@@ -109,9 +109,9 @@ def test_every_level_takes_a_win_in_one(server, level):
 def test_the_computer_is_told_the_ply_cap(teeko, monkeypatch):
     caps, choose = [], Agent.choose
 
-    def noting_the_cap(agent, position, earlier=(), ply_cap=None):
-        caps.append(ply_cap)
-        return choose(agent, position, earlier, ply_cap)
+    def noting_the_cap(agent, history):
+        caps.append(history.ply_cap)
+        return choose(agent, history)
 
     monkeypatch.setattr(Agent, "choose", noting_the_cap)
     body = json.dumps({"start": "B 7 8 12 0 1 2 3 0", "moves": [], "level": "perfect"})

@@ -70,9 +70,9 @@ def test_our_own_players_are_told_the_ply_cap(teeko):
     told = set()
 
     class Listener(Agent):
-        def choose(self, position, earlier, ply_cap=None):
-            told.add((len(earlier), ply_cap))
-            return super().choose(position, earlier)
+        def choose(self, history):
+            told.add((len(history.positions) - 1, history.ply_cap))
+            return super().choose(history)
 
     player = AgentPlayer("listener", partial(Listener, teeko.game, teeko))
     Match(teeko, (player, player), Clock(), ply_cap=5).play(1)

@@ -78,7 +78,7 @@ aarch64-linux-gnu-gcc --version | head -n 1
 arm_python -c 'import platform, numpy
 print("Python", platform.python_version(), "and NumPy", numpy.__version__, "on", platform.machine())'
 
-expect "the kernel" "$(arm_python -c 'from tablegen.machine.kernels import chosen_kernel
+expect "the kernel" "$(arm_python -c 'from tablegen.machine._cpu import chosen_kernel
 print(chosen_kernel())')" portable
 expect "its byte shuffle" "$(aarch64-linux-gnu-objdump -d tablegen/solver/sliced/waves/_portable.*.so |
     grep -ow tbl | sort -u)" tbl

@@ -100,6 +100,11 @@ cdef inline bint holds_shape(Board board, uint64_t mine, uint64_t occupied) noex
     return False
 
 
+cdef inline bint shape_fits(Board board, int shape, uint64_t occupancy) noexcept nogil:
+    """Whether some colouring of the occupancy holds the shape."""
+    return (occupancy & (board.filled[shape] | board.gaps[shape])) == board.filled[shape]
+
+
 cdef inline uint64_t in_mills(Board board, uint64_t men) noexcept nogil:
     cdef uint64_t closed, found = 0
     cdef int word

@@ -3,7 +3,8 @@
 from libc.stdint cimport int16_t, int64_t, uint8_t, uint32_t, uint64_t
 
 from tablegen.board._bits cimport (
-    SLICE_VALUES, SLICES, count_bits, deposit_bits, extract_bits, prefetch, rank_in, slice_of,
+    SLICE_VALUES, SLICES, count_bits, deposit_bits, extract_bits, lowest_bit, prefetch, rank_in,
+    slice_of,
 )
 from tablegen.board._board cimport MAX_ON_BOARD, MAX_PIECES, MAX_SQUARES, Hands, Masks
 
@@ -77,6 +78,15 @@ cdef inline uint64_t tagged_image(Index index, uint64_t mask, unsigned int frame
 
 cdef inline uint64_t image_of(Index index, uint64_t mask, int frame) noexcept nogil:
     return tagged_image(index, mask, frame) >> FRAME_BITS
+
+
+cdef inline void find_ranks(Index index, uint64_t men, int frame, uint8_t* ranks) noexcept nogil:
+    """Write the rank that each man has in this image of them."""
+    cdef uint64_t image = image_of(index, men, frame)
+    while men:
+        ranks[0] = rank_in(image, index.square_image[frame][lowest_bit(men)])
+        ranks += 1
+        men &= men - 1
 
 
 cdef inline uint64_t least_tagged_image(Index index, uint64_t occupancy) noexcept nogil:

@@ -1,5 +1,9 @@
 """Asks the processor which builds of the wave kernel it can run."""
 
+import os
+
+from tablegen.errors import InputError
+
 
 cdef extern from *:
     """
@@ -18,3 +22,12 @@ def usable_kernels():
     """Their names, the fastest first."""
     usable = {"avx2": RUNS_AVX2, "portable": RUNS_PORTABLE, "plain": True}
     return [name for name in usable if usable[name]]
+
+
+def chosen_kernel():
+    """The fastest that runs here, unless BW_KERNEL names another."""
+    usable = usable_kernels()
+    name = os.environ.get("BW_KERNEL") or usable[0]
+    if name not in usable:
+        raise InputError(f"BW_KERNEL is {name!r}, but this processor runs: {', '.join(usable)}")
+    return name

@@ -136,7 +136,7 @@ def test_an_unknown_kernel_is_refused(tmp_path, monkeypatch):
         bw.build_table("black-white-4x4", tmp_path)
 
 
-@pytest.mark.parametrize("phase", ["movement", "placement"])
+@pytest.mark.parametrize("phase", ["movement", "_placement"])
 def test_a_distance_that_does_not_fit_is_never_clipped(phase, monkeypatch):
     narrow = Encoding(can_uncover=False)
     narrow.codes = {value: code for value, code in narrow.codes.items() if code < 8}

@@ -33,14 +33,11 @@ from tablegen.solver.sectored._rows cimport (
     plan_carry, set_some,
 )
 
-from tablegen.machine.kernels import chosen_kernel
+from tablegen.machine._cpu import chosen_kernel
 from tablegen.machine.memory import allocate
 
 
 cdef extern from "_take_back.h" nogil:
-    """
-    #define reserve(used, size) __atomic_fetch_add(used, size, __ATOMIC_RELAXED)
-    """
     ctypedef struct Retreat:
         uint32_t arrival, one, another, undo
         uint8_t parent
@@ -48,7 +45,7 @@ cdef extern from "_take_back.h" nogil:
         const uint32_t*, int64_t, const Retreat*, uint32_t*, uint8_t*
     ) noexcept nogil
     TakeBack choose_take_back(bint with_avx2)
-    int64_t reserve(int64_t* used, int64_t size)
+    int64_t reserve "__sync_fetch_and_add"(int64_t* used, int64_t size)
 
 cdef enum:
     BATCH_SPOTS = 1 << 16  # unless a single row has more

@@ -7,8 +7,8 @@ from tablegen.index._scan import take_split
 from tablegen.index.graph import Group
 from tablegen.index.sectors import PLAIN
 from tablegen.machine.memory import allocate
+from tablegen.solver.sliced._placement import solve_placement
 from tablegen.solver.sliced.movement import solve_movement
-from tablegen.solver.sliced.placement import solve_placement
 from tablegen.solver.workshop import Read, Solved, Workshop
 
 CLASSES_SPLIT_AT_ONCE = 1 << 13

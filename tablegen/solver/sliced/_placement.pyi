@@ -1,18 +1,4 @@
-from array import array
-
-from tablegen.board._board import Board
-from tablegen.index._index import Index
 from tablegen.index.sectors import Sector
+from tablegen.solver.workshop import Read, Workshop
 
-class Dropper:
-    def __init__(
-        self,
-        board: Board,
-        index: Index,
-        sector: Sector,
-        values: memoryview,
-        child: Sector,
-        child_values: bytes | memoryview,
-        preferences: array[int],
-    ) -> None: ...
-    def solve(self, start: int, stop: int) -> bool: ...
+def solve_placement(workshop: Workshop, sector: Sector, read: Read) -> memoryview: ...

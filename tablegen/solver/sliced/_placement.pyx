@@ -1,22 +1,31 @@
-"""Solves one sector of the placement phase from the sector with one more man on the board."""
+"""Solves a sector of the placement phase. It has no cycles, so one sweep is enough."""
 
 cimport cython
+
+from array import array
+from functools import cache
+
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from tablegen._values cimport BOTH_HOLD, LOSS_NOW, MOVER_HOLDS
 from tablegen.board._bits cimport bit, lowest_bit, prefetch, rank_in
-from tablegen.board._board cimport MAX_SQUARES, Board
+from tablegen.board._board cimport MAX_SQUARES, Board, shape_fits
 from tablegen.index._index cimport (
-    FRAME_BITS, FRAMES, Index, Section, class_of, colouring_of, least_tagged_image,
+    FRAME_BITS, FRAMES, Index, Section, class_of, colouring_of, find_ranks, least_tagged_image,
 )
-from tablegen.solver.sliced.edges._frames cimport Frames, find_frames, shape_fits
 from tablegen.solver.sliced.edges._plan cimport AXES, COLOURINGS
+
+from tablegen.index.graph import after_drop
+from tablegen.machine.memory import allocate
+from tablegen.values import WIN_SCORE, encoding_for, score
 
 
 cdef enum:
     MAX_SLOTS = 126  # the ways to share nine pieces
     LOW_RANKS = 5
+    BLOCK = 2048  # classes
+    DID_NOT_FIT = 0x100
     BY_OTHER = 1  # who holds a shape
     BY_MOVER = 2
 
@@ -29,14 +38,33 @@ cdef struct Drop:
     int frame, rank
 
 
-@cython.final
-cdef class Dropper:
-    """`preferences[child's code]` is greater for a drop that suits its chooser better.
+def solve_placement(workshop, sector, read):
+    rules, index = workshop.rules, workshop.index
+    workshop.report(0, f"{sector.on_board} on the board")
+    encoding = encoding_for(rules.can_uncover)
+    preferences = tabulate_preferences(encoding, rules.opponent_chooses(sector.hands))
+    values = allocate(len(index.span(index.number_of(sector))))
+    dropper = Dropper(workshop.board, index, sector, values, read, preferences)
+    if not all(workshop.workers.run(dropper.solve, index.classes(sector.on_board), BLOCK)):
+        raise encoding.overflow()
+    return values
+
+
+@cache
+def tabulate_preferences(encoding, opponent_chooses):
+    """By the child's code, a number that is greater for a drop that suits its chooser better.
 
     Its low byte is the code that the drop gives the parent, so the greatest carries its own result.
-    Bit 8 is set if that distance is too long for a byte.
     """
+    sign = -1 if opponent_chooses else 1
+    return array("I", [
+        (WIN_SCORE + sign * score(value)) << 9 | encoding.codes.get(value, DID_NOT_FIT)
+        for value in encoding.move_values
+    ])
 
+
+@cython.final
+cdef class Dropper:
     cdef Board board
     cdef Index index
     cdef const Section* section
@@ -47,13 +75,14 @@ cdef class Dropper:
     # By the new piece's rank, and the colouring of the others.
     cdef uint16_t child_slot[AXES][COLOURINGS >> 1]
 
-    def __init__(self, Board board, Index index, sector, values, child, child_values, preferences):
+    def __init__(self, Board board, Index index, sector, values, read, preferences):
+        child = after_drop(sector)
         cdef const Section* children = index.checked_section(index.number_of(child), 0, 0)
         cdef int on_board = sector.on_board, rank, colouring, below, dropped
         self.board = board
         self.index = index
         self.section = index.checked_section(index.number_of(sector), 0, 0)
-        self.values, self.children, self.child_values = values, children, child_values
+        self.values, self.children, self.child_values = values, children, read(child, slice(None))
         self.preferences = preferences
         for rank in range(on_board + 1):
             for colouring in range(1 << on_board):
@@ -85,7 +114,7 @@ cdef class Dropper:
                 self.values[first + slot] = FINISHED_CODES[holders[slot]]
             else:
                 self.values[first + slot] = best[slot] & 0xFF
-                fitted &= not best[slot] & 0x100
+                fitted &= not best[slot] & DID_NOT_FIT
         return fitted
 
     cdef int list_drops(self, uint64_t occupancy, Drop* drops) noexcept nogil:
@@ -112,8 +141,7 @@ cdef class Dropper:
 
     cdef void find_holders(self, uint64_t occupancy, uint8_t* holders) noexcept nogil:
         cdef int shape, slot, ranks, owned
-        for slot in range(self.section.slots):
-            holders[slot] = 0
+        memset(holders, 0, self.section.slots)
         for shape in range(self.board.shape_count):
             if shape_fits(self.board, shape, occupancy):
                 ranks = colouring_of(self.board.filled[shape], occupancy)
@@ -125,25 +153,25 @@ cdef class Dropper:
         self, uint64_t occupancy, const Drop* drops, int count, uint32_t* best
     ) noexcept nogil:
         cdef uint16_t colourings[FRAMES][MAX_SLOTS]
-        cdef Frames frames
         cdef const Drop* drop
         cdef int number, turned = 0
-        find_frames(self.index, occupancy, &frames)
         memset(best, 0, self.section.slots * sizeof(uint32_t))
         for number in range(count):
             drop = &drops[number]
             if not turned & 1 << drop.frame:
                 turned |= 1 << drop.frame
-                self.turn_colourings(frames.rank[drop.frame], colourings[drop.frame])
+                self.turn_colourings(occupancy, drop.frame, colourings[drop.frame])
             improve(
                 best, self.section.slots, colourings[drop.frame], self.child_slot[drop.rank],
                 &self.child_values[drop.first_entry], &self.preferences[0],
             )
 
-    cdef void turn_colourings(self, const uint8_t* ranks, uint16_t* turned) noexcept nogil:
-        """Each slot's colouring once a symmetry has given the pieces these ranks."""
+    cdef void turn_colourings(self, uint64_t occupancy, int frame, uint16_t* turned) noexcept nogil:
+        """Each slot's colouring in this image of the occupancy."""
+        cdef uint8_t ranks[AXES]
         cdef uint16_t halves[2][1 << LOW_RANKS]
         cdef int piece, half, size, colouring, slot
+        find_ranks(self.index, occupancy, frame, ranks)
         halves[0][0] = halves[1][0] = 0
         for piece in range(self.section.layer.on_board):
             half, size = piece // LOW_RANKS, 1 << piece % LOW_RANKS

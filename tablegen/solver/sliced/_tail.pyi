@@ -2,11 +2,10 @@ from array import array
 
 from tablegen.board._board import Board
 from tablegen.index._index import Index
-
-POSITION_BYTES: int
+from tablegen.machine.parallel import Workers
 
 class Tail:
     def __init__(
-        self, board: Board, index: Index, values: memoryview, scores: array[int]
+        self, board: Board, index: Index, values: memoryview, scores: array[int], workers: Workers
     ) -> None: ...
-    def advance(self, listed: bytes, losing: bool, code: int, start: int, stop: int) -> bytes: ...
+    def advance(self, listed: bytes, losing: bool, code: int) -> tuple[bytes, int]: ...

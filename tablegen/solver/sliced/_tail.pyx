@@ -6,6 +6,8 @@ first finds all their bytes and only then reads them.
 
 cimport cython
 
+from functools import partial
+
 from libc.stdint cimport int16_t, int64_t, uint8_t, uint64_t
 
 from tablegen.board._bits cimport bit, lowest_bit, prefetch
@@ -17,19 +19,16 @@ from tablegen.index._index cimport (
 
 from tablegen.machine.memory import allocate
 
-POSITION_BYTES = sizeof(Masks)
 
 cdef extern from * nogil:
-    """
-    #define claim(byte, code) __sync_bool_compare_and_swap(byte, 0, code)
-    """
-    bint claim(uint8_t* byte, uint8_t code)
+    bint compare_and_swap "__sync_bool_compare_and_swap"(uint8_t* byte, uint8_t old, uint8_t new)
 
 cdef enum:
     MOST_MOVES = 2 * 260  # of one position, forwards or back
     GATHERED = 256
     ROOM = GATHERED + MOST_MOVES
     MOVES_A_ROUND = 2
+    LISTED_AT_ONCE = 1024
 
 # A leap, filed under its target.
 cdef struct Arrival:
@@ -43,7 +42,6 @@ cdef struct Candidate:
     int moves_left
 
 cdef struct Work:
-    bint losing
     uint8_t code
     int count
     Candidate candidates[ROOM]
@@ -65,10 +63,12 @@ cdef class Tail:
     cdef Arrival* arrivals
     cdef bytearray arrival_memory
     cdef list spare_work
+    cdef object workers
 
-    def __init__(self, Board board, Index index, values, scores):
+    def __init__(self, Board board, Index index, values, scores, workers):
         cdef int origin, target, number, count = 0
         self.board, self.index, self.values, self.scores = board, index, values, scores
+        self.workers = workers
         self.spare_work = []
         self.arrival_memory = bytearray(board.first_leap[MAX_SQUARES] * sizeof(Arrival))
         self.arrivals = <Arrival*><char*>self.arrival_memory
@@ -81,16 +81,24 @@ cdef class Tail:
                         count += 1
             self.first_arrival[target + 1] = count
 
-    def advance(
+    def advance(self, listed, losing, code):
+        """Store the wins that follow from these losses or, if `losing`, the reverse.
+
+        A list has the two masks of each position. Returns the new one, and its length.
+        """
+        work = partial(self.advance_some, listed, losing, code)
+        found = b"".join(self.workers.run(work, len(listed) // sizeof(Masks), LISTED_AT_ONCE))
+        return found, len(found) // sizeof(Masks)
+
+    def advance_some(
         self, const uint8_t[::1] listed, bint losing, uint8_t code, int64_t start, int64_t stop
     ):
-        """Store and return the wins that follow from these losses or, if `losing`, the reverse."""
-        cdef int64_t number, size = sizeof(Work) + (stop - start) * MOST_MOVES * sizeof(Masks)
+        cdef int64_t number, each, size = sizeof(Work) + (stop - start) * MOST_MOVES * sizeof(Masks)
         cdef uint8_t[::1] memory = self.spare_work.pop() if self.spare_work else None
         if memory is None or memory.shape[0] < size:
             memory = allocate(size, huge_pages=False)  # little of it is ever touched
         cdef Work* work = <Work*>&memory[0]
-        work.losing, work.code, work.count, work.found = losing, code, 0, 0
+        work.code, work.count, work.found = code, 0, 0
         work.decided = <Masks*>(work + 1)
         with nogil:
             for number in range(start, stop):
@@ -100,7 +108,8 @@ cdef class Tail:
                     if losing:
                         self.decide_lost(work)
                     else:
-                        self.decide_all(work)
+                        for each in range(work.count):
+                            self.decide(&work.candidates[each], work)
                     work.count = 0
         decided = (<char*>work.decided)[:work.found * sizeof(Masks)]
         self.spare_work.append(memory)
@@ -150,11 +159,6 @@ cdef class Tail:
             kept += work.bytes[number][0] == 0
         work.count = kept
 
-    cdef void decide_all(self, Work* work) noexcept nogil:
-        cdef int number
-        for number in range(work.count):
-            self.decide(&work.candidates[number], work)
-
     cdef void decide_lost(self, Work* work) noexcept nogil:
         """In rounds: a candidate drops out at its first move that does not lead to a win."""
         cdef Move* moves = work.moves
@@ -200,8 +204,8 @@ cdef class Tail:
         cdef uint64_t least = least_tagged_image(self.index, occupancy) >> FRAME_BITS
         cdef uint8_t* row = NULL
         cdef int frame, slot
-        if not claim(candidate.byte, work.code):  # another of its moves, or thread, came first
-            return
+        if not compare_and_swap(candidate.byte, 0, work.code):
+            return  # another of its moves, or thread, came first
         work.decided[work.found] = masks
         work.found += 1
         for frame in range(self.index.frames):

@@ -10,47 +10,107 @@ It works in *waves*: wave n decides every position that is n plies from the end.
    to cycles, and it keeps its zero byte, a draw.
 
 `Planes` does step 2 for every position at once. When the waves have dwindled to a few positions
-each, `Lists` takes over and does it for those alone.
+each, `Tail` takes over and does it for lists of those alone.
 """
 
-from itertools import count
+from collections.abc import Callable
+from functools import partial
+from importlib import import_module
+from typing import TYPE_CHECKING, TypeVar
 
 from tablegen.index._index import Index
+from tablegen.machine._cpu import chosen_kernel
 from tablegen.machine.memory import allocate
-from tablegen.solver.sliced.frontiers import Lists, Planes
+from tablegen.solver.sliced._tail import Tail
+from tablegen.solver.sliced.edges._graph import Graph
 from tablegen.solver.workshop import Workshop
 from tablegen.values import DRAW_CODE, Outcome, Value, encoding_for
 
+if TYPE_CHECKING:
+    from tablegen.solver.sliced.waves._plain import Frontier, Solver
+
 FEWEST_SLICED_WAVES = 8  # before that, a thin wave may be the start of the flood
 THIN_WAVES = 0.3  # positions for each class, in two waves together
+DENSE_FRONTIER = 0.5  # positions for each class
+FULL_FRONTIER = 4  # so many that next to no class is without one
+
+F = TypeVar("F")  # a frontier: a plane, or a list
+# From a frontier, whether it leads to losses, and their code: the next frontier, and its size.
+Advance = Callable[[F, bool, int], tuple[F, int]]
 
 
 def solve_movement(workshop: Workshop, index: Index) -> memoryview:
     """The bytes of the first section of `index`, which must hold the whole phase."""
     rules, values = workshop.rules, allocate(len(index.span(0)))
     encoding, classes = encoding_for(rules.can_uncover), index.classes(rules.full)
-    workshop.report(0, "listing moves")
-    solver: Planes | Lists
-    solver = Planes(workshop.board, index, values, workshop.workers, rules.can_uncover)
-    decided = [solver.finished_games]
-    for plies in count(1):
+
+    def wave(advance: Advance[F], frontiers: dict[Outcome, F]) -> dict[Outcome, F]:
+        plies, following = len(decided), {}
         workshop.report(min(sum(decided) / len(values), 1), f"ply {plies}")
-        if isinstance(solver, Planes) and _has_dwindled(decided, classes):
-            solver = solver.to_lists(encoding)
         decided.append(0)
-        for outcome in (Outcome.LOSS, Outcome.WIN):  # losses must not see their own wave's wins
-            code = encoding.codes.get(Value(outcome, plies), DRAW_CODE)
-            found = solver.decide(outcome, code)
-            if found and code == DRAW_CODE:
-                raise encoding.overflow()
-            decided[-1] += found
-        if not decided[-1]:
-            break
-        solver.next_wave()
-    solver.finish()
+        # Losses come first, since they must not see their own wave's wins.
+        for child, outcome in ((Outcome.WIN, Outcome.LOSS), (Outcome.LOSS, Outcome.WIN)):
+            if child in frontiers:
+                code = encoding.codes.get(Value(outcome, plies), DRAW_CODE)
+                frontier, found = advance(frontiers.pop(child), outcome is Outcome.LOSS, code)
+                if found and code == DRAW_CODE:
+                    raise encoding.overflow()
+                if found:
+                    following[outcome] = frontier
+                decided[-1] += found
+        return following
+
+    workshop.report(0, "listing moves")
+    planes = Planes(Graph(workshop.board, index, workshop.workers), values)
+    frontiers, finished_games = planes.seed(rules.can_uncover)
+    decided = [finished_games]
+    while frontiers and not _has_dwindled(decided, classes):
+        frontiers = wave(planes.advance, frontiers)
+    lists = planes.finish(frontiers)
+    del planes, frontiers  # to make room for the lists
+    tail = Tail(workshop.board, index, values, encoding.scores, workshop.workers)
+    while lists:
+        lists = wave(tail.advance, lists)
     return values
 
 
 def _has_dwindled(decided: list[int], classes: int) -> bool:
     latest = sum(decided[-2:])
     return len(decided) > FEWEST_SLICED_WAVES and latest < THIN_WAVES * classes
+
+
+class Planes:
+    """A bit for every position. A plane is large, so each is used again once it has been read."""
+
+    def __init__(self, graph: Graph, values: memoryview) -> None:
+        kernel = import_module(f"tablegen.solver.sliced.waves._{chosen_kernel()}")
+        self._graph = graph
+        self._solver: Solver = kernel.Solver(graph, values)
+        self._spare: list[Frontier] = [kernel.Frontier(graph) for _ in range(3)]
+
+    def seed(self, can_uncover: bool) -> "tuple[dict[Outcome, Frontier], int]":
+        """The first frontiers, and how many games are finished."""
+        lost, won = self._spare.pop(), self._spare.pop()
+        found = sum(self._graph.over_blocks(partial(self._solver.seed, lost, won)))
+        frontiers = {Outcome.LOSS: lost, Outcome.WIN: won}
+        if not can_uncover:
+            self._spare.append(frontiers.pop(Outcome.WIN))  # no move leads to a win in 0
+        return frontiers, found
+
+    def advance(self, source: "Frontier", losing: bool, code: int) -> "tuple[Frontier, int]":
+        target = self._spare.pop()
+        advance = partial(self._solver.advance, source, target, losing, code)
+        found = sum(self._graph.over_blocks(advance))
+        target.is_dense = found > self._graph.classes * DENSE_FRONTIER
+        target.is_full = found > self._graph.classes * FULL_FRONTIER
+        self._spare += [source] if found else [source, target]
+        return target, found
+
+    def finish(self, frontiers: "dict[Outcome, Frontier]") -> dict[Outcome, bytes]:
+        """Leave every value in its byte, and give the last frontiers as lists."""
+        self._spare.clear()  # to make room for the lists
+        self._graph.over_blocks(self._solver.finish)
+        return {
+            outcome: b"".join(self._graph.over_blocks(partial(self._solver.listed, frontier)))
+            for outcome, frontier in frontiers.items()
+        }

@@ -5,20 +5,19 @@ blocks of parents, and sorted within a block by the steps that their plans take.
 meets long runs of edges that all branch the same way.
 """
 
-from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from tablegen.board._bits cimport bit, count_bits, lowest_bit, rank_in
-from tablegen.board._board cimport NO_SQUARE, Board, Leap, applies
-from tablegen.index._index cimport FRAME_BITS, FRAMES, Index, class_of, least_tagged_image
-from tablegen.solver.sliced.edges._frames cimport Frames, find_frames
-from tablegen.solver.sliced.edges._plan cimport KINDS, NO_RANK, Plan, kind_of, plan_permutation
+from tablegen.board._board cimport NO_SQUARE, Leap, applies
+from tablegen.index._index cimport FRAME_BITS, FRAMES, class_of, find_ranks, least_tagged_image
+from tablegen.solver.sliced.edges._plan cimport AXES, KINDS, NO_RANK, kind_of, plan_permutation
 
 from tablegen.machine.memory import allocate
 
 
 cdef enum:
     MEMO_BITS = 14
+    SHARES_PER_THREAD = 32
 
 
 cdef struct Edge:
@@ -36,41 +35,43 @@ cdef struct Memo:
 cdef struct Parent:
     int number  # in its block
     uint64_t occupancy
-    Frames frames
+    uint8_t rank[FRAMES][AXES]  # in each image, the rank of each of its pieces
     uint64_t order[FRAMES]  # nibble k: which of the parent's pieces has rank k in that image
     Memo memo[1 << MEMO_BITS]  # neighbouring classes need the same few permutations
 
 
 cdef class Graph:
-    """Call `count_edges` over all blocks, then `allocate_edges`, then `link` over all blocks."""
-
-    def __init__(self, Board board, Index index):
+    def __init__(self, Board board, Index index, workers):
+        cdef int64_t number
         self.board = board
         self.index = index
+        self.workers = workers
         self.section = index.checked_section(0, 0, 0)
-        self.layer = self.section.layer
-        self.classes = self.layer.classes
+        self.classes = self.section.layer.classes
         self.blocks = (self.classes + BLOCK - 1) // BLOCK
         self.occupancies = allocate(8 * self.classes).cast("Q")
         self.first_edge = allocate(8 * (self.blocks + 1)).cast("q")
-
-    def count_edges(self, int64_t start, int64_t stop):
-        cdef int64_t parent
-        with nogil:
-            for parent in range(start * BLOCK, min(stop * BLOCK, self.classes)):
-                self.occupancies[parent] = self.index.occupancy_of(self.layer, parent)
-                self.first_edge[parent // BLOCK + 1] += count_moves(
-                    self.board, self.occupancies[parent]
-                )
-
-    def allocate_edges(self):
-        cdef int64_t number
+        self.over_blocks(self.count_edges)
         for number in range(self.blocks):
             self.first_edge[number + 1] += self.first_edge[number]
         edges = self.first_edge[self.blocks] + GROUP
         self.parents = allocate(edges)
         self.children = allocate(4 * edges).cast("I")
         self.plans = allocate(8 * edges).cast("Q")
+        self.over_blocks(self.link)
+
+    def over_blocks(self, work):
+        share = self.blocks // (SHARES_PER_THREAD * self.workers.threads) + 1
+        return self.workers.run(work, self.blocks, share)
+
+    def count_edges(self, int64_t start, int64_t stop):
+        cdef int64_t parent
+        with nogil:
+            for parent in range(start * BLOCK, min(stop * BLOCK, self.classes)):
+                self.occupancies[parent] = self.index.occupancy_of(self.section.layer, parent)
+                self.first_edge[parent // BLOCK + 1] += count_moves(
+                    self.board, self.occupancies[parent]
+                )
 
     def link(self, int64_t start, int64_t stop):
         cdef uint8_t[::1] scratch = bytearray(sizeof(Parent) + MAX_EDGES * sizeof(Edge))
@@ -120,11 +121,11 @@ cdef Edge* write_edges(Graph graph, Parent* parent, Edge* edge) noexcept nogil:
     cdef uint64_t origins = parent.occupancy, targets
     cdef int frame, piece, origin, number
     cdef const Leap* leap
-    find_frames(graph.index, parent.occupancy, &parent.frames)
     for frame in range(graph.index.frames):
+        find_ranks(graph.index, parent.occupancy, frame, parent.rank[frame])
         parent.order[frame] = 0
         for piece in range(graph.board.full):
-            parent.order[frame] |= <uint64_t>piece << (4 * parent.frames.rank[frame][piece])
+            parent.order[frame] |= <uint64_t>piece << (4 * parent.rank[frame][piece])
 
     for piece in range(graph.board.full):
         origin = lowest_bit(origins)
@@ -151,7 +152,7 @@ cdef inline Edge make_edge(
     cdef uint64_t child = least >> FRAME_BITS
     cdef int frame = least % FRAMES
     cdef uint64_t order = with_nibble(
-        without_nibble(parent.order[frame], parent.frames.rank[frame][piece]),
+        without_nibble(parent.order[frame], parent.rank[frame][piece]),
         rank_in(child, graph.index.square_image[frame][target]),
         piece,
     )
@@ -160,7 +161,7 @@ cdef inline Edge make_edge(
     if memo.order != order:
         memo.order, memo.plan = order, plan_permutation(order, graph.board.full)
         memo.kind = kind_of(memo.plan)
-    edge.child = class_of(graph.index, graph.layer, child)
+    edge.child = class_of(graph.index, graph.section.layer, child)
     edge.kind = memo.kind
     edge.plan = memo.plan
     edge.parent = parent.number

@@ -19,9 +19,8 @@ from libc.string cimport memcpy, memset
 
 from tablegen._values cimport BOTH_HOLD, LOSS_NOW, MOVER_HOLDS
 from tablegen.board._bits cimport SPREAD_BITS, count_bits, deposit_bits, lowest_bit
-from tablegen.board._board cimport Masks
+from tablegen.board._board cimport Masks, shape_fits
 from tablegen.index._index cimport colouring_of
-from tablegen.solver.sliced.edges._frames cimport shape_fits
 from tablegen.solver.sliced.edges._graph cimport BLOCK, Block, Graph, block_of
 from tablegen.solver.sliced.edges._plan cimport COLOURINGS, plan_permutation
 

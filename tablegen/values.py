@@ -120,6 +120,4 @@ class Encoding:
         )
 
 
-@cache
-def encoding_for(can_uncover: bool) -> Encoding:
-    return Encoding(can_uncover)
+encoding_for = cache(Encoding)

@@ -129,11 +129,10 @@ def test_verification_of_an_edition(game):
     assert verify_table(tablebase, sample=0) == "checksums"
     verifier = Verifier(table.prober, table.encoding.scores)
     for number, section in enumerate(table.index.sections):
-        whole = number, 0, table.index.classes(section.on_board)
         if section.on_board == 2 * table.rules.pieces:
-            assert table.file.rows(*whole) == plain.file.rows(*whole)
+            assert table.file.read(number, slice(None)) == plain.file.read(number, slice(None))
         else:
-            assert verifier.first_wrong(*whole) is None
+            assert verifier.first_wrong(number, 0, table.index.classes(section.on_board)) is None
 
 
 @full

@@ -89,10 +89,8 @@ def count_reachable(game: Game, force: bool = False, report: Reporter = silent) 
             before = counts.total()
             for number, start in product(numbers, range(0, classes, step)):
                 block = number, start, min(start + step, classes)
-                ended: list[tuple[int, ...]] = []
-                counts[group[0].phase] += _scan.expand_marked(
-                    game.board, index, *block, marks, ended
-                )
+                positions, ended = _scan.expand_marked(game.board, index, *block, marks)
+                counts[group[0].phase] += positions
                 too_few.append(np.array(ended, np.uint64).reshape(-1, 5))
                 report(Progress("counting positions", counts.total() / (2 * boards)))
     rows = np.concatenate(too_few)

@@ -6,9 +6,7 @@ from array import array
 from functools import lru_cache
 from operator import attrgetter
 
-from libc.stdint cimport uint8_t, uint64_t
-
-from tablegen.board._bits cimport SLICE_BITS, SLICE_VALUES, SLICES, bit, lowest_bit
+from tablegen.board._bits cimport SLICE_BITS
 
 from tablegen.board.moves import move_table
 

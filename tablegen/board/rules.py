@@ -13,7 +13,7 @@ no colours, so `mover` is always the side to move. The phase and the turn follow
 import hashlib
 import json
 from collections.abc import Iterator
-from dataclasses import MISSING, Field, dataclass, fields
+from dataclasses import MISSING, dataclass, fields
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 
@@ -57,8 +57,8 @@ def share_out(in_hand: Count) -> tuple[Count, Count]:
     return in_hand - in_hand // 2, in_hand // 2
 
 
-class UnknownRule(Exception):
-    """Stored rules have a field that this release does not know."""
+class TooNew(Exception):
+    """Stored rules, or their table, are from a later release. The message follows "the table"."""
 
 
 @dataclass(frozen=True)
@@ -196,13 +196,11 @@ class Rules:
 
     @property
     def sets_optional_fields(self) -> bool:
-        return any(field.default is not MISSING for field in self._stored_fields())
+        return any(each.default not in (MISSING, getattr(self, each.name)) for each in fields(self))
 
     def to_json(self) -> dict[str, object]:
-        return {field.name: getattr(self, field.name) for field in self._stored_fields()}
-
-    def _stored_fields(self) -> list[Field[object]]:
-        return [field for field in fields(self) if getattr(self, field.name) != field.default]
+        values = {field: getattr(self, field.name) for field in fields(self)}
+        return {field.name: value for field, value in values.items() if value != field.default}
 
     @cached_property
     def fingerprint(self) -> str:
@@ -212,7 +210,7 @@ class Rules:
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
         if unknown := stored.keys() - {field.name for field in fields(cls)}:
-            raise UnknownRule(min(unknown))
+            raise TooNew(f"has the rule {min(unknown)!r}")
         typed = {name: _frozen(value) for name, value in stored.items()}
         typed["shapes"] = tuple(Shape(*shape) for shape in typed["shapes"])
         return cls(**typed)

@@ -47,15 +47,9 @@ def _turns_and_mirrors(rules: Rules) -> Iterator[Symmetry]:
 def _keeps_rules(rules: Rules, images: Symmetry) -> bool:
     shapes, ways = set(rules.shapes), set(move_table(rules))
     moved = cache(partial(image_of, symmetry=images))  # the same few masks come again and again
+    jumps = {None: None} | dict(enumerate(images))
     return all(tuple(map(moved, shape)) in shapes for shape in shapes) and all(
-        (
-            images[origin],
-            images[target],
-            moved(empty),
-            moved(taken),
-            None if jumped is None else images[jumped],
-        )
-        in ways
+        (images[origin], images[target], moved(empty), moved(taken), jumps[jumped]) in ways
         for origin, target, empty, taken, jumped in ways
     )
 

@@ -3,10 +3,10 @@
 from libc.stdint cimport int16_t, int64_t, uint8_t, uint32_t, uint64_t
 
 from tablegen.board._bits cimport (
-    SLICE_VALUES, SLICES, count_bits, deposit_bits, extract_bits, lowest_bit, prefetch, rank_in,
-    slice_of,
+    SLICE_VALUES, SLICES, bit, count_bits, deposit_bits, extract_bits, lowest_bit, prefetch,
+    rank_in, slice_of,
 )
-from tablegen.board._board cimport MAX_ON_BOARD, MAX_PIECES, MAX_SQUARES, Hands, Masks
+from tablegen.board._board cimport MAX_ON_BOARD, MAX_PIECES, MAX_SQUARES, NO_SQUARE, Hands, Masks
 
 
 cdef enum:
@@ -30,6 +30,13 @@ cdef struct Section:
     const uint32_t* slot_of  # by colouring
     const uint32_t* colouring_at  # by slot
 
+# A move of an occupancy, and the row that it leads to.
+cdef struct Edge:
+    int origin, target  # NO_SQUARE as the origin of a drop, or the target of a removal
+    int frame  # the symmetry that turns the child into its class's `occupancy`
+    uint64_t occupancy
+    int64_t child, first_slot  # its class, and where in its section its row starts
+
 # A position half way to its entry: all that can be worked out without a likely cache miss.
 cdef struct Location:
     const Section* section
@@ -38,7 +45,7 @@ cdef struct Location:
 
 cdef class Index:
     cdef readonly tuple sections, symmetries
-    cdef readonly int chunk_bits
+    cdef readonly int version, chunk_bits
     cdef int squares, full
     cdef int frames  # whole banks: a smaller group of symmetries is repeated to fill them
     cdef Layer layers[MAX_ON_BOARD + 1]
@@ -120,6 +127,18 @@ cdef inline int64_t class_at(Index index, const Layer* layer, uint32_t ordinal) 
 
 cdef inline int64_t class_of(Index index, const Layer* layer, uint64_t canonical) noexcept nogil:
     return class_at(index, layer, ordinal_of(index, canonical))
+
+
+cdef inline Edge edge_of(
+    Index index, const Section* children, uint64_t occupancy, int origin, int target
+) noexcept nogil:
+    cdef uint64_t least = least_tagged_image(
+        index,
+        occupancy ^ (bit(origin) if origin != NO_SQUARE else 0)
+        ^ (bit(target) if target != NO_SQUARE else 0),
+    )
+    cdef int64_t child = class_of(index, children.layer, least >> FRAME_BITS)
+    return Edge(origin, target, least % FRAMES, least >> FRAME_BITS, child, child * children.slots)
 
 
 cdef inline int colouring_of(uint64_t squares, uint64_t occupancy) noexcept nogil:

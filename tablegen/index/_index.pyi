@@ -7,6 +7,7 @@ from tablegen.index.sectors import Section, Sector
 class Index:
     sections: tuple[Section, ...]
     symmetries: tuple[Symmetry, ...]
+    version: int
     chunk_bits: int
     def __init__(
         self,

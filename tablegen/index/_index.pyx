@@ -16,11 +16,9 @@ to inline.
 from array import array
 from math import comb
 
-from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memset
 
-from tablegen.board._bits cimport SLICE_BITS, SLICE_VALUES, SLICES, bit, count_bits, lowest_bit
-from tablegen.board._board cimport MAX_ON_BOARD, MAX_SQUARES
+from tablegen.board._bits cimport SLICE_BITS
 
 from tablegen.board.symmetry import symmetries_of
 from tablegen.index.sectors import CHUNK_BITS, PACKED, PLAIN, sections_of
@@ -41,7 +39,7 @@ cdef class Index:
         self.full = rules.full
         self.sections = sections_of(rules, version)
         self.symmetries = tuple(map(tuple, symmetries or symmetries_of(rules)))
-        self.chunk_bits = CHUNK_BITS[version]
+        self.version, self.chunk_bits = version, CHUNK_BITS[version]
         if len(self.symmetries) > FRAMES or any(
             [sorted(each) != list(range(self.squares)) for each in self.symmetries]
         ):

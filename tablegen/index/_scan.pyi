@@ -1,4 +1,4 @@
-from array import array
+from collections.abc import Callable
 
 from numpy import int8, int16, int64, uint8, uint64
 from numpy.typing import NDArray
@@ -6,46 +6,29 @@ from numpy.typing import NDArray
 from tablegen.board._board import Board
 from tablegen.board.rules import State
 from tablegen.index._index import Index
+from tablegen.machine.parallel import Workers
+from tablegen.values import Encoding
 
-Bytes = bytes | bytearray | memoryview
+Read = Callable[[slice], bytes | memoryview]
+Masks = NDArray[uint64]
+Listing = tuple[Masks, Masks, NDArray[int8], NDArray[int16]]
 
-def tally(index: Index, section: int, start: int, stop: int, rows: Bytes) -> bytes: ...
+class Block:
+    start: int
+    stop: int
+    def __init__(self, index: Index, section: int, start: int, read: Read) -> None: ...
+
+def tally(index: Index, section: int, read: Read, workers: Workers) -> bytes: ...
 def select(
-    index: Index,
-    section: int,
-    start: int,
-    stop: int,
-    rows: Bytes,
-    wanted: NDArray[uint8],
-    ordinals: NDArray[int64],
-    found: NDArray[uint64],
+    block: Block, wanted: NDArray[uint8], ordinals: NDArray[int64], found: Masks
 ) -> None: ...
 def list_boards(
-    index: Index,
-    section: int,
-    start: int,
-    stop: int,
-    rows: Bytes,
-    wanted: NDArray[uint8],
-    mirrors: bool,
-    goal: int,
-    outcome_of: array[int],
-    plies_of: array[int],
-    movers: NDArray[uint64],
-    others: NDArray[uint64],
-    outcomes: NDArray[int8],
-    plies: NDArray[int16],
-) -> tuple[int, int]: ...
+    block: Block, wanted: NDArray[uint8], mirrors: bool, goal: int, encoding: Encoding, out: Listing
+) -> int: ...
 def mark_start(index: Index, marks: memoryview, state: State) -> None: ...
 def expand_marked(
-    board: Board,
-    index: Index,
-    section: int,
-    start: int,
-    stop: int,
-    marks: memoryview,
-    too_few: list[tuple[int, ...]],
-) -> int: ...
+    board: Board, index: Index, section: int, start: int, stop: int, marks: memoryview
+) -> tuple[int, list[tuple[int, ...]]]: ...
 def take_split(
-    index: Index, section: int, unsplit: Bytes, rows: memoryview, start: int, stop: int
+    index: Index, section: int, unsplit: memoryview, rows: memoryview, start: int, stop: int
 ) -> None: ...

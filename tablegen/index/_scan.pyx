@@ -1,7 +1,6 @@
 """Counts, picks and lists boards by their byte. An entry stands for each image of its occupancy.
 
-`rows` is the bytes of a section's classes from `start` to `stop`. A *split* is a sector's number
-within its section, and so is 0 unless the section holds several.
+A *split* is a sector's number within its section, and so is 0 unless the section holds several.
 """
 
 from array import array
@@ -39,33 +38,50 @@ cdef int distinct_frames(Index index, uint64_t occupancy, int* frames) noexcept 
     return count
 
 
-cdef const Section* checked_rows(
-    Index index, int number, int64_t start, int64_t stop, int64_t size
-) except NULL:
-    cdef const Section* section = index.checked_section(number, start, stop)
-    if size != (stop - start) * section.slots:
-        raise ValueError("the rows do not fit the classes")
-    return section
+cdef class Block:
+    """The rows of a block of classes. `read` gives a slice of their section's bytes."""
+
+    cdef Index index
+    cdef const Section* section
+    cdef const uint8_t[::1] rows
+    cdef readonly int64_t start, stop
+
+    def __init__(self, Index index, int number, int64_t start, read):
+        section = index.sections[number]
+        self.index, self.start = index, start
+        self.stop = min(start + section.classes_per_block, index.classes(section.on_board))
+        self.section = index.checked_section(number, start, self.stop)
+        self.rows = read(slice(start * section.slots, self.stop * section.slots))
+        if len(self.rows) != (self.stop - start) * section.slots:
+            raise ValueError("the rows do not fit the classes")
 
 
 cdef inline int split_at(const Section* section, int slot) noexcept nogil:
     return count_bits(section.colouring_at[slot]) - count_bits(section.colouring_at[0])
 
 
-def tally(Index index, int number, int64_t start, int64_t stop, const uint8_t[::1] rows):
-    """The boards of each split with each of the 256 codes, as 32-bit counts."""
-    cdef const Section* section = checked_rows(index, number, start, stop, rows.shape[0])
-    cdef int splits = len(index.sections[number].sectors), slots = section.slots
+def tally(Index index, int number, read, workers):
+    """For each block of a section, each split and each of the 256 codes, a 32-bit count."""
+    section = index.sections[number]
+    return b"".join(workers.run(
+        lambda start, _: tally_block(Block(index, number, start, read), len(section.sectors)),
+        index.classes(section.on_board), section.classes_per_block,
+    ))
+
+
+cdef bytes tally_block(Block block, int splits):
+    cdef Index index = block.index
+    cdef const Section* section = block.section
     cdef uint32_t[::1] boards = array("I", bytes(4 * 256 * max(splits, <int>LANES)))
     cdef uint32_t* counts = &boards[0]
     cdef int frames[FRAMES]
     cdef const uint8_t* row
     cdef int64_t member, slot, lane
-    cdef int images
+    cdef int images, slots = section.slots
     with nogil:
-        for member in range(start, stop):
+        for member in range(block.start, block.stop):
             images = distinct_frames(index, index.occupancy_of(section.layer, member), frames)
-            row, slot = &rows[(member - start) * slots], 0
+            row, slot = &block.rows[(member - block.start) * slots], 0
             while splits == 1 and slot + LANES <= slots:
                 for lane in range(LANES):
                     counts[256 * lane + row[slot + lane]] += images
@@ -78,25 +94,25 @@ def tally(Index index, int number, int64_t start, int64_t stop, const uint8_t[::
 
 
 def select(
-    Index index, int number, int64_t start, int64_t stop, const uint8_t[::1] rows,
-    const uint8_t[:, ::1] wanted, const int64_t[::1] ordinals, uint64_t[:, ::1] found,
+    Block block, const uint8_t[:, ::1] wanted, const int64_t[::1] ordinals, uint64_t[:, ::1] found
 ):
     """Among the boards with `wanted[split, code]`, find the states at ascending `ordinals`."""
-    cdef const Section* section = checked_rows(index, number, start, stop, rows.shape[0])
+    cdef Index index = block.index
+    cdef const Section* section = block.section
     cdef int frames[FRAMES]
-    cdef int64_t member, first, passed = 0, done = 0
+    cdef const uint8_t* row = &block.rows[0]
+    cdef int64_t member, passed = 0, done = 0
     cdef uint64_t occupancy
     cdef int images, slot, frame
     cdef Masks masks
     with nogil:
-        for member in range(start, stop):
+        for member in range(block.start, block.stop):
             if done == ordinals.shape[0]:
                 break
             occupancy = index.occupancy_of(section.layer, member)
             images = distinct_frames(index, occupancy, frames)
-            first = (member - start) * section.slots
             for slot in range(section.slots):
-                passed += images * wanted[split_at(section, slot), rows[first + slot]]
+                passed += images * wanted[split_at(section, slot), row[slot]]
                 while done < ordinals.shape[0] and ordinals[done] < passed:
                     masks = coloured(occupancy, section.colouring_at[slot])
                     frame = frames[ordinals[done] - (passed - images)]
@@ -104,6 +120,7 @@ def select(
                     found[done, 1] = image_of(index, masks.other, frame)
                     found[done, 2], found[done, 3] = section.hands.mover, section.hands.other
                     done += 1
+            row += section.slots
 
 
 cdef uint64_t tabulate_half(
@@ -131,31 +148,35 @@ cdef bint is_least(Index index, uint64_t occupancy, uint64_t mover) noexcept nog
 
 
 def list_boards(
-    Index index, int number, int64_t start, int64_t stop, const uint8_t[::1] rows,
-    const uint8_t[:, ::1] wanted, bint mirrors, int64_t goal,
-    const int8_t[::1] outcome_of, const int16_t[::1] plies_of,
-    uint64_t[::1] movers, uint64_t[::1] others, int8_t[::1] outcomes, int16_t[::1] plies,
+    Block block, const uint8_t[:, ::1] wanted, bint mirrors, int64_t goal, encoding, out
 ):
     """List the boards with `wanted[split, code]`, or without `mirrors` the least image of each.
 
-    Takes whole classes: as many as give at most `goal` boards, or else the first that has any.
-    The arrays have room for a class beyond that. Returns the next class, and the count of boards.
+    Takes whole classes off the block: as many as give at most `goal` boards, or else the first that
+    has any. The arrays have room for a class beyond that. Returns the count of boards.
     """
-    cdef const Section* section = checked_rows(index, number, start, stop, rows.shape[0])
+    cdef Index index = block.index
+    cdef const Section* section = block.section
+    cdef const uint8_t[::1] rows = block.rows
+    cdef const int8_t[::1] outcome_of = encoding.signs
+    cdef const int16_t[::1] plies_of = encoding.plies
+    cdef uint64_t[::1] movers = out[0], others = out[1]
+    cdef int8_t[::1] outcomes = out[2]
+    cdef int16_t[::1] plies = out[3]
     cdef int slots = section.slots, half = section.layer.on_board // 2
     cdef int symmetries = len(index.symmetries), images, slot, kept, image, code
     cdef uint32_t[::1] colourings = array("I", bytes(4 * slots))
     cdef uint64_t low[HALF_COLOURINGS]
     cdef uint64_t high[HALF_COLOURINGS]
     cdef int frames[FRAMES]
-    cdef int64_t member = start, count = 0
+    cdef int64_t start = block.start, member = start, count = 0
     cdef uint64_t occupancy, occupied, rest, mover
     cdef uint32_t colouring
     cdef bint has_twins
-    if min(len(movers), len(others), len(outcomes), len(plies)) < goal + symmetries * slots:
+    if min(map(len, out)) < goal + symmetries * slots:
         raise ValueError("the arrays are too short")
     with nogil:
-        while member < stop:
+        while member < block.stop:
             occupancy = index.occupancy_of(section.layer, member)
             images, kept = distinct_frames(index, occupancy, frames), 0
             has_twins = not mirrors and images < symmetries
@@ -184,7 +205,8 @@ def list_boards(
             member += 1
             if count >= goal:
                 break
-    return member, count
+    block.start, block.rows = member, rows[(member - start) * slots:]
+    return count
 
 
 cdef bint mark(Index index, uint8_t[::1] marks, Masks men, Hands hands, int turns) noexcept nogil:
@@ -200,13 +222,13 @@ def mark_start(Index index, uint8_t[::1] marks, state):
 
 
 def expand_marked(
-    Board board, Index index, int number, int64_t start, int64_t stop, uint8_t[::1] marks,
-    list too_few,
+    Board board, Index index, int number, int64_t start, int64_t stop, uint8_t[::1] marks
 ):
-    """Mark the children of each position that is newly marked, and return how many those were.
+    """Mark the children of each position that is newly marked. `marks` has a byte for each entry.
 
-    `marks` has a byte for each entry. A child with no entry goes in `too_few`, with its turns.
+    Returns how many those positions were, and each child that has no entry, with its turns.
     """
+    cdef list too_few = []
     cdef const Section* section = index.checked_section(number, start, stop)
     cdef Move moves[MAX_MOVES]
     cdef Masks men, image
@@ -240,7 +262,7 @@ def expand_marked(
                     if not mark(index, marks, men, hands, turns):
                         with gil:
                             too_few.append((men.mover, men.other, hands.mover, hands.other, turns))
-    return positions
+    return positions, too_few
 
 
 def take_split(

@@ -1,9 +1,9 @@
 """Runs a kernel over blocks of a range. The kernels release the GIL, so threads are enough."""
 
 import os
-from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from itertools import takewhile
 from typing import Self, TypeVar
 
 from tablegen.machine.cgroups import cpu_quotas
@@ -36,16 +36,16 @@ class Workers:
 
     def run(self, work: Callable[[int, int], T], total: int, block: int, first: int = 0) -> list[T]:
         """`work(start, stop)` for each block of `range(first, total)`, giving results in order."""
-        starts = deque(range(first, total, block))
+        starts = range(first, total, block)
+        waiting = iter(starts)  # the GIL gives each to one thread only
         results: dict[int, T] = {}
         errors: list[BaseException] = []
 
         def take_blocks() -> None:
             try:
-                while (start := _next_of(starts)) is not None:
+                for start in takewhile(lambda _: not errors, waiting):
                     results[start] = work(start, min(start + block, total))
             except BaseException as error:  # Ctrl-C too
-                starts.clear()
                 errors.append(error)
 
         helpers = []
@@ -59,7 +59,7 @@ class Workers:
         wait(helpers)
         if errors:
             raise errors[0]
-        return [results[start] for start in sorted(results)]
+        return [results[start] for start in starts]
 
     def map(self, work: Callable[[int, int], T], total: int, block: int) -> Iterator[T]:
         """Like `run`, but a round at a time, for a caller that may stop early or show progress."""
@@ -85,10 +85,3 @@ class Workers:
         jobs, self._jobs = self._jobs, []
         for job in jobs:
             job.result()
-
-
-def _next_of(starts: deque[int]) -> int | None:
-    try:
-        return starts.popleft()
-    except IndexError:
-        return None

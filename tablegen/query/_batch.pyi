@@ -3,10 +3,13 @@ from numpy.typing import NDArray
 
 from tablegen.board._board import Board, StateArrays
 
+Masks = NDArray[uint64]
+Counts = NDArray[uint8]
+
 MOST_MOVES: int
 NOWHERE: int
 
-def count_pieces(masks: NDArray[uint64], counts: NDArray[uint8]) -> None: ...
+def count_pieces(masks: Masks, counts: Counts) -> None: ...
 def first_invalid(board: Board, arrays: StateArrays) -> int | None: ...
 def judge(board: Board, arrays: StateArrays, results: NDArray[int8]) -> None: ...
 def list_moves(
@@ -29,10 +32,4 @@ def spread(
     all_outcomes: NDArray[int8],
     all_plies: NDArray[int16],
 ) -> None: ...
-def reflect(
-    images: NDArray[uint64],
-    movers: NDArray[uint64],
-    others: NDArray[uint64],
-    symmetries: NDArray[uint8],
-    ties: NDArray[uint8],
-) -> None: ...
+def reflect(images: Masks, movers: Masks, others: Masks, frames: Counts, ties: Counts) -> None: ...

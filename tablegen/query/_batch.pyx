@@ -104,20 +104,20 @@ def spread(
 
 def reflect(
     const uint64_t[:, :, ::1] images, uint64_t[::1] movers, uint64_t[::1] others,
-    uint8_t[::1] symmetries, uint8_t[::1] ties,
+    uint8_t[::1] frames, uint8_t[::1] ties,
 ):
     """Turn each position into its least image, by occupancy and then by the mover's mask.
 
     `images` is by symmetry, slice and the slice's squares. Also fill in the first symmetry that
     gives the least image, and how many do.
     """
-    cdef int64_t row, rows = common_length((movers, others, symmetries, ties))
+    cdef int64_t row, rows = common_length((movers, others, frames, ties))
     cdef uint64_t mover, occupancy, least_mover, least_occupancy
     cdef int symmetry, part
     with nogil:
         for row in range(rows):
             least_mover, least_occupancy = movers[row], movers[row] | others[row]
-            symmetries[row], ties[row] = 0, 1
+            frames[row], ties[row] = 0, 1
             for symmetry in range(1, images.shape[0]):
                 mover = occupancy = 0
                 for part in range(SLICES):
@@ -129,5 +129,5 @@ def reflect(
                     occupancy == least_occupancy and mover < least_mover
                 ):
                     least_mover, least_occupancy = mover, occupancy
-                    symmetries[row], ties[row] = symmetry, 1
+                    frames[row], ties[row] = symmetry, 1
             movers[row], others[row] = least_mover, least_occupancy ^ least_mover

@@ -8,8 +8,10 @@ from tablegen.index._index cimport NO_SECTION, Index, entry_at, locate, section_
 cdef extern from * nogil:
     """
     #define published(address) __atomic_load_n(address, __ATOMIC_ACQUIRE)
+    #define publish(address, value) __atomic_store_n(address, value, __ATOMIC_RELEASE)
     """
     int64_t published(const int64_t* address)
+    void publish(int64_t* address, int64_t value)
 
 cdef struct Held:
     int64_t number

@@ -6,6 +6,8 @@ from tablegen.index._index import Index
 from tablegen.storage.reader import TableFile
 from tablegen.values import Encoding
 
+Entries = NDArray[int64]
+
 class Prober:
     board: Board
     index: Index
@@ -14,11 +16,7 @@ class Prober:
     def private(self) -> Prober: ...
     def covers(self, mover: int, other: int, mover_hand: int, other_hand: int) -> bool: ...
     def code(self, mover: int, other: int, mover_hand: int, other_hand: int) -> int | None: ...
-    def locate(self, arrays: StateArrays, entries: NDArray[int64]) -> None: ...
+    def locate(self, arrays: StateArrays, entries: Entries) -> None: ...
     def read(
-        self,
-        entries: NDArray[int64],
-        encoding: Encoding,
-        outcomes: NDArray[int8],
-        plies: NDArray[int16],
+        self, entries: Entries, encoding: Encoding, outcomes: NDArray[int8], plies: NDArray[int16]
     ) -> None: ...

@@ -1,9 +1,9 @@
 """From a position to its byte in the table."""
 
-from libc.stdint cimport int8_t, int16_t, int64_t, uint8_t, uint64_t
+from libc.stdint cimport int8_t, int16_t, uint64_t
 
 from tablegen._values cimport BOTH_HOLD, LAST_DISTANCE, MOVER_HOLDS, NO_OUTCOME, WIN_SCORE
-from tablegen.board._board cimport Board, States, fault_in, hands_at, masks_at, states_in
+from tablegen.board._board cimport States, fault_in, hands_at, masks_at, states_in
 from tablegen.index._index cimport Location, least_tagged_image, locate_by, prefetch_class
 
 from tablegen import values
@@ -12,12 +12,6 @@ assert (LOSS_NOW, LAST_DISTANCE, BOTH_HOLD, MOVER_HOLDS, WIN_SCORE, NO_OUTCOME) 
     values.LOSS_NOW_CODE, values.LAST_DISTANCE_CODE, values.BOTH_HOLD_CODE,
     values.MOVER_HOLDS_CODE, values.WIN_SCORE, values.NO_OUTCOME,
 )
-
-cdef extern from *:
-    """
-    #define publish(address, value) __atomic_store_n(address, value, __ATOMIC_RELEASE)
-    """
-    void publish(int64_t* address, int64_t value)
 
 cdef enum:
     BATCH = 2048

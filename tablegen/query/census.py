@@ -5,8 +5,7 @@ reach it. Boards on which the mover already holds a shape, or has too few men, a
 """
 
 from collections.abc import Callable, Iterator
-from functools import cached_property
-from itertools import compress
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -29,28 +28,9 @@ class CensusRow(NamedTuple):
     boards: int
 
 
-class Block(NamedTuple):
-    """Some classes of a section."""
-
-    section: int
-    start: int
-    stop: int
-
-
-def blocks_of(file: TableFile, section: int) -> list[Block]:
-    counts = file.index.sections[section]
-    classes, size = file.index.classes(counts.on_board), counts.classes_per_block
-    return [Block(section, start, min(start + size, classes)) for start in range(0, classes, size)]
-
-
 def count_boards(file: TableFile, section: int, workers: Workers) -> bytes:
     """The tallies of the section's blocks, from its values."""
-    blocks = blocks_of(file, section)
-    return b"".join(
-        workers.run(
-            lambda n, _: _scan.tally(file.index, *blocks[n], file.rows(*blocks[n])), len(blocks), 1
-        )
-    )
+    return _scan.tally(file.index, section, partial(file.read, section), workers)
 
 
 class Census:
@@ -70,17 +50,13 @@ class Census:
 
     @cached_property
     def rows(self) -> list[CensusRow]:
-        return [row for number in self._tallies for row in self._list_rows(number)]
-
-    def _list_rows(self, number: int) -> list[CensusRow]:
-        section, values = self._file.index.sections[number], self._encoding.values
-        boards = self._tallies[number].sum(axis=0, dtype=np.int64)[:, : LAST_DISTANCE_CODE + 1]
-        return [
-            CensusRow(sector, values[code], count)
-            for sector, counts in zip(section.sectors, boards.tolist(), strict=True)
-            for code, count in enumerate(counts)
-            if count
-        ]
+        sections, values = self._file.index.sections, self._encoding.values
+        rows = []
+        for number, tallies in self._tallies.items():
+            boards = tallies.sum(axis=0, dtype=np.int64)[:, : LAST_DISTANCE_CODE + 1]
+            for sector, counts in zip(sections[number].sectors, boards.tolist(), strict=True):
+                rows += [CensusRow(sector, values[code], n) for code, n in enumerate(counts) if n]
+        return rows
 
     def select(self, wanted_in: Callable[[Section], NDArray[np.bool_]]) -> list["Selection"]:
         """The sections with any wanted board. `wanted_in` gives flags by sector and code."""
@@ -107,29 +83,29 @@ class Selection:
     def boards_at(self, ordinals: NDArray[np.int64]) -> NDArray[np.uint64]:
         """A row with each one's state. The `ordinals` ascend."""
         bounds = np.cumsum([0, *self.block_sizes.tolist()])
-        cuts, blocks = np.searchsorted(ordinals, bounds), blocks_of(self._file, self._number)
+        cuts = np.searchsorted(ordinals, bounds)
         found = np.zeros((len(ordinals), 4), np.uint64)
         for number in np.flatnonzero(np.diff(cuts)).tolist():
-            block, part = blocks[number], slice(cuts[number], cuts[number + 1])
-            rows, within = self._file.rows(*block), ordinals[part] - bounds[number]
-            _scan.select(self._file.index, *block, rows, self._wanted, within, found[part])
+            part = slice(cuts[number], cuts[number + 1])
+            within = ordinals[part] - bounds[number]
+            _scan.select(self._block(number), self._wanted, within, found[part])
         return found
 
     def scan(self, encoding: Encoding, mirrors: bool, most: int) -> Iterator[Listing]:
         """Every board, at `most` so many at a time."""
-        index, slots = self._file.index, self.section.slots
         goal = min(most, self.size)
-        room = goal + len(index.symmetries) * slots
-        for number, start, stop in compress(blocks_of(self._file, self._number), self.block_sizes):
-            rows = memoryview(self._file.rows(number, start, stop))
-            while start < stop:
+        room = goal + len(self._file.index.symmetries) * self.section.slots
+        for block in map(self._block, np.flatnonzero(self.block_sizes).tolist()):
+            while block.start < block.stop:
                 movers, others = np.empty(room, np.uint64), np.empty(room, np.uint64)
                 outcomes, plies = np.empty(room, np.int8), np.empty(room, np.int16)
-                rest = rows[len(rows) - (stop - start) * slots :]
-                start, count = _scan.list_boards(
-                    *(index, number, start, stop, rest, self._wanted, mirrors, goal),
-                    *(encoding.signs, encoding.plies, movers, others, outcomes, plies),
-                )
+                listing = movers, others, outcomes, plies
+                count = _scan.list_boards(block, self._wanted, mirrors, goal, encoding, listing)
                 for first in range(0, count, most):
                     part = slice(first, min(first + most, count))
                     yield movers[part], others[part], outcomes[part], plies[part]
+
+    def _block(self, number: int) -> _scan.Block:
+        start = number * self.section.classes_per_block
+        read = partial(self._file.read, self._number)
+        return _scan.Block(self._file.index, self._number, start, read)

@@ -25,9 +25,8 @@ class Table:
         self.file = TableFile(path, rules, advice)
         self.index = self.file.index
         self.is_whole = self.file.coverage == all_sectors(rules)
-        self.prober = Prober(
-            self.file, board_of(rules), CACHED_CHUNKS if self.file.is_packed else None
-        )
+        most_chunks = CACHED_CHUNKS if self.file.is_packed else None
+        self.prober = Prober(self.file, board_of(rules), most_chunks)
         self.encoding = encoding_for(rules.can_uncover)
 
     @cached_property

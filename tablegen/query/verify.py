@@ -53,10 +53,8 @@ def find_wrong_entry(table: Table, threads: int | None, report: Reporter) -> Sta
     with Workers(threads) as workers:
         for number in table.file.sections:
             section = table.index.sections[number]
-            classes, block = (
-                table.index.classes(section.on_board),
-                BLOCK_ENTRIES // section.slots + 1,
-            )
+            classes = table.index.classes(section.on_board)
+            block = BLOCK_ENTRIES // section.slots + 1
             results = workers.map(partial(verifier.first_wrong, number), classes, block)
             for done_blocks, wrong in enumerate(results):
                 if wrong:

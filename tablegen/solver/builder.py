@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from tablegen.board.rules import Rules
 from tablegen.errors import BuildError, MissingTableError
@@ -25,6 +25,7 @@ from tablegen.storage.writer import refuse_other_file
 if TYPE_CHECKING:
     from tablegen.storage.packed_store import PackedStore
 
+Store: TypeAlias = "PlainStore | PackedStore"
 MOST_CHUNKS_CHECKED = 1 << 15  # of a table that is there already; `verify` checks them all
 
 
@@ -46,9 +47,7 @@ def build(
     """
 
     def will_do(table: TableFile | None) -> bool:
-        if table is None:
-            return False
-        return coverage <= table.coverage and (table.is_packed or not compress)
+        return bool(table and coverage <= table.coverage and (table.is_packed or not compress))
 
     refuse_other_file(path)
     if not force and will_do(_earlier_table(path, rules, advice)):
@@ -114,9 +113,7 @@ def _write(
         store.publish(coverage)
 
 
-def _store(
-    path: Path, rules: Rules, compress: bool, workers: Workers, report: Reporter
-) -> "PlainStore | PackedStore":
+def _store(path: Path, rules: Rules, compress: bool, workers: Workers, report: Reporter) -> Store:
     if not compress:
         return PlainStore(path, rules, workers)
     from tablegen.storage.packed_store import PackedStore  # format 1 need not wait for zstd
@@ -134,12 +131,11 @@ def _earlier_table(path: Path, rules: Rules, advice: Advice) -> TableFile | None
     return table
 
 
-def _take_over(earlier: TableFile, store: "PlainStore | PackedStore", report: Reporter) -> None:
+def _take_over(earlier: TableFile, store: Store, report: Reporter) -> None:
     """Copy what an earlier table has solved, if its entries are numbered in the same way."""
     old, new = earlier.index, store.index
     if (old.sections, old.symmetries) == (new.sections, new.symmetries):
         for number in earlier.sections:
             report(Progress("copying", number / len(earlier.sections)))
             if number not in store:
-                classes = old.classes(old.sections[number].on_board)
-                store.add(number, memoryview(earlier.rows(number, 0, classes)))
+                store.add(number, memoryview(earlier.read(number, slice(None))))

@@ -4,12 +4,14 @@ import hashlib
 import json
 from typing import NamedTuple, Self
 
-from xxhash import xxh3_64_digest
+import xxhash
 
-from tablegen.board.rules import Rules, UnknownRule
+from tablegen.board.rules import Rules, TooNew
 from tablegen.board.symmetry import Symmetry
+from tablegen.index._index import Index
 from tablegen.index.sectors import CHUNK_BITS, Coverage, all_sectors, movement_sectors
 
+checksum = xxhash.xxh3_64_digest
 CHECKSUM_SIZE = 8
 
 HEADER_KEY = b"header"
@@ -19,6 +21,7 @@ CHECKSUMS_KEY = b"checksums"
 PLAN_KEY = b"plan"
 
 Bytes = bytes | memoryview
+Records = dict[bytes, bytes]
 
 
 def chunk_key(number: int) -> bytes:
@@ -30,10 +33,6 @@ def plain_size_bound(entries: int, index_size: int) -> int:
     return entries + entries // 6 + index_size + (1 << 20)
 
 
-def checksum(content: Bytes) -> bytes:
-    return xxh3_64_digest(content)
-
-
 def checksum_at(checksums: Bytes, number: int) -> Bytes:
     return checksums[number * CHECKSUM_SIZE : (number + 1) * CHECKSUM_SIZE]
 
@@ -41,6 +40,27 @@ def checksum_at(checksums: Bytes, number: int) -> Bytes:
 def content_digest(checksums: Bytes) -> str:
     """Identifies the values alone, whichever build or machine produced them."""
     return hashlib.sha256(checksums).hexdigest()
+
+
+def description(rules: Rules, index: Index, coverage: Coverage, checksums: bytes) -> Records:
+    """The records that make a file of values into a table."""
+    bitmap, has_drops = index.bitmap(), any(sector.is_placing for sector in coverage)
+    fields = {
+        "format": index.version,
+        "rules": rules.to_json(),
+        "symmetries": index.symmetries,
+        "phases": ["movement", "placement"] if has_drops else ["movement"],
+        "entries": index.entries(coverage),
+        "index_checksum": checksum(bitmap).hex(),
+        "digest": content_digest(checksums),
+    }
+    header = json.dumps(fields).encode()
+    return {
+        INDEX_KEY: bitmap,
+        CHECKSUMS_KEY: checksums,
+        HEADER_KEY: header,
+        HEADER_CHECKSUM_KEY: checksum(header),
+    }
 
 
 class Header(NamedTuple):
@@ -52,28 +72,12 @@ class Header(NamedTuple):
     index_checksum: str
     digest: str
 
-    def to_bytes(self) -> bytes:
-        has_drops = any(sector.is_placing for sector in self.coverage)
-        fields = {
-            "format": self.format,
-            "rules": self.rules.to_json(),
-            "symmetries": self.symmetries,
-            "phases": ["movement", "placement"] if has_drops else ["movement"],
-            "entries": self.entries,
-            "index_checksum": self.index_checksum,
-            "digest": self.digest,
-        }
-        return json.dumps(fields).encode()
-
     @classmethod
     def from_bytes(cls, stored: bytes) -> Self:
         fields = json.loads(stored)
         if fields["format"] not in CHUNK_BITS:
             raise TooNew(f"is in format {fields['format']}")
-        try:
-            rules = Rules.from_json(fields["rules"])
-        except UnknownRule as name:
-            raise TooNew(f"has the rule {name.args[0]!r}") from None
+        rules = Rules.from_json(fields["rules"])
         return cls(
             fields["format"],
             rules,
@@ -83,7 +87,3 @@ class Header(NamedTuple):
             fields["index_checksum"],
             fields["digest"],
         )
-
-
-class TooNew(Exception):
-    """The header is whole, but from a later release. The message follows "the table"."""

@@ -13,19 +13,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from tablegen.storage.lmdb_pages import (
-    BRANCH_PAGE,
-    DATA_VERSION,
-    MAGIC,
-    MAX_DEPTH,
-    NODE,
-    PAGE_HEADER,
-    PAGE_NUMBER,
-    VALUE_ON_OWN_PAGES,
-    BrokenFile,
-    LmdbFile,
-    Node,
-)
+from tablegen.storage import lmdb_pages as layout
+from tablegen.storage.lmdb_pages import NODE, PAGE_HEADER, PAGE_NUMBER, BrokenFile, LmdbFile, Node
 
 # What never changes in a meta page: its flags, magic, version, fixed address, page size, and the
 # flags of the two trees, with a spare field between them.
@@ -52,7 +41,8 @@ def audit(path: Path) -> None:
     file = LmdbFile(path)
     state = _latest_state(file)
     records = _Tree(file, state.root, state.depth, bytes)
-    free = _Tree(file, state.free_root, state.free_depth, _reversed)
+    # The keys of the free lists are little-endian numbers.
+    free = _Tree(file, state.free_root, state.free_depth, lambda key: key[::-1])
     pages = [range(2), *records.pages, *free.pages]
     for node in free.leaves:
         listed = file.value(node)
@@ -70,7 +60,7 @@ def audit(path: Path) -> None:
 def _latest_state(file: LmdbFile) -> _State:
     """Transactions write the two meta pages by turns."""
     offsets = 0, file.page_size
-    settings = _META_PAGE, MAGIC, DATA_VERSION, 0, file.page_size, _FREE_TREE_FLAGS, 0, 0
+    settings = _META_PAGE, *layout.SIGNATURE, 0, file.page_size, _FREE_TREE_FLAGS, 0, 0
     _require(all(file.unpack(_SETTINGS, offset) == settings for offset in offsets), "meta pages")
     even, odd = (_State(*file.unpack(_STATE, offset)) for offset in offsets)
     is_in_turn = even.transaction % 2 == 0 and abs(even.transaction - odd.transaction) == 1
@@ -89,7 +79,7 @@ class _Tree:
         self._file = file
         self._seen: set[int] = set()
         self._keys: list[tuple[bytes, bool]] = []  # a branch's key comes before a leaf's equal one
-        _require(depth <= MAX_DEPTH and (depth == 0) == (root == _NO_PAGE), "meta pages")
+        _require(depth <= layout.MAX_DEPTH and (depth == 0) == (root == _NO_PAGE), "meta pages")
         if depth:
             self._walk(root, depth)
         keys = [(order(key), is_in_leaf) for key, is_in_leaf in self._keys]
@@ -97,7 +87,7 @@ class _Tree:
 
     def _walk(self, number: int, depth: int) -> None:
         flags, nodes = self._file.page(number)
-        is_branch = flags == BRANCH_PAGE
+        is_branch = flags == layout.BRANCH_PAGE
         _require(is_branch == (depth > 1) and number not in self._seen, "branches")
         self._seen.add(number)
         self.pages.append(range(number, number + 1))
@@ -122,7 +112,7 @@ class _Tree:
         _require(offset == start + self._file.page_size, "nodes")
 
     def _add_leaf(self, node: Node) -> None:
-        _require(node.flags in (0, VALUE_ON_OWN_PAGES), "nodes")
+        _require(node.flags in (0, layout.VALUE_ON_OWN_PAGES), "nodes")
         self.leaves.append(node)
         if node.flags:
             page_size = self._file.page_size
@@ -131,11 +121,6 @@ class _Tree:
             has_room = PAGE_HEADER.size + node.size <= length * page_size
             _require((number, flags) == (first, _RUN_PAGE) and has_room, "large values")
             self.pages.append(range(first, first + length))
-
-
-def _reversed(key: bytes) -> bytes:
-    """The keys of the free lists are little-endian numbers."""
-    return key[::-1]
 
 
 def _require(is_sound: bool, what: str) -> None:

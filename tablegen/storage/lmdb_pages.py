@@ -12,8 +12,7 @@ from bisect import bisect_right
 from pathlib import Path
 from typing import NamedTuple
 
-MAGIC = 0xBEEFC0DE
-DATA_VERSION = 1
+SIGNATURE = 0xBEEFC0DE, 1  # the magic number, and the version of LMDB's format
 # After the page header: magic, version, page size, the main tree's root, last page, transaction.
 _META = struct.Struct("=16x II 16x I 44x 40x Q QQ")
 PAGE_HEADER = struct.Struct("=Q 2x H H 2x")  # number, flags, end of the node offsets
@@ -45,7 +44,7 @@ def looks_like_lmdb(path: Path) -> bool:
     """Whether it begins as one does, even if one of its two meta pages is damaged."""
     with path.open("rb") as file:
         start = file.read(2 * _PAGE_SIZES[-1])
-    magic = struct.pack("=I", MAGIC)
+    magic = struct.pack("=I", SIGNATURE[0])
     return any(start.startswith(magic, page + PAGE_HEADER.size) for page in (0, *_PAGE_SIZES))
 
 
@@ -57,7 +56,7 @@ class LmdbFile:
             except ValueError:
                 raise BrokenFile("it is empty") from None
         self.size = len(self._bytes)
-        if self.size < _META.size or self.unpack(_META, 0)[:2] != (MAGIC, DATA_VERSION):
+        if self.size < _META.size or self.unpack(_META, 0)[:2] != SIGNATURE:
             raise BrokenFile("it is not an LMDB file")
         self.page_size = self.unpack(_META, 0)[2]
         metas = [self.unpack(_META, offset) for offset in (0, self.page_size)]

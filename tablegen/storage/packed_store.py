@@ -14,19 +14,12 @@ from tablegen.index._index import Index
 from tablegen.index.sectors import PACKED, Coverage, Sector, all_sectors
 from tablegen.machine.parallel import Workers
 from tablegen.progress import Progress, Reporter
-from tablegen.storage.header import PLAN_KEY, Bytes, checksum
+from tablegen.storage.header import PLAN_KEY, Bytes, Records, checksum, description
 from tablegen.storage.lmdb_audit import audit
 from tablegen.storage.lmdb_pages import BrokenFile, LmdbFile
 from tablegen.storage.locking import unfinished_path
-from tablegen.storage.packing import (
-    BUNDLE_SIZE,
-    CHUNK_SIZE,
-    PackedSection,
-    Records,
-    checksums_key,
-    pack_section,
-)
-from tablegen.storage.writer import commit, description, publish, writing
+from tablegen.storage.packing import CHUNK_SIZE, PackedSection, checksums_key, pack_section
+from tablegen.storage.writer import commit, publish, writing
 
 GROUPS_READ_AT_ONCE = 4
 SLACK = 1 << 26  # bytes of room in the file beyond what its records can need
@@ -80,7 +73,7 @@ class PackedStore(ExitStack):
         """Add the header and, if every record reads back as written, give the file its name."""
         covered = self.index.numbers_of(coverage)
         checksums = b"".join(checksum(self._packed[number].checksums) for number in covered)
-        self._queue(description(PACKED, self._rules, self.index, coverage, checksums))
+        self._queue(description(self._rules, self.index, coverage, checksums))
         self._commit()
         self._workers.catch_up()
         self._file = None
@@ -130,13 +123,7 @@ class PackedStore(ExitStack):
         path.unlink(missing_ok=True)
 
     def _keep_if_whole(self, number: int) -> None:
-        entries = len(self.index.span(number))
-        packed = PackedSection(self._get, number, entries)
-        packed.tallies()
-        self._workers.run(
-            lambda start, stop: all(map(packed.chunk, range(start, stop))),
-            -(-entries // CHUNK_SIZE),
-            BUNDLE_SIZE // CHUNK_SIZE,
-        )
+        packed = PackedSection(self._get, number, len(self.index.span(number)))
+        packed.check(self._workers)
         self._packed[number] = packed
         self._expected.append({key: checksum(self._get(key)) for key in packed.record_keys()})

@@ -5,25 +5,13 @@ import threading
 from collections.abc import Callable
 from itertools import accumulate
 
-from zstandard import (
-    CONTENTSIZE_UNKNOWN,
-    ZstdCompressionParameters,
-    ZstdCompressor,
-    ZstdDecompressor,
-    ZstdError,
-    get_frame_parameters,
-)
+import zstandard as zstd
 
 from tablegen.index._index import Index
 from tablegen.index._scan import tally
 from tablegen.index.sectors import CHUNK_BITS, PACKED
 from tablegen.machine.parallel import Workers
-from tablegen.storage.header import (
-    CHECKSUM_SIZE,
-    Bytes,
-    checksum,
-    checksum_at,
-)
+from tablegen.storage.header import CHECKSUM_SIZE, Bytes, Records, checksum, checksum_at
 from tablegen.storage.lmdb_pages import BrokenFile
 
 CHUNK_SIZE = 1 << CHUNK_BITS[PACKED]
@@ -33,11 +21,9 @@ BUNDLE_SIZE = CHUNK_SIZE * CHUNKS_PER_BUNDLE
 _BOUNDS = struct.Struct(f"<{CHUNKS_PER_BUNDLE + 1}I")
 # Short matches cost more than they save, and a small hash table stays in the cache. With no size
 # in a frame, a damaged one cannot ask for memory.
-_SETTINGS = ZstdCompressionParameters.from_level(
+_SETTINGS = zstd.ZstdCompressionParameters.from_level(
     1, source_size=CHUNK_SIZE, min_match=7, hash_log=11, write_content_size=False
 )
-
-Records = dict[bytes, bytes]
 
 
 def checksums_key(section: int) -> bytes:
@@ -53,16 +39,8 @@ def bundle_key(section: int, bundle: int) -> bytes:
 
 
 def pack_section(index: Index, section: int, values: memoryview, workers: Workers) -> Records:
-    slots, block = index.sections[section].slots, index.sections[section].classes_per_block
     bundles = workers.run(lambda start, stop: _pack(values[start:stop]), len(values), BUNDLE_SIZE)
-    tallies = workers.run(
-        lambda start, stop: tally(
-            index, section, start, stop, values[start * slots : stop * slots]
-        ),
-        len(values) // slots,
-        block,
-    )
-    census = ZstdCompressor().compress(b"".join(tallies))
+    census = zstd.ZstdCompressor().compress(tally(index, section, values.__getitem__, workers))
     return {
         **{bundle_key(section, number): bundle for number, (bundle, _) in enumerate(bundles)},
         checksums_key(section): b"".join(checksums for _, checksums in bundles),
@@ -72,7 +50,7 @@ def pack_section(index: Index, section: int, values: memoryview, workers: Worker
 
 def _pack(values: memoryview) -> tuple[bytes, bytes]:
     chunks = [values[start : start + CHUNK_SIZE] for start in range(0, len(values), CHUNK_SIZE)]
-    frames = list(map(ZstdCompressor(compression_params=_SETTINGS).compress, chunks))
+    frames = list(map(zstd.ZstdCompressor(compression_params=_SETTINGS).compress, chunks))
     sizes = [*map(len, frames), *[0] * (CHUNKS_PER_BUNDLE - len(frames))]
     bounds = _BOUNDS.pack(*accumulate(sizes, initial=_BOUNDS.size))
     return b"".join([bounds, *frames]), b"".join(map(checksum, chunks))
@@ -80,7 +58,7 @@ def _pack(values: memoryview) -> tuple[bytes, bytes]:
 
 class _Unpacker(threading.local):
     def __init__(self) -> None:
-        self.zstd = ZstdDecompressor()
+        self.decompress = zstd.ZstdDecompressor().decompress
 
 
 _unpacker = _Unpacker()
@@ -97,6 +75,11 @@ class PackedSection:
         if len(self.checksums) != -(-entries // CHUNK_SIZE) * CHECKSUM_SIZE:
             raise BrokenFile(f"the checksums of sector {number} have changed")
 
+    def check(self, workers: Workers) -> None:
+        self.tallies()
+        chunks = len(self.checksums) // CHECKSUM_SIZE
+        workers.run(lambda *ends: all(map(self.chunk, range(*ends))), chunks, CHUNKS_PER_BUNDLE)
+
     def record_keys(self) -> list[bytes]:
         bundles = range(-(-self._entries // BUNDLE_SIZE))
         keys = [bundle_key(self._number, bundle) for bundle in bundles]
@@ -108,10 +91,10 @@ class PackedSection:
         try:
             start, stop = _BOUNDS.unpack_from(bundle)[within : within + 2]
             frame = bundle[start:stop]
-            if get_frame_parameters(frame).content_size != CONTENTSIZE_UNKNOWN:
-                raise ZstdError
-            chunk = _unpacker.zstd.decompress(frame, max_output_size=CHUNK_SIZE)
-        except (ZstdError, struct.error):
+            if zstd.get_frame_parameters(frame).content_size != zstd.CONTENTSIZE_UNKNOWN:
+                raise zstd.ZstdError
+            chunk = _unpacker.decompress(frame, max_output_size=CHUNK_SIZE)
+        except (zstd.ZstdError, struct.error):
             chunk = b""
         size = min(CHUNK_SIZE, self._entries - number * CHUNK_SIZE)
         if len(chunk) != size or checksum(chunk) != checksum_at(self.checksums, number):
@@ -119,9 +102,9 @@ class PackedSection:
         return chunk
 
     def tallies(self) -> bytes:
-        """What `tally` gave for each block of classes, one after another."""
+        """What `tally` gave for the section."""
         record = bytes(self._get(census_key(self._number)))
         expected, census = record[:CHECKSUM_SIZE], record[CHECKSUM_SIZE:]
         if checksum(census_key(self._number) + census) != expected:
             raise BrokenFile(f"the census of sector {self._number} fails its checksum")
-        return _unpacker.zstd.decompress(census)
+        return _unpacker.decompress(census)

@@ -9,9 +9,9 @@ from tablegen.board.rules import Rules
 from tablegen.index._index import Index
 from tablegen.index.sectors import CHUNK_BITS, PLAIN, Coverage, Sector, all_sectors
 from tablegen.machine.parallel import Workers
-from tablegen.storage.header import Bytes, checksum, chunk_key, plain_size_bound
+from tablegen.storage.header import Bytes, checksum, chunk_key, description, plain_size_bound
 from tablegen.storage.locking import partial_path
-from tablegen.storage.writer import commit, description, publish, writing
+from tablegen.storage.writer import commit, publish, writing
 
 CHUNK_SIZE = 1 << CHUNK_BITS[PLAIN]
 # LMDB keeps a transaction's pages in memory until it commits.
@@ -55,7 +55,7 @@ class PlainStore(ExitStack):
         self._workers.catch_up()
         self._write([self._left_over] if self._left_over else [])
         checksums = b"".join(self._checksums)
-        commit(self._environment, description(PLAIN, self._rules, self.index, coverage, checksums))
+        commit(self._environment, description(self._rules, self.index, coverage, checksums))
         self._environment.sync(True)
         publish(partial_path(self._path), self._path)
 

@@ -6,13 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from tablegen.board.rules import Rules
-from tablegen.errors import (
-    DamagedTableError,
-    IncompatibleTableError,
-    MissingTableError,
-    TableError,
-)
+from tablegen.board.rules import Rules, TooNew
+from tablegen.errors import DamagedTableError, IncompatibleTableError, MissingTableError, TableError
 from tablegen.index._index import Index
 from tablegen.index.sectors import PACKED
 from tablegen.storage import header
@@ -67,10 +62,9 @@ class TableFile:
                 raise BrokenFile(f"chunk {number} fails its checksum")
             return chunk
 
-    def rows(self, section: int, start: int, stop: int) -> bytes:
-        """The bytes of these classes of a section."""
-        slots, size = self.index.sections[section].slots, self._chunk_size
-        wanted = self._spans[section][start * slots : stop * slots]
+    def read(self, section: int, part: slice) -> bytes:
+        """Some of the bytes of a section."""
+        wanted, size = self._spans[section][part], self._chunk_size
         return b"".join(
             memoryview(self.chunk(first // size))[
                 max(wanted.start - first, 0) : wanted.stop - first
@@ -109,7 +103,7 @@ class TableFile:
             raise BrokenFile("its header fails its checksum")
         try:
             found = Header.from_bytes(stored)
-        except header.TooNew as novelty:
+        except TooNew as novelty:
             raise IncompatibleTableError(
                 f"{self.path} {novelty}, from a newer release; upgrade, or {self._advice.rebuild}"
             ) from None

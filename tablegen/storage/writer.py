@@ -8,12 +8,8 @@ from pathlib import Path
 
 import lmdb
 
-from tablegen.board.rules import Rules
 from tablegen.errors import BuildError, InputError
-from tablegen.index._index import Index
-from tablegen.index.sectors import Coverage
-from tablegen.storage import header
-from tablegen.storage.header import Bytes, Header, checksum
+from tablegen.storage.header import HEADER_CHECKSUM_KEY, PLAN_KEY, Bytes, chunk_key
 from tablegen.storage.lmdb_pages import BrokenFile, LmdbFile, looks_like_lmdb
 
 
@@ -30,7 +26,7 @@ def refuse_other_file(path: Path) -> None:
 def _is_table(path: Path) -> bool:
     if not looks_like_lmdb(path):
         return path.stat().st_size == 0
-    keys = header.HEADER_CHECKSUM_KEY, header.PLAN_KEY, header.chunk_key(0)
+    keys = HEADER_CHECKSUM_KEY, PLAN_KEY, chunk_key(0)
     try:
         file = LmdbFile(path)
         return any(key in file for key in keys)  # it could be some other program's database
@@ -56,28 +52,6 @@ def commit(environment: lmdb.Environment, records: Mapping[bytes, Bytes]) -> Non
     with environment.begin(write=True) as transaction:
         for key, content in records.items():
             transaction.put(key, content)
-
-
-def description(
-    version: int, rules: Rules, index: Index, coverage: Coverage, checksums: bytes
-) -> dict[bytes, bytes]:
-    """The records that make a file of values into a table."""
-    bitmap = index.bitmap()
-    described = Header(
-        version,
-        rules,
-        index.symmetries,
-        coverage,
-        index.entries(coverage),
-        checksum(bitmap).hex(),
-        header.content_digest(checksums),
-    ).to_bytes()
-    return {
-        header.INDEX_KEY: bitmap,
-        header.CHECKSUMS_KEY: checksums,
-        header.HEADER_KEY: described,
-        header.HEADER_CHECKSUM_KEY: checksum(described),
-    }
 
 
 def publish(written: Path, path: Path) -> None:

@@ -27,10 +27,10 @@ from tablegen.board._bits cimport (
     SLICE_BITS, SLICE_VALUES, SPREAD_BITS, bit, count_bits, deposit_bits, lowest_bit, prefetch,
     rank_in, slice_of,
 )
-from tablegen.index._index cimport FRAMES, colouring_of
+from tablegen.index._index cimport FRAMES, Edge, colouring_of, edge_of
 from tablegen.solver.sectored._rows cimport (
-    MOVER, OTHER, Carry, Edge, Rows, add_slots, carry_some, edge_of, find_closing, find_holders,
-    plan_carry, set_some,
+    MOVER, OTHER, Carry, Rows, add_slots, carry_some, find_closing, find_holders, plan_carry,
+    set_some,
 )
 
 from tablegen.machine._cpu import chosen_kernel

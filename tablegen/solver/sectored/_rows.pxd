@@ -6,9 +6,7 @@ from libc.string cimport memset
 
 from tablegen.board._bits cimport bit, lowest_bit, rank_in
 from tablegen.board._board cimport MAX_ON_BOARD, NO_SQUARE, Board, shapes_meeting
-from tablegen.index._index cimport (
-    FRAME_BITS, FRAMES, Index, Section, class_of, colouring_of, least_tagged_image,
-)
+from tablegen.index._index cimport Edge, Index, Section, colouring_of
 
 
 cdef enum:
@@ -18,13 +16,6 @@ cdef enum:
     HIGH_COLOURINGS = 1 << HIGH_RANKS
     MOVER = 0
     OTHER = 1
-
-# A move of an occupancy, and the row that it leads to.
-cdef struct Edge:
-    int origin, target  # NO_SQUARE as the origin of a drop, or the target of a removal
-    int frame  # the symmetry that turns the child into its class's `occupancy`
-    uint64_t occupancy
-    int64_t child, first_slot  # its class, and where in its section its row starts
 
 # Turns a parent's colouring into the child's along one edge. Split the parent's bits into the low
 # ranks and the high ones: the child's colouring is `low[those] + high[these]`.
@@ -45,18 +36,6 @@ cdef class Rows:
 
     cdef uint64_t[::1] empty_sets(self, int count)
     cdef void mark_finished(self, uint64_t occupancy, uint8_t* row, uint64_t* sets) noexcept nogil
-
-
-cdef inline Edge edge_of(
-    Index index, const Section* children, uint64_t occupancy, int origin, int target
-) noexcept nogil:
-    cdef uint64_t least = least_tagged_image(
-        index,
-        occupancy ^ (bit(origin) if origin != NO_SQUARE else 0)
-        ^ (bit(target) if target != NO_SQUARE else 0),
-    )
-    cdef int64_t child = class_of(index, children.layer, least >> FRAME_BITS)
-    return Edge(origin, target, least % FRAMES, least >> FRAME_BITS, child, child * children.slots)
 
 
 cdef inline void plan_carry(

@@ -5,18 +5,16 @@ Both read sectors that are already solved, as merits, and write one row for each
 
 cimport cython
 
-from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memcpy
 
 from tablegen._values cimport (
     BOTH_HOLD, LAST_DISTANCE, LOSS_NOW, MOVER_HOLDS, WIN_NOW_MERIT, code_for, merit_of,
 )
 from tablegen.board._bits cimport (
-    SPREAD_BITS, bit, count_bits, extract_bits, has_quick_pext, lowest_bit, prefetch,
-    rank_in, reversed_bytes,
+    SPREAD_BITS, count_bits, extract_bits, has_quick_pext, prefetch, reversed_bytes,
 )
-from tablegen.board._board cimport MAX_ON_BOARD, MAX_SQUARES, NO_SQUARE, Board
-from tablegen.index._index cimport Index
+from tablegen.board._board cimport MAX_SQUARES
+from tablegen.index._index cimport edge_of
 
 
 cdef class Rows:
@@ -184,7 +182,6 @@ cdef class Placer:
     cdef Rows rows, children
     cdef const uint8_t[::1] merits, removals
     cdef uint8_t[::1] values
-    cdef bint captures_win
     # A row is made of runs of slots that colour the high ranks alike. Within a run, the low ranks
     # go through every colouring that has the rest of the mover's men. `lows` lists the colourings
     # of the low ranks, in order of how many men they give the mover.
@@ -195,7 +192,6 @@ cdef class Placer:
         cdef int men, colouring, count = 0
         self.rows, self.children = rows, children
         self.merits, self.removals, self.values = merits, removals, values
-        self.captures_win = removals is None
         for men in range(LOW_RANKS + 1):
             for colouring in range(1 << min(rows.on_board, <int>LOW_RANKS)):
                 if count_bits(colouring) == men:
@@ -267,7 +263,7 @@ cdef class Placer:
         cdef Carry carry
         cdef bint closes = find_closing(self.rows, occupancy, NO_SQUARE, edge.target, closing)
         cdef const uint8_t* removals = NULL
-        if closes and not self.captures_win:
+        if closes and self.removals is not None:
             removals = &self.removals[edge.first_slot]
         if removals or not keeps_order(edge):
             plan_carry(self.rows.index, occupancy, edge, &carry)

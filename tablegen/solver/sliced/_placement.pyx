@@ -9,11 +9,9 @@ from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from tablegen._values cimport BOTH_HOLD, LOSS_NOW, MOVER_HOLDS
-from tablegen.board._bits cimport bit, lowest_bit, prefetch, rank_in
-from tablegen.board._board cimport MAX_SQUARES, Board, shape_fits
-from tablegen.index._index cimport (
-    FRAME_BITS, FRAMES, Index, Section, class_of, colouring_of, find_ranks, least_tagged_image,
-)
+from tablegen.board._bits cimport lowest_bit, prefetch, rank_in
+from tablegen.board._board cimport MAX_SQUARES, NO_SQUARE, Board, shape_fits
+from tablegen.index._index cimport FRAMES, Edge, Index, Section, colouring_of, edge_of, find_ranks
 from tablegen.solver.sliced.edges._plan cimport AXES, COLOURINGS
 
 from tablegen.index.graph import after_drop
@@ -31,11 +29,6 @@ cdef enum:
 
 cdef uint8_t FINISHED_CODES[4]
 FINISHED_CODES = [0, LOSS_NOW, MOVER_HOLDS, BOTH_HOLD]
-
-
-cdef struct Drop:
-    int64_t first_entry
-    int frame, rank
 
 
 def solve_placement(workshop, sector, read):
@@ -102,7 +95,7 @@ cdef class Dropper:
     cdef bint solve_class(self, int64_t number) noexcept nogil:
         cdef uint64_t occupancy = self.index.occupancy_of(self.section.layer, number)
         cdef int64_t first = number * self.section.slots
-        cdef Drop drops[MAX_SQUARES]
+        cdef Edge drops[MAX_SQUARES]
         cdef uint32_t best[MAX_SLOTS]
         cdef uint8_t holders[MAX_SLOTS]
         cdef int count = self.list_drops(occupancy, drops), slot
@@ -117,25 +110,17 @@ cdef class Dropper:
                 fitted &= not best[slot] & DID_NOT_FIT
         return fitted
 
-    cdef int list_drops(self, uint64_t occupancy, Drop* drops) noexcept nogil:
+    cdef int list_drops(self, uint64_t occupancy, Edge* drops) noexcept nogil:
         cdef const Section* children = self.children
-        cdef uint64_t least, child
         cdef uint64_t targets = self.board.all_squares ^ occupancy
-        cdef int count = 0, target, frame, offset
+        cdef int count = 0, offset
         if not occupancy:
             targets = self.board.openings
         while targets:
-            target = lowest_bit(targets)
+            drops[count] = edge_of(self.index, children, occupancy, NO_SQUARE, lowest_bit(targets))
             targets &= targets - 1
-            least = least_tagged_image(self.index, occupancy | bit(target))
-            child, frame = least >> FRAME_BITS, least % FRAMES
-            drops[count] = Drop(
-                class_of(self.index, children.layer, child) * children.slots,
-                frame,
-                rank_in(child, self.index.square_image[frame][target]),
-            )
             for offset in range(0, children.slots, 64):
-                prefetch(&self.child_values[drops[count].first_entry + offset])
+                prefetch(&self.child_values[drops[count].first_slot + offset])
             count += 1
         return count
 
@@ -150,20 +135,21 @@ cdef class Dropper:
                     holders[slot] |= BY_MOVER * (owned == ranks) | BY_OTHER * (owned == 0)
 
     cdef void choose_drops(
-        self, uint64_t occupancy, const Drop* drops, int count, uint32_t* best
+        self, uint64_t occupancy, const Edge* drops, int count, uint32_t* best
     ) noexcept nogil:
         cdef uint16_t colourings[FRAMES][MAX_SLOTS]
-        cdef const Drop* drop
-        cdef int number, turned = 0
+        cdef const Edge* drop
+        cdef int number, rank, turned = 0
         memset(best, 0, self.section.slots * sizeof(uint32_t))
         for number in range(count):
             drop = &drops[number]
             if not turned & 1 << drop.frame:
                 turned |= 1 << drop.frame
                 self.turn_colourings(occupancy, drop.frame, colourings[drop.frame])
+            rank = rank_in(drop.occupancy, self.index.square_image[drop.frame][drop.target])
             improve(
-                best, self.section.slots, colourings[drop.frame], self.child_slot[drop.rank],
-                &self.child_values[drop.first_entry], &self.preferences[0],
+                best, self.section.slots, colourings[drop.frame], self.child_slot[rank],
+                &self.child_values[drop.first_slot], &self.preferences[0],
             )
 
     cdef void turn_colourings(self, uint64_t occupancy, int frame, uint16_t* turned) noexcept nogil:

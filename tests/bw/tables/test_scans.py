@@ -74,7 +74,7 @@ def test_a_large_packed_table_is_sampled_evenly_without_reading_it(filters, monk
             filters.get("outcome") in (None, row.value.outcome)
         )
     monkeypatch.setattr(sampling, "PROBES_IN_A_BLOCK", 10**9)
-    monkeypatch.setattr(tablebase.table.file, "rows", None)
+    monkeypatch.setattr(tablebase.table.file, "read", None)
     drawn = sampled(tablebase, 10_000, seed=1, **filters)
     assert len(set(drawn)) == 10_000
     batch = bw.Batch(tablebase.game, *tablebase.sample_masks(10_000, seed=1, **filters))

@@ -1,7 +1,7 @@
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 
 from tablegen.board._board cimport Board
-from tablegen.index._index cimport Index, Section
+from tablegen.index._index cimport Index, Layer, Section
 from tablegen.solver.sliced.edges._plan cimport Plan
 
 
@@ -23,6 +23,7 @@ cdef class Graph:
     cdef Board board
     cdef Index index
     cdef const Section* section
+    cdef const Layer* layer
     cdef object workers
     cdef readonly int64_t classes, blocks
     cdef uint64_t[::1] occupancies

@@ -47,7 +47,8 @@ cdef class Graph:
         self.index = index
         self.workers = workers
         self.section = index.checked_section(0, 0, 0)
-        self.classes = self.section.layer.classes
+        self.layer = self.section.layer
+        self.classes = self.layer.classes
         self.blocks = (self.classes + BLOCK - 1) // BLOCK
         self.occupancies = allocate(8 * self.classes).cast("Q")
         self.first_edge = allocate(8 * (self.blocks + 1)).cast("q")
@@ -68,7 +69,7 @@ cdef class Graph:
         cdef int64_t parent
         with nogil:
             for parent in range(start * BLOCK, min(stop * BLOCK, self.classes)):
-                self.occupancies[parent] = self.index.occupancy_of(self.section.layer, parent)
+                self.occupancies[parent] = self.index.occupancy_of(self.layer, parent)
                 self.first_edge[parent // BLOCK + 1] += count_moves(
                     self.board, self.occupancies[parent]
                 )
@@ -161,7 +162,7 @@ cdef inline Edge make_edge(
     if memo.order != order:
         memo.order, memo.plan = order, plan_permutation(order, graph.board.full)
         memo.kind = kind_of(memo.plan)
-    edge.child = class_of(graph.index, graph.section.layer, child)
+    edge.child = class_of(graph.index, graph.layer, child)
     edge.kind = memo.kind
     edge.plan = memo.plan
     edge.parent = parent.number

@@ -1,6 +1,6 @@
 """Positions, and how games end."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
@@ -15,6 +15,7 @@ from tablegen.errors import IllegalMoveError, InputError, InvalidPositionError, 
 from tablegen.values import Outcome, Value
 
 if TYPE_CHECKING:
+    from bw.core.drawing import Drawing
     from bw.render.svg import Svg
 
 __all__ = ["REPETITIONS", "Move", "Position", "Reason", "Result", "position_text", "seen_by"]
@@ -151,9 +152,23 @@ class Position:
 
     def svg(self, values: Iterable[tuple[Move, Value]] = ()) -> "Svg":
         """A drawing, as text that a notebook shows. `values` are as from `Tablebase.moves`."""
-        from bw.core.drawing import draw_position
+        if not isinstance(values, Iterable):
+            raise InputError(f"values are a list as Tablebase.moves gives it, not {values!r}")
+        pairs, legal, drawing = list(values), self.legal_moves(), self.drawing()
+        for pair in pairs:
+            if not (isinstance(pair, tuple) and len(pair) == 2 and isinstance(pair[1], Value)):
+                raise InputError(f"values are pairs as Tablebase.moves gives them, not {pair!r}")
+            if pair[0] not in legal:
+                raise InputError(f"{pair[0]} is not a move of {self}")
+        # An opponent who picks the move wants the worst value for the side to move.
+        drawing.add_values(pairs, highest_first=self.chooser == self.turn)
+        return drawing.svg(str(self), _caption(self))
 
-        return draw_position(self, values)
+    def drawing(self, labels: Sequence[str] = ()) -> "Drawing":
+        """The bare board, to mark moves on. It is not public."""
+        from bw.core.drawing import Drawing  # a probe starts sooner without it
+
+        return Drawing(self.game, [*map(self.pieces, SIDES)], self.winning_squares(), labels)
 
     def _repr_svg_(self) -> str:
         return self.svg()
@@ -248,6 +263,18 @@ def _as_side(side: Side) -> Side:
     if side not in SIDES:
         raise InputError(f"a side is Side.FIRST or Side.SECOND, not {side!r}")
     return SIDES[int(side)]
+
+
+def _caption(position: Position) -> str:
+    players = position.game.players
+    if result := position.result():
+        return f"{players[result.winner]} has won" if result.winner else "Draw"
+    caption = f"{players[position.turn]} to {'place' if position.is_placing else 'move'}"
+    if position.chooser != position.turn:
+        caption += f", where {players[position.chooser]} picks"
+    if position.is_placing and position.game.rules.captures:
+        caption += "; in hand: {0} {2}, {1} {3}".format(*players, *position.hands)
+    return caption
 
 
 def position_text(game: Game, turn: int, state: State) -> str:

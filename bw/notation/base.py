@@ -3,17 +3,13 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 from bw.text.quoting import quoted
 from tablegen.board.rules import Rules
-from tablegen.errors import InvalidPositionError
+from tablegen.errors import IllegalMoveError, InvalidPositionError
 
-_SEPARATORS = re.compile(r"[\s,;/]+")
-
-# The number of the side to move, and the masks of the first and second players' pieces.
-Layout = tuple[int, int, int]
+_FIELD = re.compile(r"[^\s,;/]+")
 
 
 class MoveRequest(NamedTuple):
@@ -30,8 +26,9 @@ def column_width(moves: Iterable[object], least: int) -> int:
 
 
 class Notation(ABC):
-    piece_word: str
+    piece_word, pieces_word = "piece", "pieces"
     square_word = "square"
+    square_names: list[str]
     example_drop: str
     example_move: str
     column_labels: Sequence[str] = ()  # above a board on a terminal, if its squares need any
@@ -41,12 +38,8 @@ class Notation(ABC):
         self.rules = rules
         self.letters = players[0][0].upper(), players[1][0].upper()
 
-    @cached_property
-    def pieces_word(self) -> str:
-        return f"{self.piece_word}s"
-
-    @abstractmethod
-    def square_name(self, square: int) -> str: ...
+    def square_name(self, square: int) -> str:
+        return self.square_names[square]
 
     @abstractmethod
     def format_position(self, turn: int, first: int, second: int) -> str: ...
@@ -68,7 +61,8 @@ class Notation(ABC):
     @abstractmethod
     def _parse_pieces(self, text: str) -> tuple[int, int]: ...
 
-    def parse_position(self, text: str) -> Layout:
+    def parse_position(self, text: str) -> tuple[int, int, int]:
+        """The number of the side to move, and the first and second players' masks."""
         text = text.strip().strip("\"'").upper()
         if text[:1] not in self.letters:
             raise InvalidPositionError(
@@ -87,21 +81,16 @@ class Notation(ABC):
 
     def board_cells(self, first: int, second: int) -> list[list[tuple[str, int | None]]]:
         """Rows of each square's text and owner. A hole is a space."""
-        owners = [
-            0 if first >> square & 1 else 1 if second >> square & 1 else None
-            for square in range(self.rules.squares)
-        ]
-        cells = {
-            point: (self.cell(square, owners[square]), owners[square])
-            for square, point in enumerate(self.rules.points)
-        }
+        cells = {}
+        for square, point in enumerate(self.rules.points):
+            owner = 0 if first >> square & 1 else 1 if second >> square & 1 else None
+            cells[point] = self.cell(square, owner), owner
         columns, rows = range(self.rules.width), range(self.rules.height)
         return [[cells.get((x, y), (" ", None)) for x in columns] for y in rows]
 
     def format_board(self, first: int, second: int) -> str:
-        return "\n".join(
-            ",".join(text for text, _ in row) for row in self.board_cells(first, second)
-        )
+        rows = self.board_cells(first, second)
+        return "\n".join(",".join(text for text, _ in row) for row in rows)
 
     def is_board_row(self, line: str) -> bool:
         cells = line.split(",")
@@ -109,13 +98,12 @@ class Notation(ABC):
 
     def parse_board(self, rows: Sequence[str]) -> tuple[int, int]:
         """Read `format_board`'s rows back, whatever has become of their spaces."""
-        if len(rows) != self.rules.height or not all(map(self.is_board_row, rows)):
-            raise InvalidPositionError(
-                f"a board is {self.rules.height} rows of {self.rules.width} comma-separated cells"
-            )
+        width, height = self.rules.width, self.rules.height
+        if len(rows) != height or not all(map(self.is_board_row, rows)):
+            raise InvalidPositionError(f"a board is {height} rows of {width} comma-separated cells")
         masks = [0, 0]
         for number, cell in enumerate(",".join(rows).split(",")):
-            text, (y, x) = cell.strip().upper(), divmod(number, self.rules.width)
+            text, (y, x) = cell.strip().upper(), divmod(number, width)
             if (square := self.rules.square_at.get((x, y))) is None:
                 if text:
                     raise InvalidPositionError(f"row {y + 1} has {quoted(text)} where no point is")
@@ -130,6 +118,9 @@ class Notation(ABC):
                 )
         return masks[0], masks[1]
 
+    def _unreadable(self, text: str, advice: str) -> IllegalMoveError:
+        return IllegalMoveError(f"cannot read {quoted(text.strip())} as a move: give {advice}")
+
     @staticmethod
     def _fields(text: str) -> list[str]:
-        return [field for field in _SEPARATORS.split(text) if field]
+        return _FIELD.findall(text)

@@ -1,11 +1,9 @@
 """Black & White's notation: `W .1.../11.../1.10./11.../.00..`, the drop `33`, the move `33E`."""
 
 import re
-from typing import cast
 
 from bw.notation._rows import format_rows, parse_rows
 from bw.notation.base import MoveRequest, Notation
-from bw.text.quoting import quoted
 from tablegen.board.rules import Rules
 from tablegen.errors import IllegalMoveError, InvalidPositionError
 
@@ -25,20 +23,17 @@ _MOVE = re.compile(r"([0-9\s,<>()-]{1,24})([A-Z\s]*)")
 
 
 class GridNotation(Notation):
-    piece_word = "disc"
+    piece_word, pieces_word = "disc", "discs"
 
     def __init__(self, rules: Rules, players: tuple[str, str]) -> None:
         super().__init__(rules, players)
         self._joiner = "," if max(rules.width, rules.height) > 9 else ""
         self._size = rules.width, rules.squares
+        self.square_names = [f"{x + 1}{self._joiner}{y + 1}" for x, y in rules.points]
         self.column_labels = [str(x % 10) for x in range(1, rules.width + 1)]
         self.row_labels = [str(y) for y in range(1, rules.height + 1)]
         self.example_drop = self.square_name(rules.squares // 2)
         self.example_move = self.example_drop + DIRECTION_NAMES[rules.steps[-1]]
-
-    def square_name(self, square: int) -> str:
-        y, x = divmod(square, self.rules.width)
-        return f"{x + 1}{self._joiner}{y + 1}"
 
     def cell(self, square: int, owner: int | None) -> str:
         return " " if owner is None else "10"[owner]
@@ -54,32 +49,28 @@ class GridNotation(Notation):
         return masks
 
     def _checked_rows(self, text: str) -> list[str]:
-        rows = self._fields(text)
-        if len(rows) != self.rules.height:
-            raise InvalidPositionError(
-                f"expected {self.rules.height} rows separated by '/', got {len(rows)}"
-            )
+        rows, width, height = self._fields(text), self.rules.width, self.rules.height
+        if len(rows) != height:
+            raise InvalidPositionError(f"expected {height} rows separated by '/', got {len(rows)}")
         for number, row in enumerate(rows, 1):
             if strange := row.strip(".01"):
                 raise InvalidPositionError(
                     f"row {number} holds {strange[0]!r}; a square is '1', '0' or '.'"
                 )
-            if len(row) != self.rules.width:
-                raise InvalidPositionError(
-                    f"row {number} has {len(row)} squares, not {self.rules.width}"
-                )
+            if len(row) != width:
+                raise InvalidPositionError(f"row {number} has {len(row)} squares, not {width}")
         return rows
 
     def format_move(self, origin: int | None, target: int, jumped: int | None) -> str:
         if origin is None:
-            return self.square_name(target)
+            return self.square_names[target]
         y, x = divmod(origin, self.rules.width)
         next_y, next_x = divmod(target if jumped is None else jumped, self.rules.width)
-        return self.square_name(origin) + DIRECTION_NAMES[next_x - x, next_y - y]
+        return self.square_names[origin] + DIRECTION_NAMES[next_x - x, next_y - y]
 
     def parse_move(self, text: str) -> MoveRequest:
         match = _MOVE.fullmatch(" ".join(text.upper().split()))
-        numerals, letters = cast(tuple[str, str], match.groups()) if match else ("", "")
+        numerals, letters = (match[1], match[2]) if match else ("", "")
         numbers = [int(n) for n in re.findall(r"\d+" if self._joiner else r"\d", numerals)]
         letters = letters.replace(" ", "")
         for word, initial in _DIRECTION_WORDS.items():
@@ -91,10 +82,8 @@ class GridNotation(Notation):
             return MoveRequest(self._square(*numbers), direction=DIRECTIONS[letters])
         if len(numbers) == 4 and not letters:
             return MoveRequest(self._square(*numbers[:2]), self._square(*numbers[2:]))
-        raise IllegalMoveError(
-            f"cannot read {quoted(text.strip())} as a move: give the column and row, as in "
-            f"{self.example_drop}, and a direction to move, as in {self.example_move}"
-        )
+        drop = f"the column and row, as in {self.example_drop}"
+        raise self._unreadable(text, f"{drop}, and a direction to move, as in {self.example_move}")
 
     def _square(self, x: int, y: int) -> int:
         if not (1 <= x <= self.rules.width and 1 <= y <= self.rules.height):

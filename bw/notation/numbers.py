@@ -19,16 +19,13 @@ def _whole_numbers(text: str) -> str:
 
 
 class NumberNotation(Notation):
-    piece_word = "piece"
     example_drop = "2"
     example_move = "2 3"
 
     def __init__(self, rules: Rules, players: tuple[str, str]) -> None:
         super().__init__(rules, players)
-        self._masks = {"0": 0} | {str(square + 1): 1 << square for square in range(rules.squares)}
-
-    def square_name(self, square: int) -> str:
-        return str(square + 1)
+        self.square_names = [str(square + 1) for square in range(rules.squares)]
+        self._masks = {"0": 0} | {name: 1 << n for n, name in enumerate(self.square_names)}
 
     def cell(self, square: int, owner: int | None) -> str:
         return (self.square_name(square) if owner is None else self.letters[owner]).rjust(2)
@@ -77,18 +74,16 @@ class NumberNotation(Notation):
     def parse_move(self, text: str) -> MoveRequest:
         match = _MOVE.fullmatch(_whole_numbers(text).strip())
         if not match:
-            raise IllegalMoveError(
-                f"cannot read {quoted(text.strip())} as a move: give a square to drop on, as in "
-                f"{self.example_drop}, or two squares to move, as in {self.example_move}"
-            )
+            drop = f"a square to drop on, as in {self.example_drop}"
+            move = f"two squares to move, as in {self.example_move}"
+            raise self._unreadable(text, f"{drop}, or {move}")
         origin, target = int(match[1] or 0), int(match[2])
         return MoveRequest(self._square(origin) if origin else None, self._square(target))
 
     def _square(self, number: int) -> int:
-        if not 1 <= number <= self.rules.squares:
-            raise IllegalMoveError(
-                f"{number} is off the board: the squares are 1 to {self.rules.squares}"
-            )
+        last = self.rules.squares
+        if not 1 <= number <= last:
+            raise IllegalMoveError(f"{number} is off the board: the squares are 1 to {last}")
         return number - 1
 
     def split_moves(self, line: str) -> list[str]:

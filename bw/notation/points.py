@@ -26,23 +26,19 @@ def point_name(point: Point, height: int) -> str:
 
 
 class PointNotation(Notation):
-    piece_word = "piece"
     square_word = "point"
 
     def __init__(self, rules: Rules, players: tuple[str, str]) -> None:
         super().__init__(rules, players)
         if rules.captures:
             self.piece_word, self.pieces_word = "man", "men"
-        self._names = [point_name(point, rules.height) for point in rules.points]
-        self._squares = {name: square for square, name in enumerate(self._names)}
+        self.square_names = [point_name(point, rules.height) for point in rules.points]
+        self._squares = {name: square for square, name in enumerate(self.square_names)}
         self.column_labels = list(COLUMNS[: rules.width])
         self.row_labels = [str(y) for y in range(rules.height, 0, -1)]
-        self.example_drop = self._names[rules.squares // 2]
+        self.example_drop = self.square_names[rules.squares // 2]
         ways = move_table(rules)
         self.example_move = self.format_move(*ways[0][:2], None) if ways else self.example_drop
-
-    def square_name(self, square: int) -> str:
-        return self._names[square]
 
     def cell(self, square: int, owner: int | None) -> str:
         return "." if owner is None else self.letters[owner]
@@ -82,18 +78,15 @@ class PointNotation(Notation):
         return int(fields[0]), int(fields[1])
 
     def format_move(self, origin: int | None, target: int, jumped: int | None) -> str:
-        return ("" if origin is None else f"{self._names[origin]}-") + self._names[target]
+        names = self.square_names
+        return names[target] if origin is None else f"{names[origin]}-{names[target]}"
 
     def parse_move(self, text: str) -> MoveRequest:
         match = _MOVE.fullmatch(text.strip().lower())
         if not match:
-            moving = (
-                "" if self.rules.fills_board else f", or two to move, as in {self.example_move}"
-            )
-            raise IllegalMoveError(
-                f"cannot read {quoted(text.strip())} as a move: "
-                f"give a point, as in {self.example_drop}{moving}"
-            )
+            drop = f"a point, as in {self.example_drop}"
+            move = f"two to move, as in {self.example_move}"
+            raise self._unreadable(text, drop if self.rules.fills_board else f"{drop}, or {move}")
         for name in filter(None, match.groups()):
             if name not in self._squares:
                 raise IllegalMoveError(f"{name} is not a point of this board")

@@ -1,1 +1,1 @@
-"""Boards and charts as pictures, and the markup of pictures and pages. It knows no game."""
+"""The markup that pictures and pages are made of. It knows no game."""

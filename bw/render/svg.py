@@ -26,18 +26,9 @@ def title(words: str) -> Markup:
 
 
 def picture(description: str, width: int, height: int, *parts: Markup, **attributes: object) -> Svg:
-    return Svg(
-        element(
-            "svg",
-            title(description),
-            *parts,
-            xmlns="http://www.w3.org/2000/svg",
-            viewBox=f"0 0 {width} {height}",
-            role="img",
-            font_family="system-ui, sans-serif",
-            **{"width": width, "height": height, **attributes},
-        )
-    )
+    frame = {"xmlns": "http://www.w3.org/2000/svg", "viewBox": f"0 0 {width} {height}"}
+    look = {"role": "img", "font_family": "system-ui, sans-serif", "width": width, "height": height}
+    return Svg(element("svg", title(description), *parts, **(frame | look | attributes)))
 
 
 def is_picture(markup: str) -> bool:

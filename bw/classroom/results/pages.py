@@ -10,7 +10,6 @@ from bw.classroom.faults import Fault
 from bw.classroom.marks import points_text
 from bw.classroom.measures import Measures
 from bw.classroom.results.register import Row
-from bw.core.drawing import drawing_of
 from bw.core.game import Game
 from bw.core.position import Position
 from bw.referee.course.speech import state_to_paste
@@ -90,11 +89,12 @@ def _scene(dialect: Dialect, miss: Miss | Mistake, verdict: str = "") -> Markup:
     text, played = miss["position"], miss["move"]
     position = Position.parse(dialect.game, text)
     rows_and_columns = [f"{y},{x}" for x, y in dialect.game.points]
-    drawing = drawing_of(position, rows_and_columns if dialect.is_course_class else ())
+    drawing = position.drawing(rows_and_columns if dialect.is_course_class else ())
     marks = [(move, "win") for move in miss["best_moves"][:BETTER_MOVES_DRAWN]]
     for written, outcome in [*marks, (played, "loss")] if played else marks:
-        origin, target, _, _, captured = position.parse_move(written)
-        drawing.mark(origin, target, captured, OUTCOME_COLOURS[outcome], hollow=outcome == "loss")
+        drawing.mark(
+            position.parse_move(written), OUTCOME_COLOURS[outcome], hollow=outcome == "loss"
+        )
     words = [tag("p", f"It plays {dialect.game.players[position.chooser]}. {verdict}")]
     if played:
         said = dialect.account(miss)
@@ -106,7 +106,9 @@ def _scene(dialect: Dialect, miss: Miss | Mistake, verdict: str = "") -> Markup:
     words.append(
         tag("pre", "\n".join(state_to_paste(position)) if dialect.is_course_class else text)
     )
-    return tag("div", drawing.svg(class_="board"), tag("div", *words), class_="scene")
+    return tag(
+        "div", drawing.svg(str(position), class_="board"), tag("div", *words), class_="scene"
+    )
 
 
 def _mistakes(dialect: Dialect, measures: Measures) -> Iterator[Markup]:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from bw.core.actions import Action, action_numbers
+from bw.core.move import Action, action_numbers
 from tablegen.board._board import board_of
 from tablegen.board.rules import Hands, Rules
 from tablegen.board.symmetry import Symmetry, symmetries_of

@@ -7,11 +7,11 @@ from functools import reduce
 from itertools import islice
 from typing import NamedTuple
 
+from bw.core.move import Namer, move_phrase
 from bw.core.position import Move, Position
 from bw.engine.analysis import Analysis
 from bw.engine.engine import Engine
 from bw.engine.history import within
-from bw.records.naming import Namer, move_phrase
 from bw.records.record import GameRecord
 from bw.records.review import GradedMove, grade_move
 from bw.tables.tablebase import Tablebase

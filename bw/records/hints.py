@@ -7,6 +7,7 @@ from collections import Counter
 from contextlib import suppress
 from typing import NamedTuple
 
+from bw.core.move import Namer, move_phrase
 from bw.core.position import Move, Position
 from bw.engine.analysis import Analysis, Candidate, Certainty
 from bw.engine.engine import TOO_MANY_LINES, Engine
@@ -15,7 +16,6 @@ from bw.engine.opponents import is_won_by
 from bw.engine.preferences import draw_claims, favourites, playable_moves
 from bw.engine.search import Limit
 from bw.records.coach import obstacle_to
-from bw.records.naming import Namer, move_phrase
 from bw.records.record import GameRecord
 from bw.tables.tablebase import Tablebase
 from bw.text.reports import counted, plies_text

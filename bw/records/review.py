@@ -4,11 +4,11 @@ from functools import cached_property
 from typing import NamedTuple, TypedDict
 
 from bw.core.game import Side
+from bw.core.move import Namer, move_phrase
 from bw.core.position import Move, Position, Reason, winner_by
 from bw.engine.analysis import Analysis
 from bw.engine.engine import TOO_MANY_LINES, Engine
 from bw.engine.history import History
-from bw.records.naming import Namer, move_phrase
 from bw.records.record import GameRecord
 from bw.tables.reports import ValueFields, value_fields
 from bw.tables.tablebase import Tablebase

@@ -21,6 +21,7 @@ from bw.cli.playing.saving import Saver
 from bw.cli.playing.sitting import Sitting
 from bw.cli.playing.summaries import history_lines, level_lines
 from bw.core.game import Side
+from bw.core.move import Namer, move_phrase
 from bw.core.position import Move, Position, seen_by
 from bw.engine.agent import Agent
 from bw.engine.analysis import Analysis
@@ -30,7 +31,6 @@ from bw.engine.levels import level_named
 from bw.notation.base import column_width
 from bw.records.coach import Verdict, coach
 from bw.records.hints import hint
-from bw.records.naming import Namer, move_phrase
 from bw.records.record import GameRecord
 from bw.records.review import Review
 from bw.tables.reports import describe_turn

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from bw.cli.output import wrapped
+from bw.core.move import Namer
 from bw.core.position import Position
 from bw.engine.analysis import Analysis
 from bw.engine.levels import ALL_LEVELS
-from bw.records.naming import Namer
 from bw.records.record import GameRecord
 from bw.text.reports import counted, table
 from tablegen.values import Value

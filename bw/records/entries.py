@@ -1,11 +1,11 @@
 """The pieces that a written game is made of, each with the line that it stands on."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from enum import Enum, auto
 from typing import NamedTuple
 
 from bw.text.quoting import quoted
+from bw.text.reading import blaming
 from tablegen.errors import InputError
 
 
@@ -37,13 +37,8 @@ class Entry(NamedTuple):
 Fields = dict[str, Entry]
 
 
-@contextmanager
-def at_line(number: int) -> Iterator[None]:
-    """For code that knows nothing of lines: its errors are given the number."""
-    try:
-        yield
-    except InputError as error:
-        raise type(error)(f"line {number}: {error}") from None
+def at_line(number: int) -> AbstractContextManager[None]:
+    return blaming(f"line {number}")
 
 
 def add_once(fields: Fields, key: str, entry: Entry) -> None:

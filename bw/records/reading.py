@@ -14,7 +14,7 @@ from bw.records.replay import Replay
 from bw.records.series import Series
 from bw.records.transcripts import Transcript, transcripts_of
 from bw.records.which_game import check_game, game_in_header, recognise, taken_for
-from bw.text.reading import read_text
+from bw.text.reading import blaming, read_text
 from tablegen.errors import InputError
 
 
@@ -26,10 +26,8 @@ class Reading(NamedTuple):
 def read_records(path: Path, game: Game | None) -> list[Reading]:
     """Without `game`, each is the game that the file shows it to be."""
     text = read_text(path)
-    try:
+    with blaming(path):
         return read_games(text, game)
-    except InputError as error:
-        raise type(error)(f"{path}: {error}") from None
 
 
 def read_games(text: str, game: Game | None = None) -> list[Reading]:

@@ -6,7 +6,8 @@ import json
 import re
 import sys
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import cast
 
@@ -43,11 +44,12 @@ def read_text(path: Path) -> str:
     return decode(content)
 
 
-def line_batches(read: Callable[[int], bytes]) -> Iterator[list[str]]:
-    """The lines that each read completes, so that a caller can answer them before it waits again.
+def input_batches() -> Iterator[list[str]]:
+    """The lines that each read of standard input completes, to be answered before the next wait.
 
     An overlong line is cut short, at a length that `content_of` still refuses.
     """
+    read = cast(io.BufferedReader, sys.stdin.buffer).read1
     data = read(_READ_SIZE)
     while 0 < len(data) < 4 and b"\n" not in data and (more := read(_READ_SIZE)):
         data += more
@@ -61,8 +63,13 @@ def line_batches(read: Callable[[int], bytes]) -> Iterator[list[str]]:
         yield [pending.removesuffix("\n")]
 
 
-def input_batches() -> Iterator[list[str]]:
-    return line_batches(cast(io.BufferedReader, sys.stdin.buffer).read1)
+@contextmanager
+def blaming(place: object) -> Iterator[None]:
+    """For code that does not know where its text came from: its errors begin with the `place`."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"{place}: {error}") from None
 
 
 def content_of(line: str) -> str:

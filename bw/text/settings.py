@@ -25,11 +25,13 @@ def read_toml(path: Path, most_characters: int = MAX_FILE) -> Settings:
     if len(text) > most_characters:
         raise InputError(f"{path}: such a file has at most {most_characters:,} characters")
     try:
-        return tomllib.loads(text)
+        settings = tomllib.loads(text)
+        repr(settings)  # a hexadecimal number may be too long for any message to show
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path}: {error}") from None
     except (RecursionError, ValueError):
         raise InputError(f"{path}: a value is too deeply nested or too long") from None
+    return settings
 
 
 def checked(key: str, value: Any, kinds: Collection[type], is_list: bool = False) -> Any:

@@ -12,8 +12,9 @@ from bw.core.games.rules_file import compile_rules, squares_named
 from bw.core.games.settings import named_files, read_settings
 from bw.core.games.shapes import centre_of
 from bw.text.quoting import quoted
+from bw.text.reading import blaming
 from bw.text.settings import nearest_to
-from tablegen.errors import RulesError
+from tablegen.errors import InputError, RulesError
 
 GameLike = Game | str | os.PathLike[str]
 NO_CENTRE_SUFFIX = "-no-centre-opening"
@@ -88,12 +89,13 @@ def _load_named(path: Path) -> Game:
 
 
 def _load(path: Path, named: bool) -> Game:
-    settings = read_settings(path)
     try:
-        rules, style = compile_rules(settings)
-        avoided = squares_named(settings, "avoid-openings", Grid.of(settings))
-    except RulesError as error:
-        raise RulesError(f"{path}: {error}") from None
+        settings = read_settings(path)
+        with blaming(path):
+            rules, style = compile_rules(settings)
+            avoided = squares_named(settings, "avoid-openings", Grid.of(settings))
+    except InputError as error:
+        raise RulesError(str(error)) from None
     return shared_game(
         path.stem,
         settings["title"] or path.stem,

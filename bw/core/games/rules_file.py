@@ -11,17 +11,12 @@ from bw.core.games.settings import require
 from bw.notation import NOTATIONS
 from bw.notation.points import COLUMNS
 from bw.text.quoting import quoted
+from bw.text.reading import blaming
 from bw.text.settings import Settings, suggestion
 from tablegen.board._board import board_of
 from tablegen.board.moves import ambiguous_way, move_table
-from tablegen.board.rules import (
-    FEWEST_MEN,
-    MAX_SECTOR_SQUARES,
-    MAX_SLICED_PIECES,
-    Rules,
-    Shape,
-)
-from tablegen.errors import InvalidPositionError, RulesError
+from tablegen.board.rules import FEWEST_MEN, MAX_SECTOR_SQUARES, MAX_SLICED_PIECES, Rules, Shape
+from tablegen.errors import RulesError
 
 _OFFSETS = list(product(range(-2, 3), repeat=2))
 STEPS = {
@@ -122,12 +117,10 @@ def _step_names(settings: Settings) -> list[str]:
 
 def _notation(settings: Settings, grid: Grid, steps: list[str]) -> str:
     players = settings["players"]
-    require(
-        "players",
-        len(players) == len({name[:1].upper() for name in players}) == 2
-        and all(name.isascii() and name.isalpha() for name in players),
-        "expected two one-word names that start with different letters",
-    )
+    initials = {name[:1].upper() for name in players}
+    are_words = all(name.isascii() and name.isalpha() for name in players)
+    cause = "expected two one-word names that start with different letters"
+    require("players", len(players) == len(initials) == 2 and are_words, cause)
     style: str = settings["notation"] or "grid"
     _choose("notation", style, list(NOTATIONS))
     needy = [key for key in _NEED_POINTS if settings[key]]
@@ -200,12 +193,7 @@ def _shapes(settings: Settings, grid: Grid, paths: tuple[tuple[int, ...], ...]) 
     most = settings["pieces"] * (2 if settings["jumps"] and settings["flips"] else 1)
     for key in keys:
         for item in dict.fromkeys(settings[key]):
-            try:
-                placed = _placed(key, item, settings["rotate-patterns"], grid, paths)
-            except RulesError:
-                raise
-            except ValueError as error:
-                raise RulesError(f"{key}: {error}") from None
+            placed = _placed(key, item, settings["rotate-patterns"], grid, paths)
             shown = repr(item)[:60]
             require(key, placed, f"{shown} cannot fit on {grid}")
             needed = placed[0].filled.bit_count()
@@ -217,6 +205,7 @@ def _shapes(settings: Settings, grid: Grid, paths: tuple[tuple[int, ...], ...]) 
 def _placed(
     key: str, item: Any, rotate: bool, grid: Grid, paths: tuple[tuple[int, ...], ...]
 ) -> list[Shape]:
+    longest = max(grid.width, grid.height)
     if key == "patterns":
         figure = shapes.drawn(item)
         figures = shapes.orientations(figure) if rotate else [figure]
@@ -224,8 +213,8 @@ def _placed(
         line = grid.squares(key, item)
         require(key, len(set(line)) == len(line) > 1, f"{quoted(item)} is not two or more points")
         return [Shape(sum(1 << square for square in line))]
-    elif not 2 <= item <= max(grid.width, grid.height):
-        raise ValueError(f"must be 2 to {max(grid.width, grid.height)} on this board, not {item}")
+    elif not 2 <= item <= longest:
+        raise RulesError(f"{key}: must be 2 to {longest} on this board, not {item}")
     elif key == "lines" and paths:
         return [each for path in paths for each in shapes.straight_runs(path, item, grid)]
     else:
@@ -243,10 +232,8 @@ def _forbidden_openings(settings: Settings, grid: Grid) -> int:
 
 def _with_start(rules: Rules, style: str, settings: Settings) -> Rules:
     players = settings["players"]
-    try:
+    with blaming("start"):
         turn, *sides = NOTATIONS[style](rules, players).parse_position(settings["start"])
-    except InvalidPositionError as error:
-        raise RulesError(f"start: {error}") from None
     require("start", turn == 0, f"{players[0]} moves first; to change that, reorder the players")
     for player, pieces in zip(players, sides, strict=True):
         cause = f"{player} has {pieces.bit_count()} on the board, but pieces is {rules.pieces}"

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from bw.text.quoting import quoted
+from bw.text.reading import blaming
 from bw.text.settings import Settings, check_key, checked, read_toml, suggestion
-from tablegen.errors import InputError, RulesError
+from tablegen.errors import RulesError
 
 MAX_CHARACTERS = 100_000
 MAX_BASES = 100
@@ -55,7 +56,11 @@ def named_files() -> dict[str, Path]:
 
 def read_settings(path: Path, derived: tuple[str, ...] = ()) -> Settings:
     """Every key. `own` lists those that the file itself sets."""
-    own = _read_own(path)
+    own = read_toml(path, MAX_CHARACTERS)
+    with blaming(path):
+        for key, value in own.items():
+            check_key(key, KEYS, "a rules file")
+            own[key] = checked(key, value, KEYS[key][0], key in LISTS)
     if "base" not in own:
         return {key: default for key, (_, default) in KEYS.items()} | own | {"own": set(own)}
 
@@ -76,20 +81,6 @@ def read_settings(path: Path, derived: tuple[str, ...] = ()) -> Settings:
     if own.get("points"):
         inherited |= {"width": None, "height": None, "holes": []}
     return inherited | own | {"own": set(own)}
-
-
-def _read_own(path: Path) -> Settings:
-    try:
-        own = read_toml(path, MAX_CHARACTERS)
-    except InputError as error:
-        raise RulesError(str(error)) from None
-    try:
-        for key, value in own.items():
-            check_key(key, KEYS, "a rules file")
-            own[key] = checked(key, value, KEYS[key][0], key in LISTS)
-    except InputError as error:
-        raise RulesError(f"{path}: {error}") from None
-    return own
 
 
 def require(key: str, holds: object, cause: str) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from bw.core.games.grid import Grid
+from bw.core.games.settings import require
 from tablegen.board.rules import MAX_SQUARES, Shape
 from tablegen.errors import RulesError
 
@@ -25,14 +26,14 @@ def square(size: int) -> Figure:
 def drawn(pattern: str) -> Figure:
     """`x` is a piece, `o` must be empty and `.` may hold anything. `/` or a new line ends a row."""
     rows = ["".join(row.split()) for row in re.split(r"[/\n]", pattern.lower()) if row.strip()]
-    if strange := "".join(rows).strip("xo."):
-        raise ValueError(f"{strange[0]!r} is none of x (a piece), o (must be empty) and . (any)")
-    if len(set(map(len, rows))) > 1:
-        raise ValueError("the rows of a pattern must be equally long")
-    if "x" not in "".join(rows):
-        raise ValueError("a pattern needs at least one x")
-    if sum(len(row) - row.count(".") for row in rows) > MAX_SQUARES:
-        raise ValueError(f"a pattern of over {MAX_SQUARES} squares cannot fit on any board")
+    marks = "".join(rows)
+    strange = marks.strip("xo.")[:1]
+    cause = f"{strange!r} is none of x (a piece), o (must be empty) and . (any)"
+    require("patterns", not strange, cause)
+    require("patterns", len(set(map(len, rows))) <= 1, "the rows of a pattern must be equally long")
+    require("patterns", "x" in marks, "a pattern needs at least one x")
+    cause = f"a pattern of over {MAX_SQUARES} squares cannot fit on any board"
+    require("patterns", len(marks.replace(".", "")) <= MAX_SQUARES, cause)
     cells = ((x, y, cell) for y, row in enumerate(rows) for x, cell in enumerate(row))
     return {(x, y): cell == "x" for x, y, cell in cells if cell != "."}
 

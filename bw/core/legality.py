@@ -29,9 +29,11 @@ def explain_invalid_position(game: Game, turn: Side, state: State) -> str | None
 
 def _explain_counts(game: Game, turn: Side, state: State) -> str:
     """Without captures, the men on the board tell the hands and the turn."""
-    rules, (first, second) = game.rules, in_turn(turn, state[:2])
-    lead, on_board = first.bit_count() - second.bit_count(), (first | second).bit_count()
-    counts, in_hand = _counts(game, first, second), sum(state[2:])
+    rules, in_hand = game.rules, sum(state[2:])
+    firsts, seconds = (mask.bit_count() for mask in in_turn(turn, state[:2]))
+    lead, on_board = firsts - seconds, firsts + seconds
+    word = game.notation.piece_word if firsts == 1 else game.notation.pieces_word
+    counts = f"{game.players[0]} has {firsts} {word} and {game.players[1]} has {seconds}"
     if on_board > rules.full:
         return f"{counts}, but the game has only {rules.full} in all"
     if in_hand != rules.full - on_board:
@@ -70,43 +72,29 @@ def ended_earlier(game: Game, turn: Side) -> str:
     return f"{player} is to move but already holds a winning shape: that game ended earlier"
 
 
-def _counts(game: Game, first: int, second: int) -> str:
-    word = game.notation.piece_word if first.bit_count() == 1 else game.notation.pieces_word
-    return (
-        f"{game.players[0]} has {first.bit_count()} {word} "
-        f"and {game.players[1]} has {second.bit_count()}"
-    )
-
-
 class MoveFault:
     """Why a move that is not among the legal ones is not."""
 
     def __init__(self, game: Game, turn: Side, state: State) -> None:
         self._game, self._turn, self._state = game, turn, state
         self._mover, self._other, self._mover_hand, _ = state
-        self._name, self._word = game.notation.square_name, game.notation.piece_word
+        self._name, self._player = game.notation.square_name, game.players[turn]
+        self._word, self._words = game.notation.piece_word, game.notation.pieces_word
 
     def explain(self, request: MoveRequest) -> str:
         notation, (origin, target, direction, captured) = self._game.notation, request
-        victims = [
-            child.captured
-            for child in self._game.board.moves(*self._state)
-            if (child.origin, child.target) == (origin, target)
-        ]
+        children = self._game.board.moves(*self._state)
+        victims = [each.captured for each in children if (each.origin, each.target) == request[:2]]
         if victims and target is not None:
             return self._removal(notation.format_move(origin, target, None), victims, captured)
         if self._mover_hand:
             return self._drop(origin, target)
         if origin is None:
-            return (
-                f"all the {notation.pieces_word} are down: move one, as in {notation.example_move}"
-            )
+            return f"all the {self._words} are down: move one, as in {notation.example_move}"
         if not self._is_taken(origin):
             return f"no {self._word} on {self._name(origin)}"
         if self._other >> origin & 1:
-            return (
-                f"that is {self._occupant(origin)}, and {self._game.players[self._turn]} is to move"
-            )
+            return f"that is {self._occupant(origin)}, and {self._player} is to move"
         return self._towards(origin, direction) if target is None else self._to(origin, target)
 
     def _is_taken(self, square: int) -> bool:
@@ -116,13 +104,14 @@ class MoveFault:
         owner = self._turn if self._mover >> square & 1 else self._turn.opponent
         return f"{self._game.players[owner]}'s {self._word} on {self._name(square)}"
 
+    def _blocked(self, square: int) -> str:
+        return f"blocked by {self._occupant(square)}"
+
     def _drop(self, origin: int | None, target: int | None) -> str:
         notation = self._game.notation
         if origin is not None or target is None:
-            return (
-                f"{notation.pieces_word} are still being placed: "
-                f"give one {notation.square_word}, as in {notation.example_drop}"
-            )
+            advice = f"give one {notation.square_word}, as in {notation.example_drop}"
+            return f"{self._words} are still being placed: {advice}"
         if self._is_taken(target):
             return f"that {notation.square_word} is taken by {self._occupant(target)}"
         return f"this game forbids opening on {self._name(target)}"
@@ -141,21 +130,19 @@ class MoveFault:
         return f"{self._occupant(captured)} is in a mill: name one that is not, {choices}"
 
     def _to(self, origin: int, target: int) -> str:
-        rules, name = self._game.rules, self._name
+        rules, name, word = self._game.rules, self._name, self._word
         ways = [way for way in move_table(rules) if (way.origin, way.target) == (origin, target)]
         if not ways and self._mover.bit_count() > rules.flying:
             reach = "in line with" if rules.slides else "one step from"
             return f"{name(target)} is not {reach} {name(origin)}"
         if self._is_taken(target):
-            return f"blocked by {self._occupant(target)}"
+            return self._blocked(target)
         if all(way.jumped is not None for way in ways):
-            return (
-                f"there is no enemy {self._word} to jump between {name(origin)} and {name(target)}"
-            )
+            return f"there is no enemy {word} to jump between {name(origin)} and {name(target)}"
         slide = next(way for way in ways if way.jumped is None)
         for square in filter(self._is_taken, squares_of(slide.empty)):
-            return f"blocked by {self._occupant(square)}"
-        return f"a {self._word} slides until it is stopped, and nothing stops it on {name(target)}"
+            return self._blocked(square)
+        return f"a {word} slides until it is stopped, and nothing stops it on {name(target)}"
 
     def _towards(self, origin: int, direction: tuple[int, int] | None) -> str:
         rules = self._game.rules
@@ -166,10 +153,8 @@ class MoveFault:
         if near is None:
             return f"that takes the {self._word} on {self._name(origin)} off the board"
         if self._mover >> near & 1 or not rules.jumps:
-            return f"blocked by {self._occupant(near)}"
+            return self._blocked(near)
         for way in move_table(rules):
             if (way.origin, way.jumped) == (origin, near):
-                return (
-                    f"the jump over {self._name(near)} is blocked by {self._occupant(way.target)}"
-                )
+                return f"the jump over {self._name(near)} is {self._blocked(way.target)}"
         return f"jumping {self._occupant(near)} would land off the board"

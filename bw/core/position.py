@@ -235,13 +235,13 @@ class Position:
 
     def play(self, move: Move | str) -> Self:
         """The position after the move. Raises `IllegalMoveError` with the cause."""
-        if isinstance(move, Move):
-            for child in self.children():
-                if child.target == move.target and squares_in(child) == squares_in(move):
-                    return type(self)(self.game, self.turn.opponent, *child.state)
-            self.parse_move(move.text)
-            raise IllegalMoveError(f"{move} belongs to another position")
-        return self.play(self.parse_move(move))
+        if not isinstance(move, Move):
+            move = self.parse_move(move)
+        for child in self.children():
+            if child.target == move.target and squares_in(child) == squares_in(move):
+                return type(self)(self.game, self.turn.opponent, *child.state)
+        self.parse_move(move.text)
+        raise IllegalMoveError(f"{move} belongs to another position")
 
     def result(self) -> Result | None:
         """None while the game goes on. Repetition is a matter for a game, not a position."""

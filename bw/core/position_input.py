@@ -94,7 +94,8 @@ class PositionReader:
                     continue
                 item = error
             if self._board_start or self._run.parts:
-                yield from self._end_run()
+                yield from self._end_board()
+                yield from self._run.close()
             self._skips_titles = False
             yield self._line_number, item
 
@@ -108,7 +109,8 @@ class PositionReader:
         return self._run.awaits_turn
 
     def finish(self) -> Iterator[Item]:
-        yield from self._end_run()
+        yield from self._end_board()
+        yield from self._run.close()
         if self._title and self._skips_titles:
             yield self._title
 
@@ -121,9 +123,9 @@ class PositionReader:
         if self._awaits_hands:
             if hands := _HANDS.fullmatch(cells):
                 self._board_end = self._line_number
-            yield from self._end_board((int(hands[1]), int(hands[2])) if hands else (0, 0))
-            if hands:
+                yield from self._end_board((int(hands[1]), int(hands[2])))
                 return
+            yield from self._end_board()
         if self._rows and self._game.lines and not _STROKES.sub("", cells).strip("."):
             return
         if cells.split() == self._game.notation.column_labels:
@@ -182,10 +184,6 @@ class PositionReader:
             return None
         cells = dict(zip(columns, marks, strict=True))
         return ",".join(self._symbols[cells[x]] if x in cells else " " for x in range(game.width))
-
-    def _end_run(self) -> Iterator[Item]:
-        yield from self._end_board()
-        yield from self._run.close()
 
     def _end_board(self, hands: tuple[int, int] = (0, 0)) -> Iterator[Item]:
         """Deal with the rows gathered so far, whether or not they make a board."""

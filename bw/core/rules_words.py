@@ -41,7 +41,7 @@ def way_of_moving(game: Game) -> str:
 
 def figures_of(game: Game) -> list[Figure]:
     """The shapes, each once wherever it lies, the smallest first."""
-    figures = {_figure_of(game, shape) for shape in game.rules.shapes}
+    figures = {_in_the_corner(cells_of(game, shape)) for shape in game.rules.shapes}
     return sorted(figures, key=lambda cells: (max(max(x, y) for x, y, _ in cells), cells))
 
 
@@ -69,8 +69,7 @@ def cells_of(game: Game, shape: Shape) -> Figure:
     return tuple((*game.points[n], bool(shape.filled >> n & 1)) for n in squares)
 
 
-def _figure_of(game: Game, shape: Shape) -> Figure:
-    cells = cells_of(game, shape)
+def _in_the_corner(cells: Figure) -> Figure:
     left, top = (min(cell[axis] for cell in cells) for axis in (0, 1))
     return tuple((x - left, y - top, filled) for x, y, filled in cells)
 
@@ -127,10 +126,8 @@ def _capturing(game: Game) -> Iterator[str]:
     else:
         yield f"It may not be one in a mill, unless all of the enemy's {words} are in mills."
     if rules.flying:
-        yield (
-            f"A side that is down to {rules.flying} {words} flies: "
-            f"it moves to any empty {notation.square_word}."
-        )
+        anywhere = f"any empty {notation.square_word}"
+        yield f"A side that is down to {rules.flying} {words} flies: it moves to {anywhere}."
 
 
 def _mill(game: Game) -> str:

@@ -29,6 +29,8 @@ _PHRASES = (
 )
 _PLACING = re.compile(r"\bto (?:place|drop)\b", re.IGNORECASE)
 _REPLY = re.compile(r": (?!.*\b(?:win|los|draw))\S", re.IGNORECASE)
+_AMONG_BOARDS = "could be for more than one board: give each board one heading"
+_WITHOUT_BOARD = "has no board next to it (start a title or comment with #)"
 
 
 class UnknownTurnError(InvalidPositionError):
@@ -111,7 +113,9 @@ class BoardRun:
                 if isinstance(part, PastedBoard):
                     yield from self._answer(part, self._read(part, []))
                 elif len(parts) > 1 or not part.may_be_title:
-                    yield part.first_line, _astray(part, has_boards=len(parts) > 1)
+                    fault = _AMONG_BOARDS if len(parts) > 1 else _WITHOUT_BOARD
+                    error = InvalidPositionError(f"the heading {quoted(part.text)} {fault}")
+                    yield part.first_line, error
 
     def answer_so_far(self) -> Iterator[Item]:
         """For someone who waits. If later lines change an answer, `close` reports that."""
@@ -141,10 +145,8 @@ class BoardRun:
         game, rules, hands = self._game, self._game.rules, board.hands
         try:
             masks = game.notation.parse_board(board.rows)
-            turn = self._turn(
-                headings, hands if rules.captures else rules.implied_hands(sum(masks))
-            )
-            return Position.from_sides(game, turn, masks, hands)
+            counted = hands if rules.captures else rules.implied_hands(sum(masks))
+            return Position.from_sides(game, self._turn(headings, counted), masks, hands)
         except InputError as error:
             return error
 
@@ -156,10 +158,8 @@ class BoardRun:
             if turn not in (None, heading.side):
                 raise InvalidPositionError(f"{says} contradicts {source}")
             if implied not in (None, heading.side):
-                other = game.players[heading.side.opponent]
-                raise InvalidPositionError(
-                    f"{says} contradicts the counts, which give {other} the turn"
-                )
+                counts = f"the counts, which give {game.players[heading.side.opponent]} the turn"
+                raise InvalidPositionError(f"{says} contradicts {counts}")
             if not any(hands) and _PLACING.search(heading.text):
                 lack = "no line 'In hand:'" if game.rules.captures else "all the pieces down"
                 raise InvalidPositionError(f"{says} contradicts the board, which has {lack}")
@@ -193,12 +193,3 @@ def _pairs(parts: Sequence[Part]) -> list[Sequence[Part]]:
 def _sorted_out(parts: Sequence[Part]) -> tuple[list[PastedBoard], list[Heading]]:
     boards = [part for part in parts if isinstance(part, PastedBoard)]
     return boards, [part for part in parts if isinstance(part, Heading)]
-
-
-def _astray(heading: Heading, has_boards: bool) -> InputError:
-    fault = (
-        "could be for more than one board: give each board one heading"
-        if has_boards
-        else "has no board next to it (start a title or comment with #)"
-    )
-    return InvalidPositionError(f"the heading {quoted(heading.text)} {fault}")

@@ -48,9 +48,8 @@ def coach(record: GameRecord, tablebase: Tablebase | None, name: Namer = str) ->
         punishment = _how_drawn(record, analysis, refutation, name)
     else:
         punishment = _how_lost(record.position, grade, refutation, name)
-    return Verdict(
-        grade, refutation, change, f"{move_phrase(name, move, 'The')} {change}", punishment
-    )
+    headline = f"{move_phrase(name, move, 'The')} {change}"
+    return Verdict(grade, refutation, change, headline, punishment)
 
 
 def remark(grade: GradedMove, name: Namer) -> str:

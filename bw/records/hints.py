@@ -137,10 +137,8 @@ def _threat(analysis: Analysis, name: Namer) -> str:
         for threat in analysis.look_ahead([passed])[:1]:
             is_win = threat.value.outcome is Outcome.WIN
             if is_win and threat.is_exact and threat.value == threat.in_theory:
-                return (
-                    f"It stops {_opponent(position)}'s threat of {name(threat.move)}, "
-                    f"which would win {_when(threat.value)}."
-                )
+                stopped = f"{_opponent(position)}'s threat of {name(threat.move)}"
+                return f"It stops {stopped}, which would win {_when(threat.value)}."
     return ""
 
 
@@ -166,8 +164,7 @@ def _searched_hint(analysis: Analysis, searched: list[Move]) -> Hint:
         if best.certainty is Certainty.AT_MOST:
             return _forced_hint(best.move, best.value)
         if best.is_spoiled:
-            reason = f"Its {best.in_theory} would come after the ply cap."
-            return Hint(best.move, DRAW, reason)
+            return Hint(best.move, DRAW, f"Its {best.in_theory} would come after the ply cap.")
     reason = f"It looks best {plies_text(analysis.depth)} ahead; only a table could be sure."
     if draw_claims(analysis.history, [best.move]):
         reason = f"It draws at once by repetition. {reason}"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from bw.core.game import SIDES, Game
-from bw.records.entries import Entry, Fields, Kind, at_line
+from bw.records.entries import Entry, Fields, Kind
 from bw.text.quoting import quoted
 from bw.text.reading import without_empty_cells
 from tablegen.errors import InputError
@@ -75,8 +75,7 @@ class MoveText:
     def finish(self) -> None:
         if self.is_open:
             opener = "(" if self._variations else "{"
-            with at_line(self._opened_on):
-                raise InputError(f"this {opener} is never closed")
+            raise InputError(f"line {self._opened_on}: this {opener} is never closed")
 
     def _text(self, number: int, text: str) -> Iterator[Entry]:
         if not self._variations and (cells := without_empty_cells(_MARK.sub(",", text))):
@@ -123,14 +122,11 @@ def fields_from_tags(game: Game, fields: Fields, tags: Fields) -> Fields:
     keys |= {key: key for key in ("termination", "plycount", "setup")}
     for key, tag in tags.items():
         if key in ("white", "black") and key not in keys:
-            raise tag.fault(
-                f"{game.name} has no {tag.key}: name its players in the tags "
-                f"{' and '.join(game.players)}"
-            )
+            advice = f"name its players in the tags {' and '.join(game.players)}"
+            raise tag.fault(f"{game.name} has no {tag.key}: {advice}")
         if key not in keys:
-            raise tag.fault(
-                f"cannot use the tag {quoted(tag.key)}: delete it if it changes nothing"
-            )
+            advice = "delete it if it changes nothing"
+            raise tag.fault(f"cannot use the tag {quoted(tag.key)}: {advice}")
         if key == "setup" and tag.text != ("1" if "start" in fields else "0"):
             found = "a" if "start" in fields else "no"
             raise tag.fault(f"SetUp is {quoted(tag.text)}, but there is {found} FEN tag")

@@ -40,7 +40,7 @@ class SavedRecord:
 
     def __init__(self, record: GameRecord) -> None:
         self._header = _header_text(record)
-        self._width = _move_width(record)
+        self._width = column_width(record.moves, 7)
         self._lines: list[str] = []
         self._lines += self._new_lines(record)
         self._footer = _footer_text(record)
@@ -84,7 +84,7 @@ class SavedRecord:
             plies < len(record.moves)
             and record.positions[plies] is self._position
             and _header_text(record) == self._header
-            and _move_width(record, plies) <= self._width
+            and column_width(record.moves[plies:], 0) <= self._width
         )
 
     def _new_lines(self, record: GameRecord) -> list[str]:
@@ -110,10 +110,6 @@ def _header_text(record: GameRecord) -> str:
         fields["winner"] = "none" if result.winner is None else game.players[result.winner]
         fields["reason"] = result.reason
     return "".join(f"{key}: {value}\n" for key, value in fields.items()) + "\n"
-
-
-def _move_width(record: GameRecord, skipped_plies: int = 0) -> int:
-    return column_width(record.moves[skipped_plies:], 7)
 
 
 def _footer_text(record: GameRecord) -> str:

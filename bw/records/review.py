@@ -59,17 +59,11 @@ def grade_move(analysis: Analysis | None, move: Move, ply: int) -> GradedMove | 
     """None unless the value of every move is known exactly."""
     if not (analysis and analysis.is_exact):
         return None
-    best = analysis.best.value
-    return GradedMove(
-        ply,
-        analysis.position,
-        analysis.position.chooser,
-        move,
-        before=best,
-        after=analysis.candidate(move).value,
-        best_moves=[each.move for each in analysis.equals()],
-        could_err=analysis.moves[-1].value.outcome is not best.outcome,
-    )
+    position, before = analysis.position, analysis.best.value
+    after = analysis.candidate(move).value
+    best_moves = [each.move for each in analysis.equals()]
+    could_err = analysis.moves[-1].value.outcome is not before.outcome
+    return GradedMove(ply, position, position.chooser, move, before, after, best_moves, could_err)
 
 
 def grade_fields(grade: GradedMove) -> GradeFields:
@@ -193,19 +187,14 @@ class Review:
 
     def lines(self) -> list[str]:
         record, name = self.record, self._name
-        rows: dict[int, list[object]] = {
-            grade.ply: [
-                f"{name(grade.move)} ?" if grade.is_mistake else name(grade.move),
-                grade.before,
-                grade.after,
-                "" if grade.move in grade.best_moves else some([*map(name, grade.best_moves)]),
-            ]
-            for grade in self.grades
-        }
-        rows |= {ply: [name(record.moves[ply - 1]), "unknown", "unknown"] for ply in self.ungraded}
+        cells = {ply: [name(record.moves[ply - 1]), "unknown", "unknown"] for ply in self.ungraded}
+        for grade in self.grades:
+            played = f"{name(grade.move)} ?" if grade.is_mistake else name(grade.move)
+            better = "" if grade.move in grade.best_moves else some([*map(name, grade.best_moves)])
+            cells[grade.ply] = [played, str(grade.before), str(grade.after), better]
         body = [
-            [ply, record.game.players[record.positions[ply - 1].chooser], *rows[ply]]
-            for ply in sorted(rows)
+            [ply, record.game.players[record.positions[ply - 1].chooser], *cells[ply]]
+            for ply in sorted(cells)
         ]
         return [
             f"{record.game.name}, from {record.positions[0]}",

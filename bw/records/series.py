@@ -37,9 +37,8 @@ class Series:
     def read(self) -> list[Replay]:
         self._entries = entries = list(sorted_out(self.game, self._transcript.entries))
         self._is_pgn |= any(each.kind is Kind.RESULT and each.text != "0-1" for each in entries)
-        self._has_dashed_drops = any(
-            each.kind is Kind.MOVES and _DASHED_DROP.search(each.text) for each in entries
-        )
+        moves = (each.text for each in entries if each.kind is Kind.MOVES)
+        self._has_dashed_drops = any(map(_DASHED_DROP.search, moves))
         is_apart = False  # from the last move, by a blank line or a title
         for place, entry in enumerate(entries):
             if entry.kind in (Kind.GAP, Kind.TITLE):

@@ -50,9 +50,8 @@ def _holds_moves(game: Game, title: str) -> bool:
     words = re.findall(r"[\w-]+", title)
     if any(requests_in(game, word) for word in words if re.search("[A-Za-z]", word)):
         return True
-    told = re.sub(
-        rf"^(({'|'.join(game.players)}|{_VERBS})\b[ ,]*)+", "", title, flags=re.IGNORECASE
-    )
+    lead_in = rf"^(({'|'.join(game.players)}|{_VERBS})\b[ ,]*)+"
+    told = re.sub(lead_in, "", title, flags=re.IGNORECASE)
     last_numbers = re.split(r"[^0-9 ,-]", title)[-1].strip(" ,-")
     suspects = [told, *MOVE_NUMBER.split(title)[2::2]]
     if re.search(r"[0-9][ ,]+[0-9]", last_numbers):

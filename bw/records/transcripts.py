@@ -14,8 +14,8 @@ from tablegen.errors import InputError
 
 FORMAT_VERSION = 1
 
-_ENDING_KEYS = ("winner", "reason", "result")
-_KEYS = ("format", "game", "rules", "start", "first", "second", "ply-cap", *_ENDING_KEYS)
+_OPENING_KEYS = ("format", "game", "rules", "start", "first", "second", "ply-cap")
+_KEYS = (*_OPENING_KEYS, "winner", "reason", "result")
 _FIELD = re.compile(r"([a-z-]+)\s*:\s*(.*)", re.IGNORECASE)
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _LOOKS_LIKE_PGN = re.compile(r"^\W*[{(\[]|^;+\s|^;[^;]*$|\[\s*\w+\s*[\"\u201c]")
@@ -108,14 +108,11 @@ def _without_padding(content: str) -> str:
 def _starts_another(transcript: Transcript, entry: Entry) -> bool:
     if entry.kind is Kind.TEXT:
         return bool(transcript.footer)
-    if entry.kind is Kind.FIELD and (entry.key not in _KEYS or entry.key in _ENDING_KEYS):
-        return False
-    if entry.kind not in (Kind.FIELD, Kind.TAG):
+    if not (entry.kind is Kind.TAG or (entry.kind is Kind.FIELD and entry.key in _OPENING_KEYS)):
         return False
     # A record or a review may have no moves, and then the next one repeats its first field.
-    return transcript.has_moves or (
-        entry.key in ("format", "game") and entry.key == next(iter(transcript.fields), None)
-    )
+    repeats_first = entry.key == next(iter(transcript.fields), None)
+    return transcript.has_moves or (repeats_first and entry.key in ("format", "game"))
 
 
 def _take_last_titles(transcript: Transcript) -> list[Entry]:
@@ -157,11 +154,10 @@ def _add(transcript: Transcript, entry: Entry) -> None:
 def _add_field(transcript: Transcript, entry: Entry) -> None:
     if entry.key == "format" and entry.text != str(FORMAT_VERSION):
         raise entry.fault(f"this release reads format {FORMAT_VERSION}, not {quoted(entry.text)}")
+    is_in_our_header = "format" in transcript.fields and not transcript.has_moves
     if entry.key in _KEYS:
         add_once(transcript.footer if transcript.has_moves else transcript.fields, entry.key, entry)
-    elif (
-        "format" in transcript.fields and not transcript.has_moves and entry.key not in FIELD_OF_TAG
-    ):
+    elif is_in_our_header and entry.key not in FIELD_OF_TAG:
         # A later release may add to the header. Like a title, that must not hide a move.
         transcript.entries.append(Entry(entry.line, Kind.TITLE, f"{entry.key} {entry.text}"))
     else:

@@ -85,15 +85,10 @@ def _weigh_others(replays: list[Replay], games: list[Game]) -> None:
     """Refuses if one slip could make it another game, and remarks if it could be a variant."""
     game = replays[0].record.game
     has_evidence = sum(len(each.written) + bool(each.start) for each in replays) > 1
-    others = [
-        each for each in games if each is not game and (has_evidence or each.style == game.style)
-    ]
+    alike = games if has_evidence else [each for each in games if each.style == game.style]
+    others = [each for each in alike if each is not game]
     variants = [each for each in others if _is_variant(each, of=game)]
-    plain = [
-        each
-        for each in others
-        if each not in variants and not any(_is_variant(each, of=other) for other in others)
-    ]
+    plain = [each for each in others if not any(_is_variant(each, of=other) for other in alike)]
     slips = {each.name: _slips(each, replays) for each in plain}
     if rivals := sorted((name for name in slips if slips[name] <= 1), key=slips.__getitem__):
         raise InputError(
@@ -101,9 +96,8 @@ def _weigh_others(replays: list[Replay], games: list[Game]) -> None:
             "name the game too"
         )
     if any(_is_written_alike(each, game) or not _slips(each, replays) for each in variants):
-        replays[0].remarks.insert(
-            0, f"Taking it for {game.name}; name the game if it is a variant."
-        )
+        remark = f"Taking it for {game.name}; name the game if it is a variant."
+        replays[0].remarks.insert(0, remark)
 
 
 def _is_variant(game: Game, of: Game) -> bool:
@@ -137,6 +131,5 @@ def _could_be_written(game: Game, ply: Entry, is_placing: bool) -> bool:
         request = game.notation.parse_move(ply.text)
     except InputError:
         return False
-    return (request.origin is None) == is_placing and (
-        request.captured is None or bool(game.rules.captures)
-    )
+    takes_wrongly = request.captured is not None and not game.rules.captures
+    return (request.origin is None) == is_placing and not takes_wrongly

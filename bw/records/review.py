@@ -98,15 +98,12 @@ class Review:
                 self.grades.append(grade)
             elif analysis:
                 self.ungraded.append(ply)
+        self.mistakes = [grade for grade in self.grades if grade.is_mistake]
 
     @cached_property
     def last_analysis(self) -> Analysis | None:
         """Of the position after the last move."""
         return None if self.record.position.result() else next(self._following)
-
-    @property
-    def mistakes(self) -> list[GradedMove]:
-        return [grade for grade in self.grades if grade.is_mistake]
 
     @property
     def deciding(self) -> GradedMove | None:

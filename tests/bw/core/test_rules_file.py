@@ -61,6 +61,7 @@ def test_who_chooses_each_drop(variant, choosers):
         ('base = "teeko"\nlines = []\nsquares = []', "one must be set"),
         ("height = 3\npieces = 2\nlines = 2", "width: is missing"),
         ("base = teeko", "line 1"),
+        pytest.param(f'base = "teeko"\npieces = 0x{"f" * 5000}', "too long", id="a huge number"),
     ],
 )
 def test_a_mistake_is_named_by_its_key(text, cause, tmp_path):

@@ -1,19 +1,25 @@
-"""Which positions a sample or a scan is to have."""
+"""Which positions a sample or a scan is to have, and where a table has them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from numbers import Integral
 from typing import Any, TypedDict, get_args
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from tablegen.board.rules import Rules
+from bw.batches.array_rules import States, count_pieces
+from bw.batches.batch import Batch
+from bw.core.game import Game
+from bw.tables.arrays import Values, look_up
 from tablegen.errors import InputError
-from tablegen.index.sectors import Phase
+from tablegen.index.sectors import Phase, Section
+from tablegen.query.census import Selection
+from tablegen.query.table import Table
 from tablegen.values import Outcome
 
 Counts = int | range | None
 MOST = 256  # no distance or count in a table reaches this
+COUNTED = ("in_hand", "mover_pieces", "other_pieces", "plies")
 OUTCOMES = {outcome.sign: outcome.value for outcome in Outcome}
 
 
@@ -31,29 +37,44 @@ class Filters(TypedDict, total=False):
 
 
 class Filter:
-    def __init__(self, rules: Rules, given: Mapping[str, Any]) -> None:
+    def __init__(self, table: Table, given: Mapping[str, Any]) -> None:
         for name in given.keys() - Filters.__optional_keys__:
             known = ", ".join(Filters.__annotations__)
             raise TypeError(f"there is no filter {name!r}; the filters are {known}")
-        self._fills_board = rules.fills_board
+        self._table = table
         self._outcome = _one_of(given, "outcome", [each.value for each in Outcome])
         self._phase = _one_of(given, "phase", list(get_args(Phase)))
-        self._counts = [
-            _counts(given, name) for name in ("in_hand", "mover_pieces", "other_pieces", "plies")
-        ]
+        self._counts = [_counts(given, name) for name in COUNTED]
         self._finished, self.mirrors = _flag(given, "finished"), _flag(given, "mirrors")
         hands = self._counts[0]
-        self.needs_placement = self._phase == "placement" or (
-            hands is not None and hands.argmax() > 0
-        )
+        must_have_hands = hands is not None and hands.argmax() > 0
+        self.needs_placement = self._phase == "placement" or must_have_hands
 
-    def accepts(
-        self, in_hand: Any, mine: Any, theirs: Any, outcome: Any, plies: Any
-    ) -> NDArray[np.bool_]:
-        """Takes numbers or arrays, with values as `probe_many` has them. It ignores `mirrors`."""
-        in_hand, mine, theirs, outcome, plies = np.broadcast_arrays(
-            in_hand, mine, theirs, outcome, plies
-        )
+    def select(self) -> list[Selection]:
+        """A selection has every mirror image, whatever the filter says."""
+        by_code = np.array(self._table.encoding.signs), np.array(self._table.encoding.plies)
+
+        def wanted_in(section: Section) -> NDArray[np.bool_]:
+            mine, theirs, mover_hand, other_hand = np.array(section.sectors).T[..., None]
+            return self._accepts(mover_hand + other_hand, mine, theirs, *by_code)
+
+        return self._table.census.select(wanted_in)
+
+    def scan(self, game: Game, size: int) -> Iterator[tuple[Batch, Values]]:
+        for selection in self.select():
+            hands, encoding = selection.section.sectors[0].hands, self._table.encoding
+            for movers, others, outcome, plies in selection.scan(encoding, self.mirrors, size):
+                states = States.with_hands(movers, others, hands)
+                yield Batch.trusting(game, states), Values(outcome, plies)
+
+    def sift(self, states: States) -> States:
+        """Those that match, which it probes to find out. It ignores `mirrors`."""
+        men = count_pieces(states.movers), count_pieces(states.others)
+        return states.take(self._accepts(states.in_hand, *men, *look_up(self._table, states)))
+
+    def _accepts(self, *columns: ArrayLike) -> NDArray[np.bool_]:
+        """Takes numbers or arrays, with values as `probe_many` has them."""
+        in_hand, mine, theirs, outcome, plies = np.broadcast_arrays(*columns)
         accepted: NDArray[np.bool_] = outcome >= -1
         for column, counts in zip((in_hand, mine, theirs, plies), self._counts, strict=True):
             if counts is not None:
@@ -63,7 +84,7 @@ class Filter:
         if self._phase:
             accepted &= (in_hand > 0) == (self._phase == "placement")
         if not self._finished:
-            accepted &= (plies != 0) & ((in_hand > 0) | (not self._fills_board))
+            accepted &= (plies != 0) & ((in_hand > 0) | (not self._table.rules.fills_board))
         return accepted
 
 

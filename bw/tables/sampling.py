@@ -11,9 +11,8 @@ from numpy.random import Generator, default_rng
 from numpy.typing import NDArray
 
 from bw.batches.array_rules import MoveList, States, list_moves, opponent_picks, reflect
-from bw.tables.arrays import look_up, valued_moves
+from bw.tables.arrays import valued_moves
 from bw.tables.filters import Filter
-from bw.tables.selecting import accepted, select
 from tablegen.errors import InputError, whole_number
 from tablegen.index.sectors import Sector
 from tablegen.query.census import Selection
@@ -31,9 +30,8 @@ DEALT_AT_ONCE = 1 << 16
 def generator_for(seed: Any) -> Generator:
     """`Random` takes negative seeds and text, which NumPy does not."""
     try:
-        return default_rng(
-            Random(int(seed) if isinstance(seed, Integral) else seed).getrandbits(128)
-        )
+        random = Random(int(seed) if isinstance(seed, Integral) else seed)
+        return default_rng(random.getrandbits(128))
     except TypeError:
         raise InputError(f"seed is a whole number, not {seed!r}") from None
 
@@ -51,7 +49,7 @@ def sample_states(
 
 def _by_chance(table: Table, chosen: Filter, count: int, generator: Generator) -> States:
     """At least `count` boards, or all. Each is taken with the same chance, so any way will do."""
-    selections = select(table, chosen)
+    selections = chosen.select()
     images = 1 if chosen.mirrors else len(table.index.symmetries)
     population = sum(selection.size for selection in selections)
     chance = (count + 3 * sqrt(count) + 1) * images / max(population, 1)
@@ -80,11 +78,10 @@ def _each_with_chance(
     probes = 0 if selection.size == boards else boards * chance / images
     if table.file.is_packed and chance < 0.5 and probes < blocks * PROBES_IN_A_BLOCK:
         deals = generator.poisson(-boards * log1p(-chance))  # some boards come up twice
-        dealt = States.joined(
-            map(without_mirrors, _deal(table, section.sectors[0], deals, generator))
-        )
+        parts = _deal(table, section.sectors[0], deals, generator)
+        dealt = States.joined(map(without_mirrors, parts))
         dealt = dealt.take(dealt.distinct_rows())
-        return dealt.take(accepted(chosen, dealt, look_up(table, dealt))) if probes else dealt
+        return chosen.sift(dealt) if probes else dealt
     drawn = generator.binomial(selection.size, chance)
     ordinals = np.sort(generator.choice(selection.size, drawn, replace=False, shuffle=False))
     return without_mirrors(States.from_rows(selection.boards_at(ordinals)))
@@ -117,8 +114,7 @@ def _from_play(
         met = [States.from_rows([table.rules.first_state] * games)]
         while len(met) <= GAME_PLIES and met[-1].size:
             met.append(_after_a_ply(table, met[-1], random_share, generator))
-        states = States.joined(met)
-        states = states.take(accepted(chosen, states, look_up(table, states)))
+        states = chosen.sift(States.joined(met))
         both = States.joined([found, states if chosen.mirrors else reflect(table.rules, states)[0]])
         known, found = found.size, both.take(both.distinct_rows())
         if games > GAMES_FOR_A_POSITION * (found.size - known + 1):

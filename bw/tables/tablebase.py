@@ -182,10 +182,7 @@ class Tablebase:
         self, *, size: int = SCAN_SIZE, **filters: Unpack[Filters]
     ) -> Iterator[tuple[Batch, Values]]:
         """Every board that matches, once, in batches of at most `size`, each with its values."""
-        from bw.tables.selecting import scan
-
-        chosen = self.filter(filters)
-        return scan(self.game, self.table, chosen, whole_number(size, "size", least=1))
+        return self.filter(filters).scan(self.game, whole_number(size, "size", least=1))
 
     def sample(
         self,
@@ -233,7 +230,7 @@ class Tablebase:
         """A caller's filters, checked against this table. It is not public."""
         from bw.tables.filters import Filter
 
-        chosen = Filter(self.game.rules, filters)
+        chosen = Filter(self.table, filters)
         if chosen.needs_placement and not self.is_whole:
             raise self._not_covered()
         return chosen

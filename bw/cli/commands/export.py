@@ -16,7 +16,6 @@ from bw.core.game import Game
 from bw.tables import data_sets
 from bw.tables.filters import Filters
 from bw.tables.sampling import RANDOM_SHARES, Play
-from bw.tables.selecting import select
 from bw.tables.studies import require
 from bw.tables.tablebase import Tablebase, open_tablebase
 from bw.text.replacing import refuse_emptying
@@ -132,7 +131,7 @@ def command(
 def _most_rows(tablebase: Tablebase, filters: Filters, count: int | None) -> int:
     chosen, table = tablebase.filter(filters), tablebase.table
     rows = 0
-    for selection in select(table, chosen):
+    for selection in chosen.select():
         on_board = selection.section.on_board
         occupancies = comb(table.rules.squares, on_board)
         kept = occupancies if chosen.mirrors else table.index.classes(on_board)

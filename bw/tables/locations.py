@@ -3,13 +3,13 @@
 import os
 import shlex
 from pathlib import Path
+from typing import Any
 
 from bw.core.game import Game
 from bw.core.games import GameLike, load_game
 from bw.text.quoting import quoted
 from tablegen.errors import InputError, whole_number
 from tablegen.index.sectors import Coverage, all_sectors, movement_sectors
-from tablegen.progress import Reporter, silent
 from tablegen.storage.reader import Advice
 
 Directory = str | os.PathLike[str] | None
@@ -51,29 +51,14 @@ def coverage_for(game: Game, movement_only: bool) -> Coverage:
 
 
 def ensure_table(
-    game: Game,
-    tables: Directory = None,
-    *,
-    movement_only: bool = False,
-    compress: bool = False,
-    force: bool = False,
-    threads: int | None = None,
-    report: Reporter = silent,
+    game: Game, tables: Directory = None, movement_only: bool = False, **options: Any
 ) -> bool:
-    """Return whether the table had to be built."""
+    """Return whether the table had to be built. The `options` are those of the solver's `build`."""
     # A probe alone should not wait for the solver and LMDB to load.
     from tablegen.solver.builder import build
 
-    return build(
-        game.rules,
-        coverage_for(game, movement_only),
-        table_path(game, tables),
-        advice_for(build_command(game, tables)),
-        compress=compress,
-        force=force,
-        threads=threads,
-        report=report,
-    )
+    path, advice = table_path(game, tables), advice_for(build_command(game, tables))
+    return build(game.rules, coverage_for(game, movement_only), path, advice, **options)
 
 
 def build_table(
@@ -94,7 +79,5 @@ def build_table(
     if threads is not None:
         threads = whole_number(threads, "threads", least=1)
     game = load_game(game)
-    ensure_table(
-        game, tables, movement_only=movement_only, compress=compress, force=force, threads=threads
-    )
+    ensure_table(game, tables, movement_only, compress=compress, force=force, threads=threads)
     return table_path(game, tables)

@@ -11,6 +11,7 @@ from bw.core.position import Position
 from bw.tables.locations import coverage_for, ensure_table
 from bw.tables.reports import table_state
 from bw.tables.tablebase import open_tablebase
+from tablegen.solver.footprint import estimate, format_size
 
 
 @click.command()
@@ -31,23 +32,14 @@ def command(
     tables: str | None,
 ) -> None:
     """Solve games and store their tables."""
-    from tablegen.solver.footprint import estimate, format_size
-
+    options = {"compress": compress, "force": force, "threads": threads}
     for game in [find_game(name, no_centre_opening) for name in games]:
         started = time.monotonic()
         cost = estimate(game.rules, coverage_for(game, movement_only), compress)
         if cost.is_high and (force or table_state(game, tables) != "built"):
             tell(f"{game.name}: this takes about {cost}.")
         with showing_progress(game.name) as report:
-            built = ensure_table(
-                game,
-                tables,
-                movement_only=movement_only,
-                compress=compress,
-                force=force,
-                threads=threads,
-                report=report,
-            )
+            built = ensure_table(game, tables, movement_only, report=report, **options)
         done = f"built in {time.monotonic() - started:.1f} s" if built else "already built"
         with open_tablebase(game, tables) as tablebase:
             start = tablebase.get(Position.start(game), "not covered (movement only)")

@@ -84,7 +84,13 @@ class Engine:
         if not isinstance(limit, Limit):
             raise InputError(f"expected a Limit, such as Limit(seconds=1), not {limit!r}")
         so_far = position if isinstance(position, History) else self.history_of(position, history)
-        return self._by_table(so_far, limit) or self._by_search(so_far, limit, among, on_depth)
+        if from_table := self._by_table(so_far, limit):
+            return from_table
+        earlier = self._drawn_if_met(so_far)
+        for ranked in self._searcher.deepen(so_far.position, among, earlier, limit):
+            if on_depth:
+                on_depth(self._by_search(so_far, ranked))
+        return self._by_search(so_far, ranked)
 
     def stop(self) -> None:
         """Makes a search that is under way answer at once, from the last depth that it finished."""
@@ -145,24 +151,10 @@ class Engine:
             return alone and replace(alone, moves=alone.equals(), history=history)
         return Outlook(tablebase, history, limit.seconds).analysis()
 
-    def _by_search(
-        self,
-        history: History,
-        limit: Limit,
-        among: Sequence[Move] | None,
-        on_depth: Callable[[Analysis], object] | None,
-    ) -> Analysis:
-        position, earlier = history.position, self._drawn_if_met(history)
-
-        def analysis(ranked: list[Found]) -> Analysis:
-            moves, depth = [_candidate(each, history) for each in ranked], ranked[0].depth
-            ahead = partial(self._search_ahead, history, depth)
-            return Analysis(position, moves, "search", history, ahead, depth, self._searcher.nodes)
-
-        for ranked in self._searcher.deepen(position, among, earlier, limit):
-            if on_depth:
-                on_depth(analysis(ranked))
-        return analysis(ranked)
+    def _by_search(self, history: History, ranked: list[Found]) -> Analysis:
+        moves, depth = [_candidate(each, history) for each in ranked], ranked[0].depth
+        ahead, nodes = partial(self._search_ahead, history, depth), self._searcher.nodes
+        return Analysis(history.position, moves, "search", history, ahead, depth, nodes)
 
     def _drawn_if_met(self, history: History) -> Sequence[Position | None]:
         """The earlier positions, with None for each that the search may return to freely."""
@@ -177,7 +169,7 @@ class Engine:
             return []
         searcher = Searcher(self.game, self._options, self.tablebase)
         earlier = [*self._drawn_if_met(history), history.position, *path[:-1]]
-        found = searcher.search(path[-1], None, earlier, depth=depth - len(path))
+        found = searcher.search(path[-1], earlier, depth=depth - len(path))
         return [_candidate(found, History([*history.positions, *path], history.ply_cap))]
 
 

@@ -5,11 +5,10 @@ occurred twice matter, and each of them is simply a draw. The ply cap then turns
 too long into a draw.
 """
 
-from collections import Counter
 from math import inf
 
 from bw.core.move import squares_in
-from bw.core.position import REPETITIONS, Position
+from bw.core.position import Position
 from bw.engine._amendments import AmendedTable
 from bw.engine.analysis import Analysis, Candidate, Certainty
 from bw.engine.history import History, within
@@ -31,17 +30,15 @@ class Outlook:
         self._room = int(min(seconds * POSITIONS_PER_SECOND, MOST_POSITIONS))
         self._forget_repetitions()
         if history.has_repeated:
-            seen: Counter[Position] = Counter()
-            for position in history.positions:
-                seen[position] += 1
-                self._note(position, seen[position])
+            for position in history.occurrences:
+                self._note(position)
 
     def advance(self, position: Position) -> None:
         """The game goes on to this position. What is known of its repetitions is kept."""
         if self._amended and _men(position) != _men(self._history.position):
             self._forget_repetitions()
         self._history.advance(position)
-        self._note(position, self._history.occurrences[position])
+        self._note(position)
 
     def analysis(self) -> Analysis | None:
         """None if the table does not cover the present position, which must have a move."""
@@ -54,9 +51,9 @@ class Outlook:
     def _look_ahead(self, path: list[Position]) -> list[Candidate]:
         return self._moves(path[-1], self._history.plies_left - len(path))
 
-    def _note(self, position: Position, occurrences: int) -> None:
+    def _note(self, position: Position) -> None:
         """A position from before a capture cannot come again, so it does not matter."""
-        if occurrences == REPETITIONS - 1 and _men(position) == _men(self._history.position):
+        if self._history.repeats(position) and _men(position) == _men(self._history.position):
             self._amended.declare_draw(position.mover, position.other, position.turn)
 
     def _forget_repetitions(self) -> None:

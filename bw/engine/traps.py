@@ -98,9 +98,8 @@ class TrapSetter:
         self, history: list[Position], sight: int, deadline: float
     ) -> tuple[Position, int]:
         *earlier, position = history
-        found = self._searcher.search(
-            position, None, earlier, deadline - time.monotonic(), depth=sight
-        )
+        seconds = max(deadline - time.monotonic(), 0)
+        found = self._searcher.search(position, earlier, seconds=seconds, depth=sight)
         return position.play(found.move), found.nodes
 
     def _drawn_children(self, position: Position) -> list[Position]:

@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from numbers import Real
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from bw.core.game import Game
 from bw.core.move import squares_in
@@ -98,19 +98,13 @@ class Searcher:
         return self._kernel.nodes
 
     def search(
-        self,
-        position: Position,
-        moves: Sequence[Move] | None = None,
-        earlier: Sequence[Position | None] = (),
-        seconds: float = math.inf,
-        node_limit: int = sys.maxsize,
-        depth: int | None = None,
+        self, position: Position, earlier: Sequence[Position | None] = (), **limits: Any
     ) -> Found:
-        """The best move at the last depth that `deepen` finishes."""
-        limit = Limit(max(seconds, 0), node_limit, depth, best_only=True)
+        """The best move at the last depth that `deepen` finishes. `limits` are as for `Limit`."""
+        limit = Limit(**limits, best_only=True)
         # Shallow passes leave a move for when time runs out. Without a clock they only cost.
-        is_direct = seconds == math.inf and bool(depth or self.options.depth)
-        *_, [found] = self.deepen(position, moves, earlier, limit, is_direct)
+        is_direct = limit.seconds == math.inf and bool(limit.depth or self.options.depth)
+        *_, [found] = self.deepen(position, None, earlier, limit, is_direct)
         return found._replace(nodes=self.nodes)
 
     def deepen(

@@ -1,14 +1,9 @@
 """The heuristic: a weighted sum of counts, for the side to move. The counting is in the `.pxd`."""
 
 cimport cython
-from libc.stdint cimport int64_t
 
-from tablegen.board._bits cimport (
-    SLICE_BITS, SLICE_VALUES, SLICES, bit, count_bits, lowest_bit, slice_of,
-)
-from tablegen.board._board cimport (
-    MAX_SQUARES, Board, States, fault_in, hands_at, masks_at, states_in,
-)
+from tablegen.board._bits cimport SLICE_BITS, bit
+from tablegen.board._board cimport States, fault_in, hands_at, masks_at, states_in
 
 from tablegen.board.moves import move_table
 

@@ -98,9 +98,9 @@ def test_limits_leave_the_last_whole_depth():
     start = Position.start("black-white")
     searcher = Searcher(start.game, SearchOptions())
     assert searcher.search(start, seconds=0).depth >= 1
-    limited = searcher.search(start, seconds=60, node_limit=50_000)
+    limited = searcher.search(start, seconds=60, nodes=50_000)
     assert 50_000 <= limited.nodes < 55_000
-    assert limited == searcher.search(start, seconds=60, node_limit=50_000)
+    assert limited == searcher.search(start, seconds=60, nodes=50_000)
 
 
 @pytest.mark.parametrize("game", ["teeko-advanced", "black-white-4x4"])

@@ -1,8 +1,8 @@
 """The options that set up the computer player, for `bw play` and `bw engine`."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import wraps
-from typing import Any, Literal
+from typing import Any
 
 import click
 
@@ -17,34 +17,7 @@ from bw.records.record import computer_name
 from bw.tables.tablebase import Tablebase, open_tablebase
 from tablegen.errors import BuildError, TableError
 
-_OPTIONS = [
-    click.option(
-        "--level",
-        type=click.Choice(LEVELS, case_sensitive=False),
-        default="perfect",
-        metavar="LEVEL",
-        help=f"From the weakest up: {', '.join(LEVELS)}.",
-    ),
-    click.option(
-        "--time",
-        "seconds",
-        type=Seconds(TIME_LIMIT),
-        default=TIME_LIMIT,
-        help="The most that a move may take.",
-    ),
-    click.option("--seed", type=int, help="Make the computer's choices repeatable."),
-    click.option("--no-table", is_flag=True, help="Only search."),
-    click.option(
-        "--search", "algorithm", type=click.Choice(ALGORITHMS), help="[default: alpha-beta]"
-    ),
-    click.option(
-        "--eval", "evaluation", type=click.Choice(EVALUATIONS), help="[default: heuristic]"
-    ),
-    click.option("--depth", type=click.IntRange(1, MAX_DEPTH), help="[default: as time allows]"),
-    click.option("--no-cycles", is_flag=True, help="Do not score repetitions as draws."),
-    click.option("--no-transpositions", is_flag=True, help="Search without that table."),
-    click.option("--verbose", "-v", is_flag=True, help="Say where each move came from."),
-]
+_SECONDS = Seconds(TIME_LIMIT)
 
 
 @dataclass(frozen=True)
@@ -53,20 +26,8 @@ class Computer:
     seconds: float
     seed: int | None
     no_table: bool
-    algorithm: Literal["alpha-beta", "minimax"] | None
-    evaluation: Literal["heuristic", "simple"] | None
-    depth: int | None
-    no_cycles: bool
-    no_transpositions: bool
+    search: SearchOptions | None  # None unless the user asks for a particular search
     verbose: bool
-
-    @property
-    def _search(self) -> SearchOptions | None:
-        """None unless the user asks for a particular search."""
-        choices = self.algorithm or "alpha-beta", self.evaluation or "heuristic", self.depth
-        asked = self.algorithm, self.evaluation, self.depth, self.no_cycles, self.no_transpositions
-        options = SearchOptions(*choices, not self.no_cycles, not self.no_transpositions)
-        return options if any(asked) else None
 
     @property
     def uses_table(self) -> bool:
@@ -74,7 +35,7 @@ class Computer:
 
     @property
     def name(self) -> str:
-        search = self._search or SearchOptions()
+        search = self.search or SearchOptions()
         limit = f"depth {search.depth}" if search.depth else f"{self.seconds:g} s"
         manner = f"{search.algorithm}, {search.evaluation} evaluation, {limit}"
         return computer_name(self.level, not self.no_table, manner)
@@ -93,25 +54,49 @@ class Computer:
         except BuildError as error:
             complain(f"{error}; playing by search alone")
             return None
-        if self._search and tablebase.is_whole:
+        if self.search and tablebase.is_whole:
             complain("the table covers every move; add --no-table to see the search")
         return tablebase
 
     def agent(self, game: Game, tablebase: Tablebase | None) -> Agent:
         return Agent(
-            game, tablebase, self.level, search=self._search, seconds=self.seconds, seed=self.seed
+            game, tablebase, self.level, search=self.search, seconds=self.seconds, seed=self.seed
         )
 
 
 def computer_options(command: Command) -> Command:
     """Adds the options, and gives them to the command as `computer`."""
 
+    @click.option(
+        "--level",
+        type=click.Choice(LEVELS, case_sensitive=False),
+        default="perfect",
+        metavar="LEVEL",
+        help=f"From the weakest up: {', '.join(LEVELS)}.",
+    )
+    @click.option(
+        "--time", type=_SECONDS, default=TIME_LIMIT, help="The most that a move may take."
+    )
+    @click.option("--seed", type=int, help="Make the computer's choices repeatable.")
+    @click.option("--no-table", is_flag=True, help="Only search.")
+    @click.option(
+        "--search", "algorithm", type=click.Choice(ALGORITHMS), help="[default: alpha-beta]"
+    )
+    @click.option(
+        "--eval", "evaluation", type=click.Choice(EVALUATIONS), help="[default: heuristic]"
+    )
+    @click.option("--depth", type=click.IntRange(1, MAX_DEPTH), help="[default: as time allows]")
+    @click.option("--no-cycles", is_flag=True, help="Do not score repetitions as draws.")
+    @click.option("--no-transpositions", is_flag=True, help="Search without that table.")
+    @click.option("--verbose", "-v", is_flag=True, help="Say where each move came from.")
     @wraps(command)
-    def with_computer(**options: Any) -> Any:
-        computer = Computer(**{field.name: options.pop(field.name) for field in fields(Computer)})
-        return command(computer=computer, **options)
+    def with_computer(
+        level: str, time: float, seed: int | None, no_table: bool, verbose: bool, **given: Any
+    ) -> Any:
+        choices = {name: given.pop(name) for name in ("algorithm", "evaluation", "depth")}
+        asked = {name: choice for name, choice in choices.items() if choice}
+        asked |= {name: False for name in ("cycles", "transpositions") if given.pop(f"no_{name}")}
+        search = SearchOptions(**asked) if asked else None
+        return command(computer=Computer(level, time, seed, no_table, search, verbose), **given)
 
-    decorated: Command = with_computer
-    for option in reversed(_OPTIONS):
-        decorated = option(decorated)
-    return decorated
+    return with_computer

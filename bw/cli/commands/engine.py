@@ -10,7 +10,6 @@ from bw.cli.output import complain
 from bw.core.game import Game
 from bw.core.position import Position
 from bw.core.position_input import read_position
-from bw.engine.agent import Agent, Choice
 from bw.engine.history import History
 from bw.tables.reports import describe_turn
 from bw.text.reading import content_of, input_batches, without_empty_cells
@@ -28,44 +27,35 @@ def command(game: Game, computer: Computer, tables: str | None) -> None:
     Where the opponent picks a drop, the position's letter is the side whose piece it is, and the
     move is the one its opponent would choose.
     """
-    dialogue = Dialogue(computer.agent(game, computer.open_table(game, tables)))
+    agent = computer.agent(game, computer.open_table(game, tables))
+    played: list[Position] = []
     for number, line in enumerate(chain.from_iterable(input_batches()), 1):
         try:
             if not without_empty_cells(text := content_of(line)):
                 continue
             position = read_position(game, text)
-            choice = dialogue.answer(position)
+            _refuse_if_over(position)
         except InputError as error:
             complain(f"line {number}: {error}")
             continue
+        earlier = _leading_to(position, played)
+        choice = agent.choose(History([*earlier, position]))
+        played = [*earlier[-REMEMBERED_PLIES:], position, position.play(choice.move)]
         click.echo(choice.move)
         if computer.verbose:
             click.echo(f"{describe_turn(position)}: {choice.move} ({choice.describe()})", err=True)
 
 
-class Dialogue:
+def _refuse_if_over(position: Position) -> None:
+    if result := position.result():
+        if result.winner is None:
+            raise IllegalMoveError(f"the game is over: it is a draw ({result.reason})")
+        winner = position.game.players[result.winner]
+        raise IllegalMoveError(f"the game is over: {winner} has won ({result.reason})")
+
+
+def _leading_to(position: Position, played: list[Position]) -> list[Position]:
     """Each line stands alone. Lines that continue a game only help it to avoid repetition."""
-
-    def __init__(self, agent: Agent) -> None:
-        self._agent = agent
-        self._game_so_far: list[Position] = []
-
-    def answer(self, position: Position) -> Choice:
-        if result := position.result():
-            if result.winner is None:
-                raise IllegalMoveError(f"the game is over: it is a draw ({result.reason})")
-            winner = position.game.players[result.winner]
-            raise IllegalMoveError(f"the game is over: {winner} has won ({result.reason})")
-        earlier = self._history_of(position)
-        choice = self._agent.choose(History([*earlier, position]))
-        self._game_so_far = [*earlier[-REMEMBERED_PLIES:], position, position.play(choice.move)]
-        return choice
-
-    def _history_of(self, position: Position) -> list[Position]:
-        if self._game_so_far:
-            last = self._game_so_far[-1]
-            if last == position:
-                return self._game_so_far[:-1]
-            if position in map(last.play, last.legal_moves()):
-                return self._game_so_far
-        return []
+    if not played or played[-1] == position:
+        return played[:-1]
+    return played if position in map(played[-1].play, played[-1].legal_moves()) else []

@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Iterable, Iterator
+from functools import partial
 from math import comb
 from pathlib import Path
 from typing import Any, cast, get_args
@@ -24,22 +25,21 @@ from tablegen.index.sectors import Phase
 from tablegen.values import Outcome
 
 
-def _counts(ctx: click.Context, param: click.Parameter, value: str | None) -> range | None:
-    if value is None:
-        return None
+def _counts(value: str) -> range:
     match = re.fullmatch(r"([0-9]{1,4})(?:-([0-9]{1,4}))?", value.strip())
     if match and (counts := range(int(match[1]), int(match[2] or match[1]) + 1)):
         return counts
     raise click.BadParameter(f"{value!r} is not a number or a rising range, as in 5 or 3-7")
 
 
-def _play(ctx: click.Context, param: click.Parameter, value: str | None) -> float | None:
-    if value is None:
-        return None
+def _play(value: str) -> float:
     try:
         return RANDOM_SHARES[value.lower()] if value.lower() in RANDOM_SHARES else float(value)
     except ValueError:
         raise click.BadParameter(f"{value!r} is not perfect, random or a share, 0 to 1") from None
+
+
+_counts_option = partial(click.option, type=_counts, metavar="N[-N]")
 
 
 @click.command()
@@ -51,20 +51,16 @@ def _play(ctx: click.Context, param: click.Parameter, value: str | None) -> floa
 @click.option("--seed", type=int, default=0, help="Varies the sample.")
 @click.option(
     "--play",
-    callback=_play,
+    type=_play,
     metavar="HOW",
     help="Sample from games: perfect, random, or with this share of random moves.",
 )
 @click.option("--outcome", type=click.Choice([each.value for each in Outcome], False))
-@click.option("--plies", callback=_counts, metavar="N[-N]", help="To the end of the game.")
+@_counts_option("--plies", help="To the end of the game.")
 @click.option("--phase", type=click.Choice(get_args(Phase), False))
-@click.option(
-    "--mover-pieces", callback=_counts, metavar="N[-N]", help="On the board, of the side to move."
-)
-@click.option(
-    "--other-pieces", callback=_counts, metavar="N[-N]", help="On the board, of the other side."
-)
-@click.option("--in-hand", callback=_counts, metavar="N[-N]", help="In both hands together.")
+@_counts_option("--mover-pieces", help="On the board, of the side to move.")
+@_counts_option("--other-pieces", help="On the board, of the other side.")
+@_counts_option("--in-hand", help="In both hands together.")
 @click.option("--finished/--no-finished", default=True, help="Keep or leave out finished games.")
 @click.option("--mirrors/--no-mirrors", default=True, help="Keep or leave out mirror images.")
 @click.option("--moves", is_flag=True, help="Label each legal move too.")

@@ -24,6 +24,7 @@ from bw.records.record import HUMAN, PLY_CAP, GameRecord
 from tablegen.errors import InputError
 
 FILE = click.Path(dir_okay=False, path_type=Path)
+CAPS = click.IntRange(1, UNCAPPED)
 
 
 @click.command()
@@ -37,12 +38,7 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option("--from", "start", metavar="POSITION", help="Start from this position.")
 @click.option("--load", type=FILE, help="Go on with a saved game.")
 @click.option("--log", type=FILE, help="Keep a record of the game in this file.")
-@click.option(
-    "--ply-cap",
-    type=click.IntRange(1, UNCAPPED),
-    metavar="N",
-    help=f"Draw after N plies. [default: {PLY_CAP}]",
-)
+@click.option("--ply-cap", type=CAPS, metavar="N", help=f"Draw after N plies. [default: {PLY_CAP}]")
 @click.option("--coach", is_flag=True, help="Point out each mistake, and offer to take it back.")
 @click.option("--plain", is_flag=True, help="Show the comma-separated board on a terminal too.")
 @computer_options

@@ -1,7 +1,6 @@
 """`bw review`."""
 
 import json
-from contextlib import ExitStack
 from pathlib import Path
 
 import click
@@ -32,17 +31,13 @@ def command(
     if not names and load_named_game(file.lower()) and not Path(file).is_file():
         raise click.UsageError("Missing argument 'FILE'.")
     readings = find_records(Path(file), names[0] if names else None, no_centre_opening)
-    with ExitStack() as stack:
-        games = {record.game.name: record.game for record, _ in readings}
-        tablebases = {
-            name: stack.enter_context(open_or_build(game, tables, whole=True))
-            for name, game in games.items()
-        }
-        for number, (record, remarks) in enumerate(readings, 1):
-            review = Review(tablebases[record.game.name], record)
-            heading = f"Game {number} of {len(readings)}" if len(readings) > 1 else ""
-            if heading and not as_json:
-                say(*[""] * (number > 1), heading)
-            say(*[json.dumps(review.fields())] if as_json else review.lines())
-            for remark in remarks:
-                tell(f"{heading}: {remark}" if heading else remark)
+    games = {record.game.name: record.game for record, _ in readings}
+    tablebases = {name: open_or_build(game, tables, whole=True) for name, game in games.items()}
+    for number, (record, remarks) in enumerate(readings, 1):
+        review = Review(tablebases[record.game.name], record)
+        heading = f"Game {number} of {len(readings)}" if len(readings) > 1 else ""
+        if heading and not as_json:
+            say(*[""] * (number > 1), heading)
+        say(*[json.dumps(review.fields())] if as_json else review.lines())
+        for remark in remarks:
+            tell(f"{heading}: {remark}" if heading else remark)

@@ -10,18 +10,9 @@ from bw.cli.options import game_argument, json_option
 from bw.cli.output import say
 from bw.cli.progress import showing_progress
 from bw.core.game import Game
+from bw.tables import studies
 from bw.tables.reports import value_from
 from bw.tables.statistics import CensusFields, Statistics, gather_statistics
-from bw.tables.studies import (
-    Openings,
-    PlyCounts,
-    Reachable,
-    Zugzwangs,
-    afford_zugzwangs,
-    count_reachable,
-    count_zugzwangs,
-    list_openings,
-)
 from bw.tables.tablebase import open_tablebase
 from bw.text.reports import table
 from tablegen.solver.footprint import format_size
@@ -30,23 +21,19 @@ from tablegen.values import Outcome, Value
 HISTOGRAM_ROWS = 20
 BAR_WIDTH = 40
 OPENINGS_SHOWN = 100
+PLIES = click.IntRange(1, 100)
 
 
 class Studies(TypedDict, total=False):
-    book: Openings
-    reachable: Reachable
-    zugzwangs: list[Zugzwangs]
+    book: studies.Openings
+    reachable: studies.Reachable
+    zugzwangs: list[studies.Zugzwangs]
 
 
 @click.command()
 @game_argument
 @click.option("--reachable", is_flag=True, help="Count the positions that a game can reach.")
-@click.option(
-    "--openings",
-    type=click.IntRange(1, 100),
-    metavar="PLIES",
-    help="Value the openings of this length.",
-)
+@click.option("--openings", type=PLIES, metavar="PLIES", help="Value the openings of this length.")
 @click.option("--zugzwangs", is_flag=True, help="Count the boards where a pass would be better.")
 @click.option("--force", is_flag=True, help="Count even if it takes over a minute or 1 GB.")
 @json_option
@@ -60,21 +47,21 @@ def command(
     tables: str | None,
 ) -> None:
     """Describe a table: its start value, openings, longest lines and distances."""
-    studies: Studies = {}
+    found: Studies = {}
     with open_tablebase(game, tables) as tablebase, showing_progress(game.name) as report:
         if openings:
-            studies["book"] = list_openings(tablebase, openings, force)
+            found["book"] = studies.list_openings(tablebase, openings, force)
         if zugzwangs:  # so that no refusal comes after a long wait
-            afford_zugzwangs(tablebase, force)
+            studies.afford_zugzwangs(tablebase, force)
         if reachable:
-            studies["reachable"] = count_reachable(game, force, report)
+            found["reachable"] = studies.count_reachable(game, force, report)
         if zugzwangs:
-            studies["zugzwangs"] = count_zugzwangs(tablebase, force, report)
+            found["zugzwangs"] = studies.count_zugzwangs(tablebase, force, report)
         stats = gather_statistics(tablebase)
     if as_json:
-        say(json.dumps({**stats, **studies}))
+        say(json.dumps({**stats, **found}))
     else:
-        say(*_describe(game, stats), *_studies(game, studies))
+        say(*_describe(game, stats), *_studies(game, found))
 
 
 def _describe(game: Game, stats: Statistics) -> list[str]:
@@ -106,16 +93,14 @@ def _describe(game: Game, stats: Statistics) -> list[str]:
     return [*lines, "", "Boards by plies to the end:", *_histogram(stats["census"])]
 
 
-def _studies(game: Game, studies: Studies) -> list[str]:
+def _studies(game: Game, found: Studies) -> list[str]:
     lines = []
-    if counts := studies.get("reachable"):
+    if counts := found.get("reachable"):
         lines += ["", f"Reachable from the start: {counts['positions']:,} positions"]
-        lines += [
-            f"  {phase:11}{count:>15,}" for phase, count in counts.items() if phase != "positions"
-        ]
-    if book := studies.get("book"):
+        lines += [f"  {phase:11}{counts[phase]:>15,}" for phase in ("placement", "movement")]
+    if book := found.get("book"):
         lines += ["", f"Openings less mirror images, valued for {game.players[0]}:"]
-        rows = [list(PlyCounts.__annotations__)]
+        rows = [list(studies.PlyCounts.__annotations__)]
         rows += [[f"{count:,}" for count in each.values()] for each in book["plies"]]
         lines += [*(f"  {row}" for row in table(rows)), ""]
         lines += [
@@ -124,15 +109,14 @@ def _studies(game: Game, studies: Studies) -> list[str]:
         ]
         if (more := len(book["lines"]) - OPENINGS_SHOWN) > 0:
             lines.append(f"  and {more:,} more, which --json lists")
-    if kinds := studies.get("zugzwangs"):
+    if kinds := found.get("zugzwangs"):
         lines += ["", f"Zugzwangs: {sum(kind['boards'] for kind in kinds):,} boards"]
         rows = [
             [kind["outcome"], kind["after_pass"], f"{kind['boards']:,}", kind["position"] or ""]
             for kind in kinds
         ]
-        lines += [
-            f"  {row}" for row in table([["to move", "after a pass", "boards", "one"], *rows])
-        ]
+        heading = ["to move", "after a pass", "boards", "one"]
+        lines += [f"  {row}" for row in table([heading, *rows])]
     return lines
 
 

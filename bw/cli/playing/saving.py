@@ -66,7 +66,9 @@ class Saver:
         if earlier and earlier.extend(record, path):
             return
         RECORD.check(path)
-        held = _text_in(path)
+        held = None
+        with suppress(Error):
+            held = read_text(path)
         if held is None or held not in (earlier and earlier.text, self._backed_up.get(real_path)):
             _back_up(path)
             if held:  # once is enough, even if the write fails
@@ -74,13 +76,6 @@ class Saver:
         saved = SavedRecord(record)
         saved.write(path)
         self._saves[real_path] = saved
-
-
-def _text_in(path: Path) -> str | None:
-    try:
-        return read_text(path)
-    except Error:
-        return None
 
 
 def _back_up(path: Path) -> None:

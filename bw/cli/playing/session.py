@@ -35,7 +35,7 @@ from bw.records.record import GameRecord
 from bw.records.review import Review
 from bw.tables.reports import describe_turn
 from bw.text.reading import content_of, input_batches
-from tablegen.errors import Error, InputError, TableError
+from tablegen.errors import Error, IllegalMoveError, InputError, TableError
 
 ADVICE_SECONDS = 2.0
 _ALIASES = {"?": "help", "exit": "quit"}
@@ -219,7 +219,12 @@ class Session:
         whose = "" if position.chooser == position.turn else f" for {picker}"
         tell(f"Try {found.move}{f' ({found.value}{whose})' if found.value else ''}.")
 
+    def _refuse_if_over(self) -> None:
+        if self._record.result():
+            raise IllegalMoveError("the game is over")
+
     def _evaluate(self) -> None:
+        self._refuse_if_over()
         engine = Engine(self._game, self._sitting.tablebase)
         analysis = engine.look_up(self._record.history())
         if analysis and not analysis.is_exact:

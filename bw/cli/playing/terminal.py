@@ -119,10 +119,6 @@ class TerminalSession(Session):
         self._refuse_if_over()
         say(*listed("", map(self._name, self._record.position.legal_moves())))
 
-    def _evaluate(self) -> None:
-        self._refuse_if_over()
-        super()._evaluate()
-
     def _list_values(self, analysis: Analysis) -> None:
         most_lines = shutil.get_terminal_size().lines - 2
         say(*value_lines(analysis, self._name, most_lines))
@@ -130,10 +126,6 @@ class TerminalSession(Session):
     def _estimate(self) -> None:
         super()._estimate()
         tell(f"That is from a search. For exact values, {self._sitting.way_to_table}")
-
-    def _refuse_if_over(self) -> None:
-        if self._record.result():
-            raise IllegalMoveError("the game is over")
 
     def _need_table(self, purpose: str) -> None:
         sitting = self._sitting

@@ -22,9 +22,8 @@ def with_hands(game: Game, columns: Columns) -> States:
     if isinstance(columns, States):
         return columns
     (movers, others, *_), full = columns, game.rules.full
-    return States(
-        movers, others, *share_out(full - np.minimum(count_pieces(movers | others), full))
-    )
+    in_hand = full - np.minimum(count_pieces(movers | others), full)
+    return States(movers, others, *share_out(in_hand))
 
 
 def read_columns(
@@ -43,10 +42,8 @@ def read_columns(
     else:
         movers, others = _as_masks(first), _as_masks(second)
     if len(movers) != len(others):
-        raise InvalidPositionError(
-            f"position {min(len(movers), len(others))}: "
-            f"there are {len(movers)} movers but {len(others)} others"
-        )
+        cause = f"there are {len(movers)} movers but {len(others)} others"
+        raise InvalidPositionError(f"position {min(len(movers), len(others))}: {cause}")
     if in_hand is not None:
         return States(movers, others, *share_out(_as_hands(in_hand, len(movers), strict)))
     if game.rules.captures:
@@ -58,10 +55,8 @@ def read_actions(game: Game, actions: ArrayLike, count: int) -> NDArray[np.int64
     """Whether each is legal is not judged here."""
     numbers = _integers(actions, "actions", InputError)
     if len(numbers) != count:
-        raise InputError(
-            f"position {min(len(numbers), count)}: "
-            f"there are {count} positions but {len(numbers)} actions"
-        )
+        cause = f"there are {count} positions but {len(numbers)} actions"
+        raise InputError(f"position {min(len(numbers), count)}: {cause}")
     last = len(game.actions) - 1
     for row in np.flatnonzero((numbers < 0) | (numbers > last))[:1]:
         raise InputError(f"position {row}: the actions are 0 to {last}, not {numbers[row]}")
@@ -109,10 +104,8 @@ def _as_hands(in_hand: ArrayLike, count: int, strict: bool) -> NDArray[np.uint8]
         in_hand = np.broadcast_to(given, count)
     hands = _integers(in_hand, "the counts in_hand", InvalidPositionError)
     if len(hands) != count:
-        raise InvalidPositionError(
-            f"position {min(len(hands), count)}: "
-            f"in_hand is one whole number or {count}, not {len(hands)}"
-        )
+        cause = f"in_hand is one whole number or {count}, not {len(hands)}"
+        raise InvalidPositionError(f"position {min(len(hands), count)}: {cause}")
     narrow = hands.astype(np.uint8)
     for row in np.flatnonzero(narrow != hands)[: int(strict)]:
         raise InvalidPositionError(f"position {row}: {hands[row]} cannot be in hand")

@@ -6,17 +6,9 @@ from typing import Any, Self, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from bw.batches import array_rules
 from bw.batches.array_input import read_actions, read_columns, with_hands
-from bw.batches.array_rules import (
-    Masks,
-    MoveList,
-    States,
-    action_images,
-    list_moves,
-    opponent_picks,
-    reflect,
-    results,
-)
+from bw.batches.array_rules import Masks, MoveList, States, list_moves, reflect
 from bw.core.game import SIDES, Game
 from bw.core.games import GameLike, load_game
 from bw.core.position import Position
@@ -137,14 +129,14 @@ class Batch:
 
     def results(self) -> NDArray[np.int8]:
         """1, 0 or -1 where the side to move has won, drawn or lost, and otherwise NO_OUTCOME."""
-        return results(self.game.rules, self.states)
+        return array_rules.results(self.game.rules, self.states)
 
     def finished(self) -> NDArray[np.bool_]:
         return np.not_equal(self.results(), NO_OUTCOME)
 
     def opponent_picks(self) -> NDArray[np.bool_]:
         """Where the other side chooses the action."""
-        return opponent_picks(self.game.rules, self.states)
+        return array_rules.opponent_picks(self.game.rules, self.states)
 
     def boards(self) -> NDArray[np.int8]:
         """N x height x width, with 1 for the side to move, -1 for the other and 0 elsewhere."""
@@ -169,7 +161,7 @@ class Batch:
 
     def canonical_actions(self, actions: ArrayLike) -> NDArray[Any]:
         """Carry actions over to `canonical()`: one for each position, or N x actions of labels."""
-        images = action_images(self.game.rules)
+        images = array_rules.action_images(self.game.rules)
         symmetry = reflect(self.game.rules, self.states).symmetry
         if not isinstance(actions, np.ndarray) or actions.ndim != 2:
             return images[symmetry, read_actions(self.game, actions, len(self))].astype(np.int64)

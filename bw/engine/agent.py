@@ -129,6 +129,5 @@ class Agent:
 def _searched(analysis: Analysis, started: float) -> Choice:
     best, seconds = analysis.best, time.monotonic() - started
     value = None if best.in_theory == DRAW else best.value
-    return Choice(
-        best.move, "search", value, seconds, best.score or 0, analysis.depth, analysis.nodes
-    )
+    effort = analysis.depth, analysis.nodes
+    return Choice(best.move, "search", value, seconds, best.score or 0, *effort)

@@ -119,14 +119,11 @@ def match(
 
     An illegal move forfeits its game. A function is not timed out, and its exceptions pass on.
     """
-    contest = Match(
-        tablebase,
-        (_player(tablebase, player), _player(tablebase, opponent)),
-        Clock(),
-        whole_number(seed, "seed"),
-        whole_number(opening_plies, "opening_plies", least=0),
-        whole_number(ply_cap, "ply_cap", least=1),
-    )
+    players = _player(tablebase, player), _player(tablebase, opponent)
+    seed = whole_number(seed, "seed")
+    opening_plies = whole_number(opening_plies, "opening_plies", least=0)
+    ply_cap = whole_number(ply_cap, "ply_cap", least=1)
+    contest = Match(tablebase, players, Clock(), seed, opening_plies, ply_cap)
     scorecard = Scorecard(contest)
     for number in range(whole_number(games, "games", least=1)):
         scorecard.add(contest.play(number + 1))

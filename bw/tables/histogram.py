@@ -12,7 +12,11 @@ from tablegen.values import DRAW, Outcome, Value
 WIDTH, HEIGHT = 720, 400
 LEFT, RIGHT, TOP, BOTTOM = 110, 700, 64, 350
 GRID = "#dedad0"
-PLURALS = {Outcome.WIN: "wins", Outcome.LOSS: "losses"}
+LEGEND = {  # where each outcome's count stands, and its words
+    Outcome.WIN: (LEFT, "\u25a0 {:,} wins"),
+    Outcome.DRAW: (LEFT + 370, "{:,} draws, not shown"),
+    Outcome.LOSS: (LEFT + 180, "\u25a0 {:,} losses"),
+}
 
 
 def draw_histogram(name: str, rows: Sequence[CensusRow]) -> Svg:
@@ -20,7 +24,7 @@ def draw_histogram(name: str, rows: Sequence[CensusRow]) -> Svg:
     boards: Counter[Value] = Counter()
     for row in rows:
         boards[row.value] += row.boards
-    draws = boards.pop(DRAW, 0)
+    del boards[DRAW]
     distances = max((value.plies or 0 for value in boards), default=0) + 1
     decades = len(str(max(boards.values(), default=1)))
     step = (RIGHT - LEFT) / distances
@@ -29,19 +33,13 @@ def draw_histogram(name: str, rows: Sequence[CensusRow]) -> Svg:
         """A single board still has a bar."""
         return (BOTTOM - TOP) * (log10(count) + 0.3) / (decades + 0.3)
 
-    heading = f"{name}: boards by plies to the end"
     parts = [
         element("rect", width=WIDTH, height=HEIGHT, fill=PAPER),
         text(name, LEFT, 24, min(16, 1000 // max(len(name), 1)), INK),
     ]
-    for index, outcome in enumerate(Outcome):
-        count = sum(n for value, n in boards.items() if value.outcome is outcome)
-        words = (
-            f"{draws:,} draws, not shown"
-            if outcome is Outcome.DRAW
-            else f"\u25a0 {count:,} {PLURALS[outcome]}"
-        )
-        parts.append(text(words, LEFT + (0, 370, 180)[index], 46, 13, OUTCOME_COLOURS[outcome]))
+    for outcome, (left, words) in LEGEND.items():
+        count = sum(row.boards for row in rows if row.value.outcome is outcome)
+        parts.append(text(words.format(count), left, 46, 13, OUTCOME_COLOURS[outcome]))
     for power in range(decades + 1):
         y = BOTTOM - height_of(10**power)
         parts.append(element("line", x1=LEFT, y1=y, x2=RIGHT, y2=y, stroke=GRID))
@@ -56,8 +54,7 @@ def draw_histogram(name: str, rows: Sequence[CensusRow]) -> Svg:
     for plies in range(0, distances, next(n for n in (1, 2, 5, 10, 20) if distances <= 15 * n)):
         x = LEFT + step * (plies + 0.45)
         parts.append(text(plies, x, BOTTOM + 17, 12, INK, text_anchor="middle"))
-    parts.append(
-        text("plies to the end", (LEFT + RIGHT) / 2, BOTTOM + 38, 13, INK, text_anchor="middle")
-    )
+    middle = (LEFT + RIGHT) / 2
+    parts.append(text("plies to the end", middle, BOTTOM + 38, 13, INK, text_anchor="middle"))
     parts.append(text("boards", LEFT - 6, 46, 13, INK, text_anchor="end"))
-    return picture(heading, WIDTH, HEIGHT, *parts)
+    return picture(f"{name}: boards by plies to the end", WIDTH, HEIGHT, *parts)

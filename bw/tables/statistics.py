@@ -75,7 +75,6 @@ def longest_row(rows: list[CensusRow], phase: Phase, outcome: Outcome) -> Census
 
 
 def _example(tablebase: Tablebase, phase: Phase, row: CensusRow) -> Longest:
-    [position] = tablebase.sample(
-        1, outcome=row.value.outcome, plies=row.value.plies, phase=phase, seed=0
-    )
+    outcome, plies = row.value.outcome, row.value.plies
+    [position] = tablebase.sample(1, outcome=outcome, plies=plies, phase=phase, seed=0)
     return {"phase": phase, **value_fields(row.value), "position": str(position)}

@@ -72,9 +72,8 @@ def count_reachable(game: Game, force: bool = False, report: Reporter = silent) 
     sections = sections_of(rules, PLAIN)
     boards = sum(comb(rules.squares, each.on_board) * each.slots for each in sections)
     entries = sum(count_classes(symmetries, each.on_board) * each.slots for each in sections)
-    require(
-        f"counting the reachable positions of {game.name}", entries * REACH_TIME, entries, force
-    )
+    job = f"counting the reachable positions of {game.name}"
+    require(job, entries * REACH_TIME, entries, force)
 
     index = Index(rules, symmetries=symmetries)
     marks = allocate(entries)

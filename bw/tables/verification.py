@@ -5,12 +5,7 @@ from random import Random
 from bw.core.position import position_text
 from bw.tables.tablebase import Tablebase
 from tablegen.progress import Reporter, silent
-from tablegen.query.verify import (
-    check_checksums,
-    find_wrong_entry,
-    find_wrong_sample,
-    require_room_to_verify,
-)
+from tablegen.query import verify
 
 
 def verify_table(
@@ -27,17 +22,19 @@ def verify_table(
     table = tablebase.table
     entries = table.file.header.entries
     if sample is None or sample >= entries:
-        require_room_to_verify(table, "check some with --sample N")
-    check_checksums(table, report)
+        sample = None
+        verify.require_room_to_verify(table, "check some with --sample N")
+    verify.check_checksums(table, report)
     if sample == 0:
         return "checksums"
-    if sample and sample < entries:
-        wrong, checked = find_wrong_sample(table, sample, Random(seed), report), f"{sample:,} of"
+    if sample is None:
+        wrong = verify.find_wrong_entry(table, threads, report)
     else:
-        wrong, checked = find_wrong_entry(table, threads, report), "all"
+        wrong = verify.find_wrong_sample(table, sample, Random(seed), report)
     if wrong:
         # An entry can stand for a board that is no valid Position, so spell it directly.
         text = position_text(tablebase.game, table.rules.implied_turn(wrong[2:]) or 0, wrong)
         stored = table.encoding.values[table.prober.code(*wrong) or 0]
         raise table.file.damaged(f"it gives {stored} for {text}, which the rules contradict")
+    checked = f"{sample:,} of" if sample else "all"
     return f"checksums and {checked} {entries:,} entries"

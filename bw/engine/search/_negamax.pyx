@@ -127,9 +127,7 @@ cdef class Negamax:
         for index, state in enumerate(children):
             child, hands = self.checked(state), Hands(state[2], state[3])
             with nogil:
-                score = self.score_move(
-                    self.root_hands, child, hands, depth, 0, best, UNBEATABLE
-                )
+                score = self.score_move(self.root_hands, child, hands, depth, 0, best, UNBEATABLE)
             if self.stopped:
                 return None
             if score > best:

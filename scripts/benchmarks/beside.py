@@ -1,10 +1,11 @@
 """Times this checkout and another by turns, so that the machine's noise falls on both alike."""
 
-import statistics
-import subprocess
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
+from itertools import cycle, islice
 from pathlib import Path
+from statistics import median
+from subprocess import PIPE, Popen
 from tempfile import TemporaryDirectory
 
 import numpy as np
@@ -20,13 +21,14 @@ COMMANDS = {
     "build teeko --force": 21,
     "build black-white --force --compress": 3,
     "build black-white --force": 5,
-    "build six-mens-morris --force": 21,
-    "build {tables}/five-men.toml --force": 5,
+    "build six-mens-morris --force": 41,
+    "build {tables}/five-men.toml --force": 21,
     "probe black-white W...../...../...../...../.....": 31,
     "verify teeko": 3,
-    "match teeko perfect random --games=200": 5,
+    "match teeko perfect random --games=200": 21,
 }
-LOOP_RUNS = 5
+# A process keeps its luck in where its memory lies, so each loop runs in several.
+LOOP_PROCESSES, TURNS_EACH = 5, 9
 # These use only what the last release has too. `masks` and `positions` are the same for both.
 LOOPS = {
     "probe_many of 3 million": "table.probe_many(*masks)",
@@ -47,7 +49,10 @@ positions = [bw.Position.from_masks(table.game, *each) for each in masks.T[:100_
 drawn = [each for each in positions[:999] if table.probe(each).plies is None][:30]
 searcher = Searcher(table.game, SearchOptions(depth=8))
 work = lambda: {}
-print(min(timeit.repeat(work, repeat=5, number=1)), nodes if type(nodes := work()) is int else 0)"""
+nodes = found if type(found := work()) is int else 0
+del found
+for _ in sys.stdin:
+    print(timeit.timeit(work, number=1), nodes, flush=True)"""
 
 
 def measure(other: Path) -> Iterator[Figure]:
@@ -57,35 +62,50 @@ def measure(other: Path) -> Iterator[Figure]:
         Path(tables, "five-men.toml").write_text(FIVE_MEN)
         for words, runs in COMMANDS.items():
             command = "-I", "-m", "bw", *words.format(tables=tables).split(), "--tables", tables
-            rounds = [[cost_of(python, *command) for python in pythons] for _ in range(runs)]
+            rounds = [
+                [cost_of(python, *command) for python in pythons[::order]][::order]
+                for order in islice(cycle((1, -1)), runs)  # neither always goes first
+            ]
             walls = [[cost.wall for cost in each] for each in rounds]
             label = words.replace("{tables}/", "")
-            yield from _figures(label, walls, "s", statistics.median, LEAST_RATIO)
+            yield from _figures(label, walls, "s", LEAST_RATIO)
             sizes = [[cost.megabytes for cost in each] for each in rounds]
-            yield from _figures(f"{label}: peak memory", sizes, "MB", max, None)
+            yield from _figures(f"{label}: peak memory", sizes, "MB", None)
         with bw.open_tablebase("black-white", tables) as tablebase:
             np.save(f"{tables}/masks.npy", tablebase.sample_masks(3_000_000, seed=1))
         for name, work in LOOPS.items():
             arguments = "-I", "-c", LOOP.format(work), tables
-            printed = [
-                [subprocess.check_output([python, *arguments]).split() for python in pythons]
-                for _ in range(LOOP_RUNS)
-            ]
-            times = [[float(seconds) for seconds, _ in each] for each in printed]
-            yield from _figures(name, times, "s", min, LEAST_RATIO)
-            ours, theirs = (int(nodes) for _, nodes in printed[0])
+            turns = [each for _ in range(LOOP_PROCESSES) for each in _by_turns(pythons, arguments)]
+            times = [[float(seconds) for seconds, _ in each] for each in turns]
+            yield from _figures(name, times, "s", LEAST_RATIO)
+            ours, theirs = (int(nodes) for _, nodes in turns[0])
             if ours:
                 yield Figure(f"{name}: difference in nodes", abs(ours - theirs), "", at_most=0)
 
 
+def _by_turns(pythons: tuple[str, str], arguments: Sequence[str]) -> list[list[list[str]]]:
+    """Both processes stay alive, so that one's turn follows the other's at once."""
+    ours, theirs = (
+        Popen([python, *arguments], stdin=PIPE, stdout=PIPE, text=True) for python in pythons
+    )
+    with ours, theirs:
+        _warm_up, *turns = ([_turn(ours), _turn(theirs)] for _ in range(TURNS_EACH + 1))
+    return turns
+
+
+def _turn(process: Popen[str]) -> list[str]:
+    assert process.stdin
+    assert process.stdout
+    print(file=process.stdin, flush=True)
+    return process.stdout.readline().split()
+
+
 def _figures(
-    label: str,
-    rounds: list[list[float]],
-    unit: str,
-    summary: Callable[[tuple[float, ...]], float],
-    least: float | None,
+    label: str, rounds: list[list[float]], unit: str, least: float | None
 ) -> Iterator[Figure]:
-    ours, theirs = map(summary, zip(*rounds, strict=True))
-    yield Figure(f"{label}, ours", ours, unit)
-    yield Figure(f"{label}, theirs", theirs, unit)
-    yield Figure(f"{label}, theirs over ours", theirs / ours, "times", at_least=least)
+    yield Figure(f"{label}, ours", median(ours for ours, _ in rounds), unit)
+    yield Figure(f"{label}, theirs", median(theirs for _, theirs in rounds), unit)
+    # A shared core changes speed by half from one second to the next. The best time of each side
+    # would tell only which met a quiet spell, so each round has a ratio of its own.
+    ratio = median(theirs / ours for ours, theirs in rounds)
+    yield Figure(f"{label}, theirs over ours", ratio, "times", at_least=least)

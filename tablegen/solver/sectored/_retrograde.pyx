@@ -124,7 +124,6 @@ cdef class Half:
     cdef int room, windows
     cdef list spare_memory
     cdef uint8_t[::1] bytes, batch_memory
-    cdef uint64_t[::1] occupancies
     cdef uint32_t[::1] children, links
     cdef uint16_t[::1] diaries
     cdef int64_t links_used, diaries_used
@@ -144,7 +143,6 @@ cdef class Half:
         self.batches = (rows.classes - 1) // self.batch_classes + 1
         self.batch_memory = allocate(self.batches * sizeof(Batch))
         self.bytes = self.values = take("values", entries)
-        self.occupancies = allocate(8 * rows.classes).cast("Q")
         self.flights = rows.board.all_squares if rows.mine <= rows.board.flying else 0
         most_links = rows.classes * rows.on_board * (rows.board.squares - rows.on_board)
         self.children = take("children", 4 * most_links + 4).cast("I")
@@ -233,7 +231,7 @@ cdef class Half:
                 row = &self.bytes[member * slots]
                 for slot in range(slots):
                     row[slot] = row[slot] if row[slot] <= last_code else 0
-                self.rows.mark_finished(self.occupancies[member], row, &sets[0])
+                self.rows.mark_finished(self.rows.occupancies[member], row, &sets[0])
 
     cdef int64_t seed_batch(
         self, int64_t number, Rows opposite, const uint8_t* removals, Frontier lost,
@@ -248,9 +246,7 @@ cdef class Half:
         cdef uint8_t* rows = &self.bytes[batch.first_class * slots]
         cdef int spots = batch.classes * slots
         for parent in range(batch.classes):
-            origins = occupancy = self.occupancies[batch.first_class + parent] = (
-                self.rows.index.occupancy_of(self.rows.section.layer, batch.first_class + parent)
-            )
+            origins = occupancy = self.rows.occupancy(batch.first_class + parent)
             while origins:
                 batch.links += count_bits(self.targets(occupancy, lowest_bit(origins)))
                 origins &= origins - 1
@@ -268,7 +264,7 @@ cdef class Half:
         # A position whose mover holds a winning shape is over too, so close it for now. `finish`
         # gives it its proper byte.
         for parent in range(0 if self.rows.board.captures else batch.classes):
-            occupancy = self.occupancies[batch.first_class + parent]
+            occupancy = self.rows.occupancies[batch.first_class + parent]
             find_holders(self.rows, occupancy, MOVER, occupancy, holders)
             set_some(self.rows, holders, rows + parent * slots, LOSS_NOW)
         return blocked
@@ -281,7 +277,7 @@ cdef class Half:
         Seeding* seeding,
     ) noexcept nogil:
         cdef int words = self.rows.words, slots = self.rows.slots, origin, word, slot
-        cdef uint64_t occupancy = self.occupancies[batch.first_class + parent]
+        cdef uint64_t occupancy = self.rows.occupancies[batch.first_class + parent]
         cdef uint64_t origins = occupancy, targets
         cdef uint8_t* row = &self.bytes[(batch.first_class + parent) * slots]
         cdef uint8_t* best = &seeding.best[parent * slots]
@@ -430,7 +426,7 @@ cdef class Half:
     cdef void settle_reached(self, Visit* visit) noexcept nogil:
         """Bring the reached positions from their children's frames to their own spots."""
         cdef const uint32_t* slot_of = self.rows.section.slot_of
-        cdef const uint64_t* occupancies = &self.occupancies[visit.batch.first_class]
+        cdef const uint64_t* occupancies = &self.rows.occupancies[visit.batch.first_class]
         cdef int64_t number, count = visit.reached, slots = self.rows.slots, parent, spot
         cdef const uint8_t* rows = &self.bytes[visit.batch.first_class * slots]
         cdef uint32_t (*unturned)[SLICE_VALUES]
@@ -484,7 +480,7 @@ cdef class Half:
     ) noexcept nogil:
         """Put the spots on the frontier, sorted by class."""
         cdef const uint32_t* colouring_at = self.rows.section.colouring_at
-        cdef const uint64_t* occupancies = &self.occupancies[batch.first_class]
+        cdef const uint64_t* occupancies = &self.rows.occupancies[batch.first_class]
         cdef uint32_t* men = &frontier.men[0]
         cdef int64_t starts[BATCH_CLASSES]
         cdef int64_t number, start, size, parent, slots = self.rows.slots

@@ -33,7 +33,9 @@ cdef class Rows:
     cdef int on_board, mine, words
     cdef uint64_t[:, :, ::1] owned  # by side and rank: the slots in which that side has that piece
     cdef uint64_t[::1] every
+    cdef uint64_t[::1] occupancies  # of each class, or 0 until `occupancy` has worked it out
 
+    cdef uint64_t occupancy(self, int64_t member) noexcept nogil
     cdef uint64_t[::1] empty_sets(self, int count)
     cdef void mark_finished(self, uint64_t occupancy, uint8_t* row, uint64_t* sets) noexcept nogil
 

@@ -1,3 +1,5 @@
+from collections.abc import Callable
+
 from tablegen.board._board import Board
 from tablegen.index._index import Index
 from tablegen.index.sectors import Sector
@@ -6,7 +8,9 @@ class Rows:
     number: int
     slots: int
     classes: int
-    def __init__(self, board: Board, index: Index, sector: Sector) -> None: ...
+    def __init__(
+        self, board: Board, index: Index, sector: Sector, take: Callable[[int], memoryview]
+    ) -> None: ...
 
 class Placer:
     def __init__(

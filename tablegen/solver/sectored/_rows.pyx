@@ -20,13 +20,14 @@ from tablegen.index._index cimport edge_of
 cdef class Rows:
     """The shape of one sector's rows."""
 
-    def __init__(self, Board board, Index index, sector):
+    def __init__(self, Board board, Index index, sector, take):
+        """`take(size)` gives zeroes, or the `occupancies` of other rows with as many men."""
         cdef int slot, rank, side
         self.board, self.index, self.number = board, index, index.number_of(sector)
         self.section = index.checked_section(self.number, 0, 0)
         self.slots, self.classes = self.section.slots, self.section.layer.classes
         self.on_board, self.mine = sector.on_board, sector.mover_men
-        self.words = (self.slots + 63) // 64
+        self.words, self.occupancies = (self.slots + 63) // 64, take(8 * self.classes).cast("Q")
         shape = (2, self.on_board + 1, self.words)
         self.owned = memoryview(bytearray(16 * shape[1] * self.words)).cast("Q", shape)
         self.every = self.empty_sets(1)
@@ -35,6 +36,11 @@ cdef class Rows:
             for rank in range(self.on_board):
                 side = MOVER if self.section.colouring_at[slot] >> rank & 1 else OTHER
                 self.owned[side, rank, slot // 64] |= bit(slot % 64)
+
+    cdef uint64_t occupancy(self, int64_t member) noexcept nogil:
+        if not self.occupancies[member]:
+            self.occupancies[member] = self.index.occupancy_of(self.section.layer, member)
+        return self.occupancies[member]
 
     cdef uint64_t[::1] empty_sets(self, int count):
         """So many sets, one after another. A row of 24 men is too large for the stack."""
@@ -84,7 +90,7 @@ def find_removals(
     cdef int rank
     with nogil:
         for member in range(start, stop):
-            rest = occupancy = rows.index.occupancy_of(rows.section.layer, member)
+            rest = occupancy = rows.occupancy(member)
             if not find_takeable(rows, occupancy, &sets[0]):
                 continue
             row = &removals[member * rows.slots]
@@ -215,7 +221,7 @@ cdef class Placer:
         self, int64_t member, uint8_t* best, uint8_t* reached, uint64_t* sets
     ) noexcept nogil:
         """For each slot, `reached` gets the merit of one drop, and `best` the greatest so far."""
-        cdef uint64_t occupancy = self.rows.index.occupancy_of(self.rows.section.layer, member)
+        cdef uint64_t occupancy = self.rows.occupancy(member)
         cdef uint64_t targets = self.rows.board.all_squares ^ occupancy
         cdef uint8_t* values = &self.values[member * self.rows.slots]
         cdef const Edge* following

@@ -22,7 +22,8 @@ class Sweeps:
         self._read = read
 
     def rows(self, sector: Sector) -> Rows:
-        return Rows(self._workshop.board, self._workshop.index, sector)
+        take = partial(self.scratch.take, ("occupancies", sector.on_board))
+        return Rows(self._workshop.board, self._workshop.index, sector, take)
 
     def buffer(self, name: str, rows: Rows) -> memoryview:
         return self.scratch.take(name, rows.classes * rows.slots)

@@ -77,7 +77,8 @@ cdef class Tail:
                 self.sources[target] |= (board.neighbours[origin] >> target & 1) << origin
                 for number in range(board.first_leap[origin], board.first_leap[origin + 1]):
                     if board.leaps[number].target == target:
-                        self.arrivals[count] = Arrival(board.leaps[number], bit(origin))
+                        self.arrivals[count].leap = board.leaps[number]
+                        self.arrivals[count].origin = bit(origin)
                         count += 1
             self.first_arrival[target + 1] = count
 

@@ -122,6 +122,8 @@ class Explorer:
         expect(self.history).to_have_text([re.compile(rf"^{move}\??$") for move in moves])
 
     def review(self, text):
+        # The view that is being left may have a text box too.
+        expect(self.button("Review the game")).to_be_visible()
         self.page.get_by_role("textbox").fill(text)
         self.press("Review the game")
 

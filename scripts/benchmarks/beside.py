@@ -19,7 +19,7 @@ FIVE_MEN = 'base = "nine-mens-morris"\npieces = 5'
 # Each with its number of runs. The builds leave the tables that the rest need.
 COMMANDS = {
     "build teeko --force": 21,
-    "build black-white --force --compress": 3,
+    "build black-white --force --compress": 15,
     "build black-white --force": 5,
     "build six-mens-morris --force": 41,
     "build {tables}/five-men.toml --force": 21,

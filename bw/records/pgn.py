@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from bw.core.game import SIDES, Game
-from bw.records.entries import Entry, Fields, Kind
+from bw.records.entries import Entry, Fields, Kind, at_line
 from bw.text.quoting import quoted
 from bw.text.reading import without_empty_cells
 from tablegen.errors import InputError
@@ -75,7 +75,8 @@ class MoveText:
     def finish(self) -> None:
         if self.is_open:
             opener = "(" if self._variations else "{"
-            raise InputError(f"line {self._opened_on}: this {opener} is never closed")
+            with at_line(self._opened_on):
+                raise InputError(f"this {opener} is never closed")
 
     def _text(self, number: int, text: str) -> Iterator[Entry]:
         if not self._variations and (cells := without_empty_cells(_MARK.sub(",", text))):

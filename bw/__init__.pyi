@@ -22,6 +22,7 @@ from bw.scripting.playing import Computer as Computer
 from bw.scripting.playing import Playthrough as Playthrough
 from bw.tables.arrays import MoveValues as MoveValues
 from bw.tables.arrays import Values as Values
+from bw.tables.labels import MoveLists as MoveLists
 from bw.tables.locations import build_table as build_table
 from bw.tables.tablebase import RankedMove as RankedMove
 from bw.tables.tablebase import Tablebase as Tablebase

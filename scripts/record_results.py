@@ -1,10 +1,11 @@
-"""Builds every named game, rewrites tables/digests.tsv and prints the docs' table of results."""
+"""Builds the named games, rewrites tables/digests.tsv and prints the docs' table of results."""
 
 from pathlib import Path
 
 import bw
 from bw.tables.statistics import longest_row
 from tablegen.index.sectors import Phase
+from tablegen.solver.footprint import estimate
 
 DIGESTS = Path(__file__).parent.parent / "tables" / "digests.tsv"
 
@@ -19,6 +20,8 @@ def main() -> None:
     print("| game | start | longest win while placing | longest win while moving |")
     print("|---|---|--:|--:|")
     for name in bw.game_names():  # Nine Men's Morris among them, which takes a while
+        if estimate(bw.load_game(name).rules).is_vast:
+            continue
         bw.build_table(name)
         with bw.open_tablebase(name) as tablebase:
             digests.append(f"{name}\t{tablebase.table.file.header.digest}\n")

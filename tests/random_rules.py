@@ -1,6 +1,7 @@
 """Seeded rules files for small games, between them using every option."""
 
 import json
+from contextlib import suppress
 from random import Random
 
 import bw
@@ -65,7 +66,7 @@ def random_board_game(seed, directory):
 
 
 def random_morris(seed, directory):
-    """With captures."""
+    """With captures, and no house rule."""
 
     def settings(random):
         keys, points = _random_board(random, [(3, 3), (3, 3), (4, 2)])
@@ -81,17 +82,46 @@ def random_morris(seed, directory):
             "forbidden_openings": random.choice([[], [1, 2]]),
         }
 
-    return _first_valid(seed, directory, settings)
+    return _first_valid(seed, directory, settings, lambda game: not game.rules.can_fill_board)
 
 
-def _first_valid(seed, directory, make_settings):
+def random_house_rules(seed, directory):
+    """With any of the house rules of Morris. Gives the game and its keys."""
+    keys = {}
+
+    def settings(random):
+        board, points = _random_board(random, [(3, 3), (4, 2), (4, 2), (3, 2)])
+        place_or_move = random.random() < 0.4
+        counts = [3, 4, 4] if place_or_move or len(points) > 8 else [3, 4, 4, 5]
+        listed = [" ".join(random.sample(points, random.randint(2, 3))) for _ in range(5)]
+        keys.clear()
+        keys.update(
+            board,
+            pieces=random.choice([max(counts), random.choices(counts, k=2)]),
+            steps=random.choice([[], [], ["orthogonal"], ["king"]]),
+            paths=_random_paths(random, points),
+            lines=random.choice([[2], [3], listed, listed]),
+            captures=True,
+            place_or_move=place_or_move,
+            double_mills=random.random() < 0.5,
+            flying=random.choice([False, False, True, 4]),
+            take_from_mills=random.choice([False, True, "never"]),
+            blocked=random.choice(["loses", "draws", "passes"]),
+            full_board=random.choice(["loses", "draw"]),
+            forbidden_openings=random.choice([[], [], [1, 2]]),
+        )
+        return keys
+
+    return _first_valid(seed, directory, settings), keys
+
+
+def _first_valid(seed, directory, make_settings, is_wanted=bool):
     random = Random(seed)
     while True:
         path = write_rules(directory / f"random-{seed}.toml", **make_settings(random))
-        try:
-            return bw.load_game(path)
-        except bw.RulesError:
-            continue
+        with suppress(bw.RulesError):
+            if is_wanted(game := bw.load_game(path)):
+                return game
 
 
 def _random_board(random, sizes):

@@ -104,7 +104,8 @@ def test_positions(game):
 
 
 def test_every_named_game_has_a_digest():
-    assert list(DIGESTS) == bw.game_names()
+    unsolved = "lasker-morris", "morabaraba"  # `test_house_rules.py` checks their endgames
+    assert list(DIGESTS) == [name for name in bw.game_names() if name not in unsolved]
 
 
 @pytest.mark.parametrize("game", [game if game in QUICK else slow(game) for game in DIGESTS])

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from bw.batches.array_rules import Masks, States, count_pieces
 from bw.core.game import Game
+from bw.core.legality import explain_total
 from tablegen.board.rules import share_out
 from tablegen.errors import InputError, InvalidPositionError
 
@@ -45,7 +46,7 @@ def read_columns(
         cause = f"there are {len(movers)} movers but {len(others)} others"
         raise InvalidPositionError(f"position {min(len(movers), len(others))}: {cause}")
     if in_hand is not None:
-        return States(movers, others, *share_out(_as_hands(in_hand, len(movers), strict)))
+        return States(movers, others, *_both_hands(game, in_hand, len(movers), strict))
     if game.rules.captures:
         return States.with_hands(movers, others, (0, 0))
     return movers, others, None, None
@@ -97,6 +98,20 @@ def _as_masks(values: ArrayLike) -> Masks:
     # A negative mask wraps to squares off the board, and is refused for that.
     masks = _integers(values, "masks", InvalidPositionError)
     return np.require(masks, np.uint64, ["C_CONTIGUOUS", "ALIGNED"])
+
+
+def _both_hands(
+    game: Game, in_hand: ArrayLike, count: int, strict: bool
+) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
+    """From totals, or from N x 2 with the mover's hand first."""
+    given = _as_array(in_hand)
+    if given.ndim == 2 and given.shape[1] == 2:
+        return _as_hands(given[:, 0], count, strict), _as_hands(given[:, 1], count, strict)
+    totals = _as_hands(in_hand, count, strict)
+    if not game.rules.shares_hands and totals.any():
+        advice = "give in_hand as N x 2, the mover's first"
+        raise InputError(f"position {np.flatnonzero(totals)[0]}: {explain_total(game)}: {advice}")
+    return share_out(totals)
 
 
 def _as_hands(in_hand: ArrayLike, count: int, strict: bool) -> NDArray[np.uint8]:

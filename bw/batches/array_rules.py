@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from bw.core.move import Action, action_numbers
+from bw.core.actions import action_numbers
+from bw.core.move import Action
+from bw.notation.base import men_in
 from tablegen.board._board import board_of
 from tablegen.board.rules import Hands, Rules
 from tablegen.board.symmetry import Symmetry, symmetries_of
@@ -52,6 +54,10 @@ class States(NamedTuple):
     def in_hand(self) -> NDArray[np.uint8]:
         return self.mover_hands + self.other_hands
 
+    @property
+    def hands(self) -> NDArray[np.uint8]:
+        return np.column_stack([self.mover_hands, self.other_hands])
+
     def take(self, rows: Any) -> "States":
         return States(*(np.ascontiguousarray(column[rows]) for column in self))
 
@@ -78,7 +84,7 @@ class MoveList(NamedTuple):
 
     rows: range
     parents: Rows
-    actions: NDArray[np.int16]
+    actions: NDArray[np.int32]
     children: States
 
 
@@ -96,14 +102,12 @@ def count_pieces(masks: Masks) -> NDArray[np.uint8]:
 
 def list_moves(rules: Rules, states: States, room: int = LISTED_MOVES) -> Iterator[MoveList]:
     """In lists of about `room` moves."""
-    numbers, start = action_table(rules), 0
-    room = min(room, states.size * _batch.MOST_MOVES) + _batch.MOST_MOVES
+    numbers, board, start = action_table(rules), board_of(rules), 0
+    room = min(room, states.size * board.most_moves) + board.most_moves
     while start < states.size:
-        parents, actions = np.empty(room, np.int64), np.empty(room, np.int16)
+        parents, actions = np.empty(room, np.int64), np.empty(room, np.int32)
         children = States.empty(room)
-        stop, count = _batch.list_moves(
-            board_of(rules), numbers, states, start, parents, actions, children
-        )
+        stop, count = _batch.list_moves(board, numbers, states, start, parents, actions, children)
         listed = slice(count)
         yield MoveList(range(start, stop), parents[listed], actions[listed], children.take(listed))
         start = stop
@@ -130,28 +134,35 @@ def reflect(rules: Rules, states: States, group: tuple[Symmetry, ...] = ()) -> R
 
 
 @lru_cache(maxsize=32)
-def action_images(rules: Rules) -> NDArray[np.int16]:
+def action_images(rules: Rules) -> NDArray[np.int32]:
     """By symmetry and action."""
     squares = _action_squares(rules)
     images = np.full((len(symmetries_of(rules)), _batch.NOWHERE + 1), _batch.NOWHERE)
     images[:, : rules.squares] = symmetries_of(rules)
-    return np.stack([action_table(rules)[tuple(image[squares])] for image in images])
+    return np.stack([action_table(rules)[_place_in_table(image[squares])] for image in images])
 
 
 def _action_squares(rules: Rules) -> Rows:
-    """Three rows, which find each action in the kernel's table."""
+    """Four rows: two for the squares that each action jumps or takes, its origin and its target."""
 
     def key(action: Action) -> list[int]:
-        third = action.captured if action.jumped is None else action.jumped
-        return [_batch.NOWHERE if each is None else each for each in (third, *action[:2])]
+        first, second, *_ = *men_in(action.jumped), *men_in(action.captured), None, None
+        return [_batch.NOWHERE if each is None else each for each in (first, second, *action[:2])]
 
-    return np.array([key(action) for action in action_numbers(rules)], np.int64).reshape(-1, 3).T
+    return np.array([key(action) for action in action_numbers(rules)], np.int64).reshape(-1, 4).T
+
+
+def _place_in_table(squares: Rows) -> tuple[Rows, ...]:
+    """As `action_of` in `_board.pxd` has it."""
+    first, second = np.sort(squares[:2], axis=0)
+    return (second + 1) % (_batch.NOWHERE + 1), first, *squares[2:]
 
 
 @lru_cache(maxsize=32)
-def action_table(rules: Rules) -> NDArray[np.int16]:
-    table = np.zeros((_batch.NOWHERE + 1,) * 3, np.int16)
-    table[tuple(_action_squares(rules))] = np.arange(len(action_numbers(rules)))
+def action_table(rules: Rules) -> NDArray[np.int32]:
+    size = _batch.NOWHERE + 1
+    table = np.zeros((size if rules.double_mills else 1, size, size, size), np.int32)
+    table[_place_in_table(_action_squares(rules))] = np.arange(len(action_numbers(rules)))
     return table
 
 

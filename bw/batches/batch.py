@@ -75,6 +75,11 @@ class Batch:
     def in_hand(self) -> NDArray[np.uint8]:
         return self.states.in_hand
 
+    @property
+    def hands(self) -> NDArray[np.uint8]:
+        """N x 2: the mover's hand, and the other side's."""
+        return self.states.hands
+
     def __repr__(self) -> str:
         return f"<Batch of {len(self)} {self.game.name} positions>"
 
@@ -146,13 +151,16 @@ class Batch:
         """N x 4 x height x width, as input to a network.
 
         The planes are the mover's pieces and the other side's; then, on every square, the pieces
-        in both hands, and whether the opponent picks.
+        in both hands, and whether the opponent picks. Where the pieces in both hands do not tell
+        the mover's, those are a fifth plane.
         """
-        planes = np.empty((len(self), 4, self.game.height, self.game.width), np.int8)
+        count = 4 if self.game.rules.shares_hands else 5
+        planes = np.empty((len(self), count, self.game.height, self.game.width), np.int8)
         planes[:, 0], planes[:, 1] = self._plane(self.movers), self._plane(self.others)
         squares = self._plane(np.array([self.game.rules.all_squares], np.uint64))
         planes[:, 2] = self.in_hand[:, None, None] * squares
         planes[:, 3] = self.opponent_picks()[:, None, None] * squares
+        planes[:, 4:] = self.states.mover_hands[:, None, None, None] * squares
         return planes
 
     def canonical(self) -> Self:
@@ -203,8 +211,8 @@ def states_of(game: Game, batch: Batch) -> States:
 def position_at(game: Game, states: States, row: int) -> Position:
     """Where the hands do not tell the turn, it is the first player's."""
     mover, other, mover_hand, other_hand = (int(column[row]) for column in states)
-    turn = SIDES[game.rules.implied_turn((mover_hand, other_hand)) or 0]
-    return Position(game, turn, mover, other, mover_hand, other_hand)
+    state = mover, other, mover_hand, other_hand
+    return Position(game, SIDES[game.rules.implied_turn(state)], *state)
 
 
 def raise_for_row(row: int, attempt: Callable[[], object]) -> None:

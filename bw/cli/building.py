@@ -36,7 +36,8 @@ def open_or_build(
     """Builds the table if it is missing or, with `whole`, if it covers only a part of the game.
 
     A long build starts only if somebody at a terminal agrees to it. `otherwise` is a sentence
-    that tells them what happens if they do not.
+    that tells them what happens if they do not. If there is such a way on, a vast build is not even
+    offered.
     """
     try:
         tablebase = open_tablebase(game, tables)
@@ -47,7 +48,7 @@ def open_or_build(
     cost = estimate(game.rules)
     if cost.is_high:
         needs = f"the table for {game.name} takes about {cost}"
-        if not _is_agreed(f"Building {needs}. {otherwise}"):
+        if (otherwise and cost.is_vast) or not _is_agreed(f"Building {needs}. {otherwise}"):
             raise DeclinedBuildError(f"{needs}; build it with: {build_command(game, tables)}")
     tell(f"Building the table for {game.name}; this is needed only once.")
     with showing_progress(game.name) as report:

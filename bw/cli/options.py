@@ -24,6 +24,12 @@ tables_option = click.option(
 no_centre_option = click.option(
     "--no-centre-opening", is_flag=True, help="Forbid the first drop on the centre square."
 )
+capture_cap_option = click.option(
+    "--capture-cap",
+    type=click.IntRange(1, 10**9),
+    metavar="N",
+    help="Draw after N plies with no capture. Sanmill uses 100.",
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Write JSON.")
 threads_option = click.option(
     "--threads", type=click.IntRange(1, 1024), metavar="N", help="[default: every core]"

@@ -11,10 +11,11 @@ from typing import Any
 import click
 
 from bw.cli.building import DeclinedBuildError, open_or_build
-from bw.cli.options import Command, Seconds, json_option
+from bw.cli.options import Command, Seconds, capture_cap_option, json_option
 from bw.cli.progress import showing_progress
 from bw.core.game import Game
 from bw.engine.agent import TIME_LIMIT
+from bw.engine.history import checked_capture_cap
 from bw.records.record import PLY_CAP
 from bw.referee.lineup import BUILT_IN, find_player
 from bw.referee.match import OPENING_PLIES, Match, PlayedGame
@@ -52,7 +53,7 @@ def length_options(command: Command) -> Command:
     """The command hands these on to `Referee.match`."""
     opening = count_option("--opening-plies", 0, 100, OPENING_PLIES, "Random moves to begin with.")
     ply_cap = count_option("--ply-cap", 1, 10_000, PLY_CAP, "A game this long is drawn.")
-    return opening(ply_cap(command))
+    return opening(ply_cap(capture_cap_option(command)))
 
 
 def referee_options(command: Command) -> Command:
@@ -120,9 +121,12 @@ class Referee:
     as_json: bool
     _told: set[tuple[str, str]] = field(default_factory=set)
 
-    def match(self, names: Sequence[str], opening_plies: int, ply_cap: int) -> Match:
+    def match(
+        self, names: Sequence[str], opening_plies: int, ply_cap: int, capture_cap: int | None
+    ) -> Match:
         """Rather than wait for a long build that nobody has agreed to, it grades no moves."""
         game = self.game
+        caps = ply_cap, checked_capture_cap(game, capture_cap)
         table = cache(partial(open_or_build, game, self.tables, whole=True, otherwise=_UNGRADED))
         try:
             players = [find_player(name, game, table) for name in names]
@@ -134,7 +138,7 @@ class Referee:
         except DeclinedBuildError as error:
             tell(f"the moves will not be graded: {error}")
             ground = game
-        return Match(ground, self.admit(players), self.clock, self.seed, opening_plies, ply_cap)
+        return Match(ground, self.admit(players), self.clock, self.seed, opening_plies, *caps)
 
     def admit(self, players: list[Player]) -> list[Player]:
         """Confines them if that was asked for, and warns of any that is built for another game."""

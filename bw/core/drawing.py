@@ -29,19 +29,21 @@ class Drawing:
         self._centres = [((x + 0.5) * CELL, (y + 0.5) * CELL) for x, y in game.points]
         self._parts = [*self._board(), *self._pieces(men, winning)]
         self._badges: list[Markup] = []  # these go on top of all the parts
-        self._taken: list[tuple[float, float]] = []  # by the badges of slides
+        self._taken: list[tuple[float, float]] = []  # by badges
         for name, (x, y) in zip(self._labels, self._centres, strict=True):
             self._parts.append(text(name, x - 36, y - 25, 14, FAINT))
 
     def mark(self, move: Move, colour: str, hollow: bool) -> None:
+        if move.target is None:  # a pass leaves nothing to mark
+            return
         x, y = self._centres[move.target]
         pen = {"stroke": colour, "stroke_width": 7, "stroke_linecap": "round"}
         if move.origin is not None:
             self._parts.append(self._line(move.origin, move.target, **pen))
         fill = PAPER if hollow else colour
         self._parts.append(element("circle", cx=x, cy=y, r=11, fill=fill, **pen))
-        if move.captured is not None:
-            x, y = self._centres[move.captured]
+        for square in move.taken:
+            x, y = self._centres[square]
             cross = f"M{x - 16:g} {y - 16:g}l32 32m0-32l-32 32"
             self._parts.append(element("path", d=cross, **pen))
 
@@ -49,14 +51,18 @@ class Drawing:
         """Moves that differ only in the man that they take share a badge, which shows the best."""
         groups: dict[tuple[int | None, int], list[tuple[Move, Value]]] = {}
         for move, value in values:
-            groups.setdefault((move.origin, move.target), []).append((move, value))
-        for group in groups.values():
+            if move.target is not None:
+                groups.setdefault((move.origin, move.target), []).append((move, value))
+        # The drops come first, so that the badges of any slides keep clear of them.
+        for (_, target), group in sorted(groups.items(), key=lambda each: each[0][0] is not None):
             group.sort(key=lambda each: each[1], reverse=highest_first)
-            self._add_badge(*group[0], "; ".join(f"{move}: {value}" for move, value in group))
+            self._add_badge(
+                target, *group[0], "; ".join(f"{move}: {value}" for move, value in group)
+            )
 
-    def _add_badge(self, move: Move, value: Value, tip: str) -> None:
+    def _add_badge(self, target: int, move: Move, value: Value, tip: str) -> None:
         """Shows a move's value on its target."""
-        (x, y), radius, colour = self._centres[move.target], 20, OUTCOME_COLOURS[value.outcome]
+        (x, y), radius, colour = self._centres[target], 20, OUTCOME_COLOURS[value.outcome]
         if move.origin is not None:  # each badge lies towards its piece, and clear of the others
             left, top = self._centres[move.origin]
             length, radius = hypot(left - x, top - y), 10
@@ -65,9 +71,9 @@ class Drawing:
                 ((x + away * dx, y + away * dy) for away in (26, 4, 48, -18, 70)),
                 key=lambda spot: min([2 * radius, *(dist(spot, each) for each in self._taken)]),
             )
-            self._taken.append((x, y))
             ends = {"x1": left - 16 * dx, "y1": top - 16 * dy, "x2": x, "y2": y}
             self._parts.append(element("line", **ends, stroke=colour, stroke_width=2))
+        self._taken.append((x, y))
         label = "=" if value.plies is None else f"{value.outcome[0].upper()}{value.plies}"
         size = radius * (8 if len(label) < 4 else 6) // 10 + 1
         extent = {"width": 2 * radius + 2, "height": 1.4 * radius}
@@ -76,8 +82,8 @@ class Drawing:
             element("rect", x=x - radius - 1, y=y - 0.7 * radius, **extent, rx=4, fill=colour),
             text(label, x, y + 0.35 * size, size, PAPER, text_anchor="middle"),
         ]
-        if move.captured is not None:
-            victim = f"x{self._labels[move.captured]}"
+        if move.taken:
+            victim = "".join(f"x{self._labels[square]}" for square in move.taken)
             badge.append(text(victim, x + radius + 2, y - radius, 12, colour))
         self._badges.append(element("g", *badge))
 

@@ -5,7 +5,8 @@ from enum import IntEnum
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
-from bw.core.move import Action, Move, action_numbers, move_of, squares_in
+from bw.core.actions import action_numbers
+from bw.core.move import Action, Move, move_of, squares_in
 from bw.notation import NOTATIONS, Notation
 from tablegen.board._board import Board, board_of
 from tablegen.board.moves import move_table

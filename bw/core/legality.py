@@ -1,19 +1,17 @@
 """Says what is wrong with a position or a move, in a player's words."""
 
-from collections.abc import Callable
-
 from bw.core.game import Game, Side, in_turn
-from bw.notation.base import MoveRequest
+from bw.notation.base import MoveRequest, men_in
 from bw.notation.grid import DIRECTION_NAMES
 from tablegen.board._board import Fault
 from tablegen.board.moves import move_table
-from tablegen.board.rules import State, squares_of
+from tablegen.board.rules import Hands, State, squares_of
 
 
 def explain_invalid_position(game: Game, turn: Side, state: State) -> str | None:
     """None if there is nothing wrong. The board is the judge, and this puts its faults in words."""
-    fault, fits_turn = game.board.fault(*state), game.rules.implied_turn(state[2:]) in (None, turn)
-    if fault is None and fits_turn:
+    fault = game.board.fault(*state)
+    if fault is None and turn in game.rules.turns_in(state):
         return ended_earlier(game, turn) if game.board.ended_earlier(state[0], state[1]) else None
     if fault is Fault.OFF_THE_BOARD:
         return "a piece is off the board"
@@ -21,9 +19,7 @@ def explain_invalid_position(game: Game, turn: Side, state: State) -> str | None
         shared = (state[0] & state[1]).bit_length() - 1
         return f"two pieces are on square {game.notation.square_name(shared)}"
     if game.rules.captures:
-        # Hands that do not fit the turn may have been swapped, so the sides' totals mean nothing.
-        is_swapped = not fits_turn and fault is not Fault.TOO_MANY_IN_HAND
-        return _explain_men(game, turn, state, Fault.WRONG_HANDS if is_swapped else fault)
+        return _explain_men(game, turn, state, fault)
     return _explain_counts(game, turn, state)
 
 
@@ -46,25 +42,42 @@ def _explain_counts(game: Game, turn: Side, state: State) -> str:
 
 
 def _explain_men(game: Game, turn: Side, state: State, fault: Fault | None) -> str:
-    rules, players, hands = game.rules, game.players, in_turn(turn, state[2:])
+    players, hands, most = game.players, in_turn(turn, state[2:]), game.rules.pieces_each
     men = [mask.bit_count() for mask in in_turn(turn, state[:2])]
 
-    def has(pick: Callable[..., Side]) -> str:
-        side = pick((turn.opponent, turn), key=lambda side: men[side] + hands[side])
+    def has(side: Side) -> str:
         in_hand = f" and {hands[side]} in hand" if hands[side] else ""
         return f"{players[side]} has {men[side]} on the board{in_hand}"
 
-    match fault:
-        case Fault.TOO_MANY_IN_HAND:
-            return f"the hands hold 0 to {rules.most_in_hand} men between them, not {sum(hands)}"
-        case Fault.TOO_MANY_MEN:
-            return f"{has(max)}, but a side has only {rules.pieces} men"
-        case Fault.TOO_FEW_EARLIER:
-            return f"{has(min)}: that game ended earlier"
-        case Fault.LAST_DROP_MISSING:
-            return f"{players[turn.opponent]} has just placed a man, but has none on the board"
+    # Hands that do not fit the turn may have been swapped, so the sides' totals mean nothing.
+    if turn not in game.rules.turns.get(state[2:], ()):
+        return _explain_hands(game, turn, hands)
+    sides = turn.opponent, turn
+    richer = max(sides, key=lambda side: men[side] + hands[side] - most[side])
+    if men[richer] + hands[richer] > most[richer]:
+        whose = "it" if game.rules.handicap else "a side"
+        return f"{has(richer)}, but {whose} has only {most[richer]} men"
+    if fault is Fault.LAST_DROP_MISSING:
+        return f"{players[turn.opponent]} has just placed a man, but has none on the board"
+    return f"{has(min(sides, key=lambda side: men[side] + hands[side]))}: that game ended earlier"
+
+
+def _explain_hands(game: Game, turn: Side, hands: Hands) -> str:
+    rules, players, given = game.rules, game.players, f"not {hands[0]} and {hands[1]}"
+    if sum(hands) > rules.most_in_hand:
+        return f"the hands hold 0 to {rules.most_in_hand} men between them, not {sum(hands)}"
+    if rules.place_or_move:
+        return f"the hands hold at most {' and '.join(map(str, rules.first_hands))} men, {given}"
+    if rules.handicap:
+        pairs = [in_turn(turn, pair) for pair, turns in rules.turns.items() if turn in turns]
+        listed = ", ".join(f"{first} {second}" for first, second in pairs)
+        return f"on {players[turn]}'s turn the hands are one of {listed}; {given}"
     shares = "the hands are equal", f"{players[1]} has one more in hand than {players[0]}"
-    return f"with {players[turn]} to place {shares[turn]}, not {hands[0]} and {hands[1]}"
+    return f"with {players[turn]} to place {shares[turn]}, {given}"
+
+
+def explain_total(game: Game) -> str:
+    return f"in {game.name} the men in hand do not tell how many each side has"
 
 
 def ended_earlier(game: Game, turn: Side) -> str:
@@ -84,11 +97,21 @@ class MoveFault:
     def explain(self, request: MoveRequest) -> str:
         notation, (origin, target, direction, captured) = self._game.notation, request
         children = self._game.board.moves(*self._state)
-        victims = [each.captured for each in children if (each.origin, each.target) == request[:2]]
-        if victims and target is not None:
-            return self._removal(notation.format_move(origin, target, None), victims, captured)
-        if self._mover_hand:
+        if origin is None and target is None:
+            return self._pass()
+        if children[0].target is None:
+            return f"{self._player} has no move, and must pass"
+        alike = [each for each in children if (each.origin, each.target) == (origin, target)]
+        if alike and target is not None:
+            move = notation.format_move(origin, target, None)
+            closes_mill = self._game.rules.captures and self._is_in_mill(target, alike[0].state[1])
+            takings = [men_in(each.captured) for each in alike]
+            return self._removal(move, takings, men_in(captured), closes_mill)
+        if self._mover_hand and not (self._game.rules.place_or_move and origin is not None):
             return self._drop(origin, target)
+        if origin is None and self._state[3]:
+            advice = f"move one, as in {notation.example_move}"
+            return f"{self._player} has no {self._words} in hand: {advice}"
         if origin is None:
             return f"all the {self._words} are down: move one, as in {notation.example_move}"
         if not self._is_taken(origin):
@@ -116,23 +139,45 @@ class MoveFault:
             return f"that {notation.square_word} is taken by {self._occupant(target)}"
         return f"this game forbids opening on {self._name(target)}"
 
-    def _removal(self, move: str, victims: list[int | None], captured: int | None) -> str:
-        names = [self._name(victim) for victim in victims if victim is not None]
-        if not names:
+    def _pass(self) -> str:
+        if self._game.rules.blocked == "passes":
+            return f"{self._player} has a move, and may pass only when it has none"
+        return "this game has no passing"
+
+    def _is_in_mill(self, square: int, men: int) -> bool:
+        return any(mill >> square & 1 and men & mill == mill for mill, _ in self._game.rules.shapes)
+
+    def _removal(
+        self, move: str, takings: list[tuple[int, ...]], named: tuple[int, ...], closes_mill: bool
+    ) -> str:
+        """`takings` are what the move can take, and `named` is what it was asked to."""
+        names_of, enemy = self._game.notation.names_of, self._game.players[self._turn.opponent]
+        if not takings[0]:
+            if closes_mill:
+                return f"{enemy} has no man that can be taken, so {move} takes nothing"
             lacks = "closes no mill" if self._game.rules.captures else "is the whole move"
             return f"{move} {lacks}, so it takes nothing"
-        choices = f"as in {move}x{names[0]}; you can take {', '.join(sorted(names))}"
-        if captured is None:
+        victims = {man for taking in takings for man in taking}
+        example = "x".join([move, *names_of(takings[0])])
+        choices = f"as in {example}; you can take {', '.join(names_of(victims))}"
+        if len(named) != len(takings[0]):
+            if len(takings[0]) == 2:
+                return f"{move} closes two mills: add the two men that it takes, {choices}"
+            if named:
+                return f"{move} takes only one man, {choices}"
             return f"{move} closes a mill: add the man that it takes, {choices}"
-        if not self._other >> captured & 1:
-            enemy = self._game.players[self._turn.opponent]
-            return f"{enemy} has no man on {self._name(captured)}: name one, {choices}"
-        return f"{self._occupant(captured)} is in a mill: name one that is not, {choices}"
+        if len(set(named)) < len(named):
+            return f"{move} takes two different men, {choices}"
+        for man in named:
+            if not self._other >> man & 1:
+                return f"{enemy} has no man on {self._name(man)}: name one, {choices}"
+        safe = max(named, key=lambda man: (man not in victims, self._is_in_mill(man, self._other)))
+        return f"{self._occupant(safe)} is in a mill: name one that is not, {choices}"
 
     def _to(self, origin: int, target: int) -> str:
         rules, name, word = self._game.rules, self._name, self._word
         ways = [way for way in move_table(rules) if (way.origin, way.target) == (origin, target)]
-        if not ways and self._mover.bit_count() > rules.flying:
+        if not ways and self._mover.bit_count() + self._mover_hand > rules.flying:
             reach = "in line with" if rules.slides else "one step from"
             return f"{name(target)} is not {reach} {name(origin)}"
         if self._is_taken(target):

@@ -1,14 +1,15 @@
 """Positions, and how games end."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Sized
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from bw.core.game import SIDES, Game, Side, in_turn
 from bw.core.games import GameLike, load_game
-from bw.core.legality import MoveFault, explain_invalid_position
-from bw.core.move import Move, move_of, squares_in
+from bw.core.legality import MoveFault, explain_invalid_position, explain_total
+from bw.core.move import PASS, Move, move_of, squares_in
+from bw.notation.fen import format_fen, from_fen, is_fen
 from tablegen.board._board import Child, Ending
 from tablegen.board.rules import Hands, State, share_out, squares_of
 from tablegen.errors import IllegalMoveError, InputError, InvalidPositionError, whole_number
@@ -32,6 +33,7 @@ class Reason(StrEnum):
     FULL_BOARD = "full board"
     REPETITION = "repetition"
     PLY_CAP = "ply cap"
+    CAPTURE_CAP = "capture cap"
     RESIGNATION = "resignation"
     ILLEGAL_MOVE = "illegal move"
     TIME = "time"
@@ -92,21 +94,22 @@ class Position:
         mover: int,
         other: int,
         turn: Side | None = None,
-        in_hand: int | None = None,
+        in_hand: int | Hands | None = None,
     ) -> Self:
         """From the masks of the side to move and the other side.
 
         While pieces are placed their number gives the `turn`; after that it is the first player's
-        unless you say. Only a game with captures needs `in_hand`, and takes it for 0.
+        unless you say. Only a game with captures needs `in_hand`, and takes it for 0. It is both
+        hands together, or a pair with the mover's first, as it must be if the total cannot tell.
         """
         game = load_game(game)
         mover, other = whole_number(mover, "mover"), whole_number(other, "other")
         if in_hand is None:
             hands = game.rules.implied_hands(mover | other)
         else:
-            hands = share_out(whole_number(in_hand, "in_hand", least=0))
+            hands = _as_hands(game, in_hand)
         if turn is None:
-            turn = SIDES[game.rules.implied_turn(hands) or 0]
+            turn = SIDES[game.rules.implied_turn((mover, other, *hands))]
         return cls(game, _as_side(turn), mover, other, *hands)
 
     @classmethod
@@ -122,11 +125,16 @@ class Position:
 
     @classmethod
     def parse(cls, game: GameLike, text: str) -> Self:
-        """Read the game's one-line notation. Raises `InvalidPositionError` with the cause."""
+        """Read the game's notation, or a FEN. Raises `InvalidPositionError` with the cause."""
         game = load_game(game)
         if not isinstance(text, str):
             raise InvalidPositionError(f"a position is text, not {type(text).__name__}")
-        turn, first, second = game.notation.parse_position(text)
+        try:
+            turn, first, second = game.notation.parse_position(text)
+        except InvalidPositionError:
+            if not is_fen(text):
+                raise
+            return cls.parse(game, from_fen(game.notation, text))
         return cls.from_sides(game, SIDES[turn], (first, second), game.notation.parse_hands(text))
 
     @staticmethod
@@ -145,6 +153,10 @@ class Position:
 
     def __repr__(self) -> str:
         return f"Position.parse({self.game.name!r}, {str(self)!r})"
+
+    def fen(self) -> str:
+        """Sanmill's FEN. Raises `InvalidPositionError` unless the game is played on its board."""
+        return format_fen(self.game.notation, self.turn, [*map(self.pieces, SIDES)], self.hands)
 
     def board(self) -> str:
         """The comma-separated board that `bw play` prints."""
@@ -193,6 +205,11 @@ class Position:
         return self.mover_hand + self.other_hand
 
     @property
+    def men(self) -> int:
+        """Of both sides, on the board and in hand. Only a capture changes it. It is not public."""
+        return (self.mover | self.other).bit_count() + self.in_hand
+
+    @property
     def is_placing(self) -> bool:
         return self.mover_hand > 0
 
@@ -204,7 +221,18 @@ class Position:
 
     def flies(self, side: Side) -> bool:
         """Whether the side has so few men left that they may move anywhere. It is not public."""
-        return self.pieces(side).bit_count() <= self.game.rules.flying and not self.hands[side]
+        rules, in_hand = self.game.rules, self.hands[side]
+        may_move = rules.place_or_move or not in_hand
+        return may_move and self.pieces(side).bit_count() + in_hand <= rules.flying
+
+    @property
+    def verb(self) -> str:
+        """What the side to move does, as in "to place or move". It is not public."""
+        rules = self.game.rules
+        if self.is_placing:
+            return "place or move" if rules.place_or_move and self.mover else "place"
+        must_pass = rules.blocked == "passes" and [*map(squares_in, self.children())] == [PASS]
+        return "pass" if must_pass else "move"
 
     def children(self) -> list[Child]:
         """The legal moves as the kernels see them, with no text to spell. It is not public."""
@@ -228,7 +256,7 @@ class Position:
         for move in moves:
             first_met = move.target if move.jumped is None else move.jumped
             if (move.origin, move.captured) == (request.origin, request.captured) and (
-                move.target == request.target or first_met == next_square
+                first_met == next_square if request.direction else move.target == request.target
             ):
                 return move
         raise IllegalMoveError(MoveFault(self.game, self.turn, self.state).explain(request))
@@ -265,14 +293,23 @@ def _as_side(side: Side) -> Side:
     return SIDES[int(side)]
 
 
+def _as_hands(game: Game, in_hand: int | Hands) -> Hands:
+    if isinstance(in_hand, Sized) and len(in_hand) == 2:
+        return whole_number(in_hand[0], "a hand", least=0), whole_number(in_hand[1], "a hand", 0)
+    total = whole_number(in_hand, "in_hand", least=0)
+    if total and not game.rules.shares_hands:
+        raise InvalidPositionError(f"{explain_total(game)}: give a pair, the mover's first")
+    return share_out(total)
+
+
 def _caption(position: Position) -> str:
     players = position.game.players
     if result := position.result():
         return f"{players[result.winner]} has won" if result.winner else "Draw"
-    caption = f"{players[position.turn]} to {'place' if position.is_placing else 'move'}"
+    caption = f"{players[position.turn]} to {position.verb}"
     if position.chooser != position.turn:
         caption += f", where {players[position.chooser]} picks"
-    if position.is_placing and position.game.rules.captures:
+    if position.in_hand and position.game.rules.captures:
         caption += "; in hand: {0} {2}, {1} {3}".format(*players, *position.hands)
     return caption
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from bw.core.game import SIDES, Game, Side
 from bw.core.position import Position
 from bw.core.turn_headings import BoardRun, Item, PastedBoard, read_heading
+from bw.notation.fen import is_fen
 from bw.text.quoting import quoted
 from bw.text.reading import content_of, plain_cells, without_empty_cells
 from tablegen.errors import InputError, InvalidPositionError
@@ -27,7 +28,7 @@ def disc_of(game: Game, side: Side) -> str:
 
 def hands_lines(position: Position, symbols: Sequence[str]) -> list[str]:
     """What goes under a board that does not show how many men are left to place."""
-    if not (position.game.rules.captures and position.is_placing):
+    if not (position.game.rules.captures and position.in_hand):
         return []
     hands = (f"{symbols[side]} {position.hands[side]}" for side in SIDES)
     return [f"In hand: {', '.join(hands)}"]
@@ -35,7 +36,7 @@ def hands_lines(position: Position, symbols: Sequence[str]) -> list[str]:
 
 def starts_with_word(text: str) -> bool:
     """As a title does, and no position or move."""
-    return bool(_WORD.match(text))
+    return bool(_WORD.match(text)) and not is_fen(text)
 
 
 def may_be_title(text: str) -> bool:

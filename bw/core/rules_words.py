@@ -17,9 +17,14 @@ _DIRECTIONS = {
 }
 
 
-def rule_sentences(game: Game, ply_cap: int) -> list[str]:
+def rule_sentences(game: Game, ply_cap: int, capture_cap: int | None = None) -> list[str]:
     """All of the rules. Where `shapes_go_anywhere`, show the `figures_of` the game below them."""
-    return [*_opening(game), *_moving(game), *_capturing(game), *_ending(game, ply_cap)]
+    return [
+        *_opening(game),
+        *_moving(game),
+        *_capturing(game),
+        *_ending(game, ply_cap, capture_cap),
+    ]
 
 
 def way_of_moving(game: Game) -> str:
@@ -82,8 +87,18 @@ def _opening(game: Game) -> Iterator[str]:
         for player, pieces in zip(game.players, rules.start, strict=True):
             yield f"{player} starts on {_listed(_names(game, pieces))}."
         return
-    until = "the board is full" if rules.fills_board else f"each has placed {rules.pieces}"
-    yield f"The players take turns to place a {word} on an empty {square}, until {until}."
+    first, second = rules.pieces_each
+    have = f"{game.players[0]} has {first} {notation.pieces_word} and {game.players[1]} {second}"
+    if rules.place_or_move:
+        have = have if rules.handicap else f"Each side has {first} {notation.pieces_word}"
+        yield f"{have} in hand."
+        yield f"While you have any in hand, a turn may place one on an empty {square}."
+    elif rules.handicap:
+        yield f"{have}."
+        yield f"A turn places a {word} on an empty {square}, until your own hand is empty."
+    else:
+        until = "the board is full" if rules.fills_board else f"each has placed {rules.pieces}"
+        yield f"The players take turns to place a {word} on an empty {square}, until {until}."
     if rules.forbidden_openings:
         squares = _listed(_names(game, rules.forbidden_openings), "or")
         yield f"The first {word} may not go on {squares}."
@@ -98,6 +113,8 @@ def _moving(game: Game) -> Iterator[str]:
     if rules.fills_board:
         return
     turn = "A turn" if rules.start else "After that, a turn"
+    if rules.place_or_move:
+        turn = f"Any other turn, with or without {game.notation.pieces_word} in hand,"
     yield f"{turn} moves one {word} {way_of_moving(game)}."
     if rules.slides:
         yield f"It stops only at the edge or before another {word}."
@@ -120,14 +137,19 @@ def _capturing(game: Game) -> Iterator[str]:
     if not rules.captures:
         return
     yield _mill(game)
-    yield f"Whenever you close a mill, or two at once, you take one enemy {word} off the board."
+    or_two = "" if rules.double_mills else " or two at once,"
+    yield f"Whenever you close a mill,{or_two} you take one enemy {word} off the board."
     if rules.takes_from_mills:
         yield "It may be one that stands in a mill."
+    elif rules.spares_mills:
+        yield f"It may never be one in a mill: if all of the enemy's {words} are, you take nothing."
     else:
         yield f"It may not be one in a mill, unless all of the enemy's {words} are in mills."
+    if rules.double_mills:
+        yield f"If you close two mills at once, you take two {words}, one after the other."
     if rules.flying:
-        anywhere = f"any empty {notation.square_word}"
-        yield f"A side that is down to {rules.flying} {words} flies: it moves to {anywhere}."
+        few = f"{rules.flying} {words}{', counting its hand,' * rules.place_or_move}"
+        yield f"A side that is down to {few} flies: it moves to any empty {notation.square_word}."
 
 
 def _mill(game: Game) -> str:
@@ -138,7 +160,7 @@ def _mill(game: Game) -> str:
     return f"A mill is one of the shapes {below}, made of your own {words}."
 
 
-def _ending(game: Game, ply_cap: int) -> Iterator[str]:
+def _ending(game: Game, ply_cap: int, capture_cap: int | None) -> Iterator[str]:
     rules = game.rules
     shapes = "the shapes below" if shapes_go_anywhere(game) else "the shapes listed below"
     ways = []
@@ -146,9 +168,16 @@ def _ending(game: Game, ply_cap: int) -> Iterator[str]:
         ways.append(f"by leaving your opponent only {FEWEST_MEN - 1} {game.notation.pieces_word}")
     elif rules.shapes:
         ways.append(f"by making one of {shapes}")
-    if not (rules.fills_board or rules.anywhere):
+    if not (rules.fills_board or rules.anywhere) and rules.blocked == "loses":
         ways.append("when your opponent cannot move")
     yield f"You win {', or '.join(ways)}." if ways else "Nobody can win."
+    if rules.blocked == "passes":
+        yield "If you cannot move, you pass."
+    elif rules.blocked == "draws":
+        yield "If the side to move cannot move, the game is drawn."
+    if rules.captures and rules.can_fill_board:
+        fate = "the game is drawn" if rules.full_board_draws else "the side to move loses"
+        yield f"If the board is full, {fate}."
     if rules.can_uncover:
         yield "The gaps in a shape must be empty."
         if not rules.fills_board:
@@ -157,6 +186,8 @@ def _ending(game: Game, ply_cap: int) -> Iterator[str]:
         yield "A full board with no winner is a draw."
     else:
         yield f"A game is drawn when a position occurs a third time, or after {ply_cap} plies."
+    if capture_cap:
+        yield f"It is also drawn after {capture_cap} plies in a row with no capture."
     if rules.shapes and not shapes_go_anywhere(game):
         these = "The mills" if rules.captures else "The winning shapes"
         yield f"{these} are: {', '.join(sorted(_named(game, shape) for shape in rules.shapes))}."

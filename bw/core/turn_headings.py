@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from bw.core.game import SIDES, Game, Side
+from bw.core.game import SIDES, Game, Side, in_turn
 from bw.core.position import Position
 from bw.text.quoting import quoted
 from tablegen.board.rules import Hands
@@ -22,7 +22,7 @@ PARTS_KEPT = 8  # of a run that has been answered, which in a pipe may have no e
 
 # As they are once `plain_cells` has taken the apostrophes out.
 _PHRASES = (
-    r"\b{side} (?:is )?to (?:move|play|go|place|drop)",
+    r"\b{side} (?:is )?to (?:place or move|move|play|go|place|drop|pass)",
     r"(?:^|[^\w ] ?|\bit ?i?s ){side}s (?:turn|move)",  # but not "after White's move"
     r"\b(?:to move|to play|turn) ?[:=] ?{side}",
     r"\bpicks the \w+ for {side}s \w+",
@@ -146,13 +146,13 @@ class BoardRun:
         try:
             masks = game.notation.parse_board(board.rows)
             counted = hands if rules.captures else rules.implied_hands(sum(masks))
-            return Position.from_sides(game, self._turn(headings, counted), masks, hands)
+            turn = self._turn(headings, turn_told_by(game, masks, hands), any(counted))
+            return Position.from_sides(game, turn, masks, hands)
         except InputError as error:
             return error
 
-    def _turn(self, headings: list[Heading], hands: Hands) -> Side:
+    def _turn(self, headings: list[Heading], implied: Side | None, has_hands: bool) -> Side:
         game, turn, source = self._game, self._to_move, "--to-move"
-        implied = game.rules.implied_turn(hands)
         for heading in headings:
             says = f"the heading {quoted(heading.text)}"
             if turn not in (None, heading.side):
@@ -160,7 +160,7 @@ class BoardRun:
             if implied not in (None, heading.side):
                 counts = f"the counts, which give {game.players[heading.side.opponent]} the turn"
                 raise InvalidPositionError(f"{says} contradicts {counts}")
-            if not any(hands) and _PLACING.search(heading.text):
+            if not has_hands and _PLACING.search(heading.text):
                 lack = "no line 'In hand:'" if game.rules.captures else "all the pieces down"
                 raise InvalidPositionError(f"{says} contradicts the board, which has {lack}")
             turn, source = heading.side, says
@@ -171,7 +171,18 @@ class BoardRun:
                 "the board does not say whose turn it is: add --to-move, "
                 f"or a heading such as '{game.players[0]} to move'"
             )
-        return SIDES[implied]
+        return implied
+
+
+def turn_told_by(game: Game, masks: tuple[int, int], hands: Hands) -> Side | None:
+    """From pairs in which the first player comes first. It is None if either side may be to move.
+
+    Where the hands suit neither turn, their total decides, so that the fault can be put in words.
+    """
+    rules, implied = game.rules, game.rules.implied_hands(sum(masks))
+    seen = [in_turn(turn, hands) if rules.captures else implied for turn in SIDES]
+    turns = [turn for turn in SIDES if turn in rules.turns.get(seen[turn], ())]
+    return None if len(turns) > 1 else turns[0] if turns else SIDES[sum(hands) % 2]
 
 
 def _groups(parts: Sequence[Part]) -> list[Sequence[Part]]:

@@ -1,4 +1,4 @@
-"""A table's values in the movement phase, once a few of its positions count as draws.
+"""A table's values, once a few of its positions count as draws.
 
 A win can then only take longer, or become a draw. So the change is followed backwards from those
 positions, shortest length first, for as long as it changes anything: Ramalingam and Reps's
@@ -12,7 +12,8 @@ from libc.stdint cimport int16_t, uint64_t
 from tablegen._values cimport WIN_SCORE
 from tablegen.board._bits cimport bit, count_bits, lowest_bit
 from tablegen.board._board cimport (
-    MAX_MOVES, MAX_SQUARES, Board, Hands, Leap, Masks, Move, fault_in, generate_moves,
+    MAX_MOVES, MAX_SQUARES, Board, Hands, Leap, Masks, Move, fault_in, flies, generate_moves,
+    hands_after, masks_after,
 )
 from tablegen.query._probe cimport Prober, code_of
 
@@ -22,15 +23,14 @@ from heapq import heappop, heappush
 cdef enum:
     NEVER = 1 << 30
 
-cdef Hands ALL_PLACED = Hands(0, 0)
-
 
 @cython.final
 @cython.no_gc
 cdef class Node:
     """A position that the table decides. A length is the plies to the end, or NEVER in a draw."""
 
-    cdef uint64_t mover, other
+    cdef Masks men
+    cdef Hands hands
     cdef int turn  # with the colours swapped it has the same table value, but is no repetition
     cdef int score  # the table's
     cdef int length
@@ -60,23 +60,27 @@ cdef class AmendedTable:
         """How many positions it has looked at. With none, every value is the table's."""
         return len(self.nodes)
 
-    def declare_draw(self, uint64_t mover, uint64_t other, int turn):
-        cdef int score = self.checked_score(mover, other), number
+    def declare_draw(self, state, int turn):
+        cdef Masks men = Masks(state[0], state[1])
+        cdef Hands hands = Hands(state[2], state[3])
+        cdef int score = self.checked_score(men, hands), number
         if score:
-            number = self.number_of(mover, other, turn, score)
+            number = self.number_of(men, hands, turn, score)
             (<Node>self.nodes[number]).is_drawn = True
             self.check(number)
             self.room += self.extra_room
 
-    def plies(self, uint64_t mover, uint64_t other, int turn):
+    def plies(self, state, int turn):
         """Until the table's winner has won, or None in a draw; and whether that is exact.
 
         If it is not, the game takes at least that long, or is drawn.
         """
-        cdef int score = self.checked_score(mover, other)
-        if not score:
-            return None, True
-        cdef Node node = self.nodes[self.number_of(mover, other, turn, score)]
+        cdef Masks men = Masks(state[0], state[1])
+        cdef Hands hands = Hands(state[2], state[3])
+        cdef int score = self.checked_score(men, hands)
+        if not score or not self.nodes:
+            return WIN_SCORE - abs(score) if score else None, True
+        cdef Node node = self.nodes[self.number_of(men, hands, turn, score)]
         # A length rests on shorter ones alone, so longer ones can wait until they are asked for.
         while self.queue and self.queue[0][0] <= node.length and not node.is_drawn:
             if len(self.nodes) > self.room:
@@ -116,25 +120,32 @@ cdef class AmendedTable:
 
     cdef list options(self, Node node):
         cdef Move moves[MAX_MOVES]
-        cdef Masks men = Masks(node.mover, node.other)
         cdef int n
         if node.options is None:
             node.options = []
-            for n in range(generate_moves(self.board, men, ALL_PLACED, moves)):
-                self.add_neighbour(node.options, node, moves[n].mover, moves[n].other, True)
+            for n in range(generate_moves(self.board, node.men, node.hands, moves)):
+                self.add_neighbour(
+                    node.options, node, masks_after(&moves[n]), hands_after(node.hands, &moves[n]),
+                    True,
+                )
         return node.options
 
     cdef list parents(self, Node node):
-        """Nothing before a capture can come again, so none is taken back.
+        """Nothing before a capture or a drop can come again, so neither is taken back.
 
         A few of these may have no such move, which costs only a needless check.
         """
         cdef Board board = self.board
-        cdef uint64_t moved = node.other, origins = board.all_squares & ~(node.mover | moved)
-        cdef uint64_t flights = moved if count_bits(moved) <= board.flying else 0, targets, back
+        cdef Hands hands = Hands(node.hands.other, node.hands.mover)
+        cdef uint64_t moved = node.men.other, waiting = node.men.mover, targets, back
+        cdef uint64_t origins = board.all_squares & ~(waiting | moved)
+        cdef uint64_t flights = moved if flies(board, count_bits(moved), hands.mover) else 0
         cdef int origin, n
+        cdef Masks before
         cdef const Leap* leap
         cdef list found = []
+        if board.passes:
+            self.add_neighbour(found, node, Masks(moved, waiting), hands, False)
         while origins:
             origin = lowest_bit(origins)
             origins &= origins - 1
@@ -142,35 +153,37 @@ cdef class AmendedTable:
             while targets:
                 back = moved ^ bit(lowest_bit(targets)) | bit(origin)
                 targets &= targets - 1
-                self.add_neighbour(found, node, back, node.mover, False)
+                self.add_neighbour(found, node, Masks(back, waiting), hands, False)
             for n in range(board.first_leap[origin], board.first_leap[origin + 1]):
                 leap = &board.leaps[n]
                 if not (bit(leap.target) | leap.flipped) & ~moved:
                     back = moved ^ bit(leap.target) ^ leap.flipped | bit(origin)
-                    self.add_neighbour(found, node, back, node.mover | leap.flipped, False)
+                    before = Masks(back, waiting | leap.flipped)
+                    self.add_neighbour(found, node, before, hands, False)
         return found
 
     cdef int add_neighbour(
-        self, list found, Node node, uint64_t mover, uint64_t other, bint may_be_over
+        self, list found, Node node, Masks men, Hands hands, bint may_be_over
     ) except -1:
         """Adds a position one ply from the node, if it has the same winner."""
-        cdef int score = self.scores[code_of(self.prober, Masks(mover, other), ALL_PLACED)]
+        cdef int score = self.scores[code_of(self.prober, men, hands)]
         if score * node.score < 0 and (may_be_over or abs(score) != WIN_SCORE):
-            found.append(self.number_of(mover, other, 1 - node.turn, score))
+            found.append(self.number_of(men, hands, 1 - node.turn, score))
         return 0
 
-    cdef int number_of(self, uint64_t mover, uint64_t other, int turn, int score) except -1:
+    cdef int number_of(self, Masks men, Hands hands, int turn, int score) except -1:
         cdef Node node
-        key = mover, other | <uint64_t>turn << MAX_SQUARES
+        cdef uint64_t both_hands = hands.mover << 8 | hands.other
+        key = men.mover | both_hands << MAX_SQUARES, men.other | <uint64_t>turn << MAX_SQUARES
         number = self.numbers.setdefault(key, len(self.nodes))
         if number == len(self.nodes):
             node = Node.__new__(Node)
-            node.mover, node.other, node.turn, node.score = mover, other, turn, score
+            node.men, node.hands, node.turn, node.score = men, hands, turn, score
             node.length = node.due = WIN_SCORE - abs(score)
             self.nodes.append(node)
         return number
 
-    cdef int checked_score(self, uint64_t mover, uint64_t other) except? -1:
-        if fault_in(self.board, Masks(mover, other), ALL_PLACED):
+    cdef int checked_score(self, Masks men, Hands hands) except? -1:
+        if fault_in(self.board, men, hands):
             raise ValueError("malformed position")
-        return self.scores[code_of(self.prober, Masks(mover, other), ALL_PLACED)]
+        return self.scores[code_of(self.prober, men, hands)]

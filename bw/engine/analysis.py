@@ -18,8 +18,8 @@ class Certainty(StrEnum):
     # A search has proved the win or the loss. It scores a return to a position as a draw, though
     # only a third occurrence is one, so it may have missed a quicker way.
     AT_MOST = "at most"
-    # The table has the win or the loss, but the game's repetitions bear on too many lines to
-    # follow. It takes at least this long, or it ends in a draw.
+    # The table has the win or the loss, but the game's repetitions or its capture cap bear on too
+    # many lines to follow. It takes at least this long, or it ends in a draw.
     AT_LEAST = "at least"
     # Nothing is proved. The value is a draw only in that no win or loss was found in time.
     GUESS = "guess"
@@ -31,7 +31,7 @@ class Candidate(NamedTuple):
     move: Move
     value: Value
     certainty: Certainty
-    in_theory: Value  # the value before the ply cap and the repetitions are taken into account
+    in_theory: Value  # the value before the caps and the repetitions are taken into account
     score: int | None = None  # from a search; 100 points are one unit of log-odds of winning
 
     @property
@@ -40,7 +40,7 @@ class Candidate(NamedTuple):
 
     @property
     def is_spoiled(self) -> bool:
-        """Whether a repetition or the ply cap makes a draw of what would be won or lost."""
+        """Whether a repetition or a cap makes a draw of what would be won or lost."""
         return self.value == DRAW != self.in_theory
 
 
@@ -88,7 +88,8 @@ class Analysis:
         path = [position := self.position.play(move)]
         while len(path) < self.history.plies_left and not position.result():
             is_repeated = self.history.repeats(position) or position in path[:-1]
-            if is_repeated or not (replies := self.look_ahead(path)):
+            is_capped = self.history.plies_to_capture(path) <= 0
+            if is_repeated or is_capped or not (replies := self.look_ahead(path)):
                 return
             yield position, replies[0].move
             path.append(position := position.play(replies[0].move))

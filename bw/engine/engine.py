@@ -15,13 +15,12 @@ from bw.engine.analysis import Analysis, Candidate, Certainty
 from bw.engine.history import History, within
 from bw.engine.outlook import Outlook
 from bw.engine.preferences import draw_claims
-from bw.engine.search import Found, Limit, Searcher, SearchOptions
+from bw.engine.search import CaptureCap, Found, Limit, Searcher, SearchOptions
 from bw.tables.tablebase import Tablebase
 from tablegen.errors import IllegalMoveError, InputError
 from tablegen.values import DRAW
 
 ONE_SECOND = Limit(seconds=1)
-TOO_MANY_LINES = "the repetitions so far bear on too many lines to follow"
 
 
 @runtime_checkable
@@ -75,7 +74,7 @@ class Engine:
         """The moves of a position, the best first, with their values for the side that picks.
 
         `history` is the positions that came before it. A `Playthrough` brings its own history,
-        and its ply cap. A search calls `on_depth` each time that it finishes a depth.
+        and its caps. A search calls `on_depth` each time that it finishes a depth.
 
         `among` is not public. A search tries only those moves, and prefers the earlier of equals.
 
@@ -87,7 +86,8 @@ class Engine:
         if from_table := self._by_table(so_far, limit):
             return from_table
         earlier = self._drawn_if_met(so_far)
-        for ranked in self._searcher.deepen(so_far.position, among, earlier, limit):
+        deepening = self._searcher.deepen(so_far.position, among, earlier, limit, _cap_in(so_far))
+        for ranked in deepening:
             if on_depth:
                 on_depth(self._by_search(so_far, ranked))
         return self._by_search(so_far, ranked)
@@ -131,7 +131,7 @@ class Engine:
         if self.tablebase is None:
             yield from repeat(None, len(history.positions) - since)
             return
-        outlook = Outlook(self.tablebase, History(history.positions[: since + 1], history.ply_cap))
+        outlook = Outlook(self.tablebase, history.with_positions(history.positions[: since + 1]))
         yield outlook.analysis()
         for position in history.positions[since + 1 :]:
             outlook.advance(position)
@@ -169,12 +169,19 @@ class Engine:
             return []
         searcher = Searcher(self.game, self._options, self.tablebase)
         earlier = [*self._drawn_if_met(history), history.position, *path[:-1]]
-        found = searcher.search(path[-1], earlier, depth=depth - len(path))
-        return [_candidate(found, History([*history.positions, *path], history.ply_cap))]
+        later = history.with_positions([*history.positions, *path])
+        found = searcher.search(path[-1], earlier, _cap_in(later), depth=depth - len(path))
+        return [_candidate(found, later)]
+
+
+def _cap_in(history: History) -> CaptureCap:
+    return CaptureCap(history.capture_cap or 0, history.plies_to_capture())
 
 
 def _candidate(found: Found, history: History) -> Candidate:
     in_theory = found.forced or DRAW
+    if (in_theory.plies or 0) > max(found.depth, history.plies_to_capture()):
+        in_theory = DRAW  # the search had that from a table, which knows of no capture cap
     value = within(in_theory, history.plies_left)
     certainty = Certainty.GUESS if value == DRAW else Certainty.AT_MOST
     if found.score == 0 and draw_claims(history, [found.move]):

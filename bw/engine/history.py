@@ -1,10 +1,12 @@
-"""A game so far, with the two draws that a position alone cannot show."""
+"""A game so far, with the draws that a position alone cannot show."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
+from bw.core.game import Game
 from bw.core.position import REPETITIONS, Position, Reason, Result
+from tablegen.errors import InputError, whole_number
 from tablegen.values import DRAW, Value
 
 UNCAPPED = 10**9
@@ -13,12 +15,20 @@ UNCAPPED = 10**9
 class History:
     """The positions of a game, from its start to the present one.
 
-    The game is drawn when a position occurs for the third time, or when it reaches its ply cap.
+    The game is drawn when a position occurs for the third time, when it reaches its ply cap, or
+    when as many plies as its capture cap have passed since the start or the last capture.
     """
 
-    def __init__(self, positions: Iterable[Position], ply_cap: int = UNCAPPED) -> None:
+    def __init__(
+        self, positions: Iterable[Position], ply_cap: int = UNCAPPED, capture_cap: int | None = None
+    ) -> None:
         self.positions = list(positions)
         self.ply_cap = ply_cap
+        self.capture_cap = capture_cap
+
+    def with_positions(self, positions: Iterable[Position]) -> "History":
+        """Another game under the same caps."""
+        return History(positions, self.ply_cap, self.capture_cap)
 
     @cached_property
     def occurrences(self) -> Counter[Position]:
@@ -31,6 +41,21 @@ class History:
     @property
     def plies_left(self) -> int:
         return self.ply_cap - len(self.positions) + 1
+
+    def plies_to_capture(self, ahead: Sequence[Position] = ()) -> int:
+        """The plies in which a man must be taken, now or after the positions `ahead`."""
+        if self.capture_cap is None:
+            return UNCAPPED
+        recent = [*self.positions[-self.capture_cap - 1 :], *ahead]
+        return self.capture_cap + 1 - [each.men for each in recent].count(recent[-1].men)
+
+    @property
+    def doubt(self) -> str:
+        """Why a table's values may not be exact in this game."""
+        causes = ["the repetitions so far"] * (self.has_repeated or not self.capture_cap)
+        causes += ["the capture cap"] * bool(self.capture_cap)
+        bear = "bears" if causes == ["the capture cap"] else "bear"
+        return f"{' and '.join(causes)} {bear} on too many lines to follow"
 
     @property
     def has_repeated(self) -> bool:
@@ -50,12 +75,23 @@ class History:
         return self.occurrences[position] >= REPETITIONS - 1
 
     def result(self) -> Result | None:
-        """None while the game goes on. A win outranks both draws."""
+        """None while the game goes on. A win outranks the draws."""
         if result := self.position.result():
             return result
         if self.occurrences[self.position] >= REPETITIONS:
             return Result(None, Reason.REPETITION)
+        if self.plies_to_capture() <= 0:
+            return Result(None, Reason.CAPTURE_CAP)
         return Result(None, Reason.PLY_CAP) if self.plies_left <= 0 else None
+
+
+def checked_capture_cap(game: Game, cap: object) -> int | None:
+    """A caller's cap, or None for no cap."""
+    if cap is None:
+        return None
+    if not game.rules.captures:
+        raise InputError(f"{game.name} has no captures, so it takes a ply cap and no capture cap")
+    return min(whole_number(cap, "capture_cap", least=1), UNCAPPED)
 
 
 def within(value: Value, plies_left: int) -> Value:

@@ -2,7 +2,7 @@
 
 A winner who hurries meets no position twice. So of the past, only the positions that have already
 occurred twice matter, and each of them is simply a draw. The ply cap then turns any win that takes
-too long into a draw.
+too long into a draw, and `capture_cap.py` deals with the cap on plies with no capture.
 """
 
 from math import inf
@@ -11,7 +11,8 @@ from bw.core.move import squares_in
 from bw.core.position import Position
 from bw.engine._amendments import AmendedTable
 from bw.engine.analysis import Analysis, Candidate, Certainty
-from bw.engine.history import History, within
+from bw.engine.capture_cap import CappedTable
+from bw.engine.history import UNCAPPED, History, within
 from bw.tables.tablebase import RankedMove, Tablebase
 from tablegen.values import DRAW, Value
 
@@ -19,6 +20,7 @@ from tablegen.values import DRAW, Value
 # count and not a clock, so that advice never varies.
 MOST_POSITIONS = 250_000
 POSITIONS_PER_SECOND = 100_000  # for a shorter time; any machine we know is faster than this
+CAPPED_COST = 2  # a position followed for the capture cap takes as long as this many
 
 
 class Outlook:
@@ -45,41 +47,42 @@ class Outlook:
         position = self._history.position
         if not self._tablebase.covers(position):
             return None
-        moves = self._moves(position, self._history.plies_left)
-        return Analysis(position, moves, "table", self._history, self._look_ahead)
-
-    def _look_ahead(self, path: list[Position]) -> list[Candidate]:
-        return self._moves(path[-1], self._history.plies_left - len(path))
+        return Analysis(position, self._moves([]), "table", self._history, self._moves)
 
     def _note(self, position: Position) -> None:
-        """A position from before a capture cannot come again, so it does not matter."""
+        """A position from before a drop or a capture cannot come again, so it does not matter."""
         if self._history.repeats(position) and _men(position) == _men(self._history.position):
-            self._amended.declare_draw(position.mover, position.other, position.turn)
+            self._amended.declare_draw(position.state, position.turn)
 
     def _forget_repetitions(self) -> None:
         table = self._tablebase.table
         self._amended = AmendedTable(table.prober, table.encoding.scores, self._room)
 
-    def _moves(self, position: Position, plies_left: int) -> list[Candidate]:
-        """The best come first. Moves of equal value stay in the table's order."""
+    def _moves(self, path: list[Position]) -> list[Candidate]:
+        """After the positions of the path. The best come first, and equals in the table's order."""
+        history = self._history
+        position = path[-1] if path else history.position
+        plies_left = history.plies_left - len(path)
         ranked = self._tablebase.moves(position)
-        if self._amended:
-            return self._amend(position, ranked, plies_left)
+        if self._amended or history.capture_cap:
+            return self._amend(position, ranked, plies_left, history.plies_to_capture(path))
         if position.chooser != position.turn:
             ranked = [RankedMove(move, -value) for move, value in ranked]
         exact = Certainty.EXACT
         return [Candidate(move, within(value, plies_left), exact, value) for move, value in ranked]
 
     def _amend(
-        self, position: Position, ranked: list[RankedMove], plies_left: int
+        self, position: Position, ranked: list[RankedMove], plies_left: int, to_capture: int
     ) -> list[Candidate]:
-        """Positions repeat only once all is placed, so the side to move is the chooser."""
+        """The side to move is the chooser: only drops are picked, and in no game with captures."""
         states, candidates = {squares_in(each): each.state for each in position.children()}, []
+        cap, turn = self._history.capture_cap or UNCAPPED, position.turn.opponent
+        table = CappedTable(self._amended, position, cap, self._room // CAPPED_COST)
         for move, in_theory in ranked:
             value, is_exact = within(in_theory, plies_left), True
             if value != DRAW:
-                mover, other, _, _ = states[squares_in(move)]
-                plies, is_exact = self._amended.plies(mover, other, position.turn.opponent)
+                left = cap if move.taken else to_capture - 1
+                plies, is_exact = table.plies(states[squares_in(move)], turn, left, plies_left - 1)
                 amended = DRAW if plies is None else Value(value.outcome, plies + 1)
                 value = within(amended, plies_left)
             certainty = Certainty.EXACT if is_exact or value == DRAW else Certainty.AT_LEAST
@@ -87,5 +90,5 @@ class Outlook:
         return sorted(candidates, key=lambda each: each.value, reverse=True)
 
 
-def _men(position: Position) -> int:
-    return (position.mover | position.other).bit_count()
+def _men(position: Position) -> tuple[int, ...]:
+    return (position.mover | position.other).bit_count(), *position.hands

@@ -3,6 +3,7 @@
 from bw.core.position import Move, Position
 from bw.engine.analysis import Analysis
 from bw.engine.history import History
+from tablegen.board.rules import squares_of
 from tablegen.values import DRAW
 
 
@@ -11,7 +12,7 @@ def playable_moves(position: Position) -> list[Move]:
     moves, avoided = position.legal_moves(), position.game.avoided_openings
     if position.mover | position.other:
         return moves
-    return [move for move in moves if not avoided >> move.target & 1] or moves
+    return [move for move in moves if move.target not in squares_of(avoided)] or moves
 
 
 def favourites(analysis: Analysis, playable: list[Move]) -> list[Move]:
@@ -22,6 +23,9 @@ def favourites(analysis: Analysis, playable: list[Move]) -> list[Move]:
     """
     best, history = analysis.best, analysis.history
     equals = analysis.equals()
+    proved = [each for each in analysis.moves if each.is_exact and each.value > DRAW]
+    if proved and not best.is_exact:  # a slower win is better than one that may be a draw
+        return [proved[0].move]
     soundest = [each.move for each in equals if each.in_theory == best.in_theory]
     moves = [move for move in playable if move in soundest] or soundest
     if best.value != DRAW:

@@ -35,11 +35,6 @@ class _Line(NamedTuple):
     positions: list[Position]  # ending with the opponent to reply
 
 
-def _is_over(drawn: Position) -> bool:
-    """The only finished game that a table calls a draw is a full board."""
-    return drawn.game.rules.fills_board and not drawn.is_placing
-
-
 class TrapSetter:
     def __init__(self, tablebase: Tablebase) -> None:
         self._tablebase = tablebase
@@ -53,7 +48,7 @@ class TrapSetter:
         met = set(earlier)
 
         def add(first_move: Move, positions: list[Position]) -> None:
-            can_err = positions[-1].chooser != position.chooser and not _is_over(positions[-1])
+            can_err = positions[-1].chooser != position.chooser and not positions[-1].result()
             if can_err and time.monotonic() < deadline:
                 cost = COST_PER_MOVE * (len(positions) // 2) - self._risk(positions[-1])
                 heapq.heappush(lines, _Line(cost, next(order), first_move, positions))

@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from typing import Literal, TypedDict
 
-from bw.core.game import Game
+from bw.core.game import Game, in_turn
 from bw.core.position import Position
 from bw.core.rules_words import Figure, cells_of, figures_of, rule_sentences, shapes_go_anywhere
 from bw.engine.levels import ALL_LEVELS
@@ -13,7 +13,7 @@ from bw.explorer.library import Library
 from bw.records.record import PLY_CAP
 from bw.tables.locations import table_path
 from bw.tables.reports import GameEntry, game_entry
-from tablegen.board.rules import Point, share_out
+from tablegen.board.rules import Hands, Point
 from tablegen.errors import TableError
 from tablegen.solver.footprint import estimate, format_duration
 from tablegen.storage.locking import unfinished_path
@@ -30,7 +30,8 @@ class GameReport(TypedDict):
     lines: Sequence[tuple[int, int]]
     flips: bool
     captures: bool
-    hands: list[list[int]]  # the two hands for each total, where the board cannot tell them
+    hands: list[Hands]  # each pair that the players can have, where the board cannot tell them
+    freeHands: bool  # whether every pair up to the last is among them
     start: str
     rules: list[str]
     figures: list[Figure]
@@ -57,7 +58,7 @@ class TableReport(TypedDict, total=False):
 
 def game_report(library: Library, game: Game) -> GameReport:
     rules, in_place = game.rules, not shapes_go_anywhere(game)
-    hands = [sorted(share_out(n)) for n in range(rules.most_in_hand + 1)]
+    pairs = {in_turn(turn, hands) for hands, turns in rules.turns.items() for turn in turns}
     return {
         "name": game.name,
         "title": game.title,
@@ -69,7 +70,8 @@ def game_report(library: Library, game: Game) -> GameReport:
         "lines": game.lines,
         "flips": rules.flips,
         "captures": rules.captures,
-        "hands": hands if rules.captures and not rules.start else [],
+        "hands": sorted(pairs) if rules.captures and not rules.start else [],
+        "freeHands": rules.place_or_move,
         "start": str(Position.start(game)),
         "rules": rule_sentences(game, PLY_CAP),
         "figures": [cells_of(game, each) for each in rules.shapes]

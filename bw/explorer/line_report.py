@@ -9,9 +9,11 @@ from typing import NotRequired, TypedDict
 from bw.core.game import SIDES, Game, Side
 from bw.core.position import Move, Position, Reason, winner_by
 from bw.engine.analysis import Analysis
-from bw.engine.engine import TOO_MANY_LINES, Engine
+from bw.engine.engine import Engine
 from bw.engine.history import History
+from bw.notation.fen import has_sanmills_board
 from bw.records.coach import remark
+from bw.records.pgn_writing import format_pgn
 from bw.records.record import GameRecord
 from bw.records.record_file import format_record
 from bw.records.review import Review, grade_move
@@ -27,9 +29,9 @@ MAX_PLIES = 2000
 
 class MoveReport(TypedDict):
     origin: int | None
-    target: int
+    target: int | None  # neither is given for a pass
     jumped: int | None
-    captured: int | None
+    taken: tuple[int, ...]
     text: str
     # A move has these if the step that it is made from is solved.
     outcome: NotRequired[Outcome]
@@ -68,7 +70,8 @@ class Step(StepValues):
     chooser: Side
     hands: tuple[int, int]
     flying: list[Side]
-    roams: bool  # whether the pieces of the side to move can cross the board in one move
+    roams: bool  # whether badges on the targets of all its moves would pile up
+    fen: str | None  # Sanmill's, if the game is on its board
     prompt: str
     ending: EndingReport | None
     shape: list[int]
@@ -92,8 +95,10 @@ class RecordReport(LineReport):
     summary: str
     deciding: int | None
     record: str
+    pgn: str
     verdict: NotRequired[VerdictReport | None]  # in a game against the computer
     games: NotRequired[list[str]]  # a label for each, if a pasted text holds several
+    players: NotRequired[list[list[str]]]  # then also the headings and rows of their summary
 
 
 def line_report(
@@ -117,8 +122,13 @@ def game_steps(review: Review) -> list[Step]:
     return _steps(record.positions[since:], record.moves[since:], analyses)
 
 
-def record_report(tablebase: Tablebase | None, record: GameRecord) -> RecordReport:
-    """A game's line and its review. The last step has the game's ending, whatever caused it."""
+def record_report(
+    tablebase: Tablebase | None, record: GameRecord, is_graded: bool = True
+) -> RecordReport:
+    """A game's line and its review. The last step has the game's ending, whatever caused it.
+
+    Unless it `is_graded`, its PGN has verdicts only once it is over.
+    """
     _check_length(record.moves)
     review = Review(tablebase, record, record.game.notation.as_said)
     steps, result = game_steps(review), record.result()
@@ -132,6 +142,7 @@ def record_report(tablebase: Tablebase | None, record: GameRecord) -> RecordRepo
         "summary": review.headline if tablebase else "Grading the moves needs the table.",
         "deciding": review.deciding.ply if review.deciding else None,
         "record": format_record(record),
+        "pgn": format_pgn(review if result or is_graded else Review(None, record)),
     }
 
 
@@ -160,7 +171,7 @@ def _ending_of(record: GameRecord) -> EndingReport | None:
     if not (result and ending):
         return None
     headline, detail, sentence = *ending, record.describe_result()
-    if result.reason is Reason.BLOCKED:
+    if result.reason is Reason.BLOCKED and result.winner:
         detail = f"by blocking: {detail}"
         sentence = f"{headline} {detail}"
     return {"headline": headline, "detail": detail, "winner": result.winner, "sentence": sentence}
@@ -185,7 +196,8 @@ def _step(position: Position, analysis: Analysis | None, played: PlayedReport | 
         "chooser": position.chooser,
         "hands": position.hands,
         "flying": flying,
-        "roams": goes_far and not position.is_placing,
+        "roams": rules.place_or_move if position.is_placing else goes_far,
+        "fen": position.fen() if has_sanmills_board(position.game.notation) else None,
         "prompt": describe_turn(position),
         "ending": _ending_of(GameRecord(position)),
         "shape": shape,
@@ -201,7 +213,7 @@ def move_report(game: Game, move: Move) -> MoveReport:
         "target": move.target,
         "jumped": move.jumped,
         "text": game.notation.as_said(move),
-        "captured": move.captured,
+        "taken": move.taken,
     }
 
 
@@ -223,15 +235,15 @@ def _values_report(position: Position, analysis: Analysis | None) -> StepValues:
         return {
             "solved": False,
             "moves": [move_report(game, move) for move in position.legal_moves()],
-            "note": f"No values: {TOO_MANY_LINES}" if analysis else None,
+            "note": f"No values: {analysis.history.doubt}" if analysis else None,
         }
-    best = analysis.best
+    best, cap = analysis.best, "a cap" if analysis.history.capture_cap else "the ply cap"
     return {
         "solved": True,
         "winner": winner_by(best.value, position.chooser),
         "plies": best.value.plies,
         "moves": [_valued(game, each.move, each.value, best.value) for each in analysis.moves],
-        "note": "Draw with best play, by repetition or the ply cap" if best.is_spoiled else None,
+        "note": f"Draw with best play, by repetition or {cap}" if best.is_spoiled else None,
     }
 
 
@@ -259,7 +271,7 @@ def _played_report(position: Position, move: Move, analysis: Analysis | None) ->
 
 
 def _mills_closed(position: Position, move: Move) -> list[list[int]]:
-    if move.captured is None:
+    if move.target is None or not position.game.rules.captures:
         return []
     men = position.play(move).other
     return [
@@ -274,8 +286,13 @@ def _story(position: Position, move: Move) -> str:
     name, word = game.notation.square_name, game.notation.piece_word
     mover, other = game.players[position.turn], game.players[position.turn.opponent]
     effect = ""
-    if move.captured is not None:
-        effect = f", taking {other}'s {word} on {name(move.captured)}"
+    if move.target is None:
+        return f"{mover} had no move, and passed."
+    if move.taken:
+        men = game.notation.pieces_word if len(move.taken) > 1 else word
+        effect = f", taking {other}'s {men} on {' and '.join(game.notation.names_of(move.taken))}"
+    elif _mills_closed(position, move):
+        effect = ", closing a mill that finds no man to take"
     elif move.jumped is not None:
         verb = "flipping" if game.rules.flips else "over"
         effect = f", {verb} {other}'s {word} on {name(move.jumped)}"

@@ -25,6 +25,7 @@ from bw.explorer.puzzles import find_only_save, find_win
 from bw.explorer.setups import setup
 from bw.records import hints
 from bw.records.coach import Verdict, coach
+from bw.records.players import summarise, summary_rows
 from bw.records.reading import read_games_assuming
 from bw.records.record import HUMAN, GameRecord, computer_name
 from bw.records.review import Review
@@ -49,7 +50,7 @@ def match(game: Game, tablebase: Tablebase | None, fields: Fields) -> RecordRepo
     """A game against the computer. With a `coach`, it has a `verdict` on a last move that erred."""
     record = _replay(game, tablebase, fields)
     is_coached = "coach" in fields and fields.get("coach", bool)
-    report = record_report(tablebase, record)
+    report = record_report(tablebase, record, is_graded=False)
     # A finished game has its review instead.
     report["verdict"] = _verdict(tablebase, record) if is_coached and not record.result() else None
     return report
@@ -98,6 +99,8 @@ def review(
     report["summary"] = " ".join([*remarks, report["summary"]])
     if len(readings) > 1:
         report["games"] = [_label(each.record) for each in readings]
+        reviews = (Review(library.tablebase_if_built(each.game.name), each) for each, _ in readings)
+        report["players"] = summary_rows(summarise(reviews))
     return report
 
 

@@ -3,16 +3,16 @@
 from bw.core.game import SIDES, Game, Side
 from bw.core.position import Position
 from bw.core.position_input import PositionReader
-from bw.core.turn_headings import UnknownTurnError
+from bw.core.turn_headings import UnknownTurnError, turn_told_by
 from bw.explorer.line_report import LineReport, line_report
 from bw.explorer.messages import Fields
 from bw.tables.tablebase import Tablebase
-from tablegen.board.rules import share_out
+from tablegen.board.rules import Hands
 from tablegen.errors import InputError
 
 
 def setup(game: Game, tablebase: Tablebase | None, fields: Fields) -> LineReport | dict[str, bool]:
-    """A position from the editor. `turn` and `inHand` count only where the board cannot tell.
+    """A position from the editor. `turn` and `hands` count only where the board cannot tell.
 
     Text may come without a `turn`. If it needs one, the reply is `asksTurn`.
     """
@@ -20,9 +20,11 @@ def setup(game: Game, tablebase: Tablebase | None, fields: Fields) -> LineReport
         turn = fields.side("turn") if "turn" in fields else None
         position = _pasted(game, fields.text("text"), turn)
         return line_report(tablebase, position) if position else {"asksTurn": True}
-    in_hand = fields.get("inHand", int) if "inHand" in fields else 0
+    hands = fields.get("hands", list) if "hands" in fields else [0, 0]
+    if len(hands) != 2 or any(type(hand) is not int for hand in hands):
+        raise InputError("'hands' is two whole numbers")
     cells = fields.get("cells", list)
-    return line_report(tablebase, _drawn(game, cells, fields.side("turn"), in_hand))
+    return line_report(tablebase, _drawn(game, cells, fields.side("turn"), (hands[0], hands[1])))
 
 
 def _pasted(game: Game, text: str, turn: Side | None) -> Position | None:
@@ -50,11 +52,9 @@ def _only_position(reader: PositionReader, text: str) -> Position:
     return found[0]
 
 
-def _drawn(game: Game, cells: list[object], turn: Side, in_hand: int) -> Position:
+def _drawn(game: Game, cells: list[object], turn: Side, hands: Hands) -> Position:
     if len(cells) != game.rules.squares or any(cell not in (None, *SIDES) for cell in cells):
         raise InputError(f"a board is {game.rules.squares} cells, each 0, 1 or null")
-    masks = [sum(1 << n for n, cell in enumerate(cells) if cell == side) for side in SIDES]
-    hands = share_out(in_hand) if game.rules.captures else game.rules.implied_hands(sum(masks))
-    if (implied := game.rules.implied_turn(hands)) is not None:
-        turn = SIDES[implied]
-    return Position.from_masks(game, masks[turn], masks[turn.opponent], turn, sum(hands))
+    first, second = (sum(1 << n for n, cell in enumerate(cells) if cell == side) for side in SIDES)
+    turn = turn_told_by(game, (first, second), hands) or turn
+    return Position.from_sides(game, turn, (first, second), hands)

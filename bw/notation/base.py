@@ -11,14 +11,21 @@ from tablegen.errors import IllegalMoveError, InvalidPositionError
 
 _FIELD = re.compile(r"[^\s,;/]+")
 
+# What a move takes: nothing, the man on a square, or two men, with the lesser square first.
+Captured = int | tuple[int, int] | None
+
+
+def men_in(captured: Captured) -> tuple[int, ...]:
+    return () if captured is None else captured if isinstance(captured, tuple) else (captured,)
+
 
 class MoveRequest(NamedTuple):
-    """A move as typed: a drop has no origin, and a direction stands in for a target."""
+    """A move as typed. A drop has no origin, and a pass has neither target nor direction."""
 
     origin: int | None
     target: int | None = None
     direction: tuple[int, int] | None = None
-    captured: int | None = None
+    captured: Captured = None
 
 
 def column_width(moves: Iterable[object], least: int) -> int:
@@ -40,6 +47,10 @@ class Notation(ABC):
 
     def square_name(self, square: int) -> str:
         return self.square_names[square]
+
+    def names_of(self, squares: Iterable[int]) -> list[str]:
+        """In order of name."""
+        return sorted(map(self.square_name, squares), key=lambda name: (name[0], len(name), name))
 
     @abstractmethod
     def format_position(self, turn: int, first: int, second: int) -> str: ...

@@ -1,7 +1,7 @@
 """Points named as on a chess board: `W a3 b3 / a1 c1`, the drop `b2`, the move `a1-b2`.
 
-Where men are captured, a move ends with the one it takes, as in `f6-f4xa1`, and a position with
-the two hands while there are any: `B d2 d7 / g1 / 5 6`.
+Where men are captured, a move ends with those that it takes, as in `f6-f4xa1`, and a position
+with the two hands while there are any: `B d2 d7 / g1 / 5 6`.
 """
 
 import re
@@ -16,7 +16,8 @@ from tablegen.errors import IllegalMoveError, InvalidPositionError
 COLUMNS = ascii_lowercase
 _POINT = r"([a-z][0-9]{1,2})"
 _DASH, _CROSS = r"->|[-\u2013]", r"[x\u00d7]"
-_MOVE = re.compile(rf"(?:{_POINT}\s*(?:{_DASH}|,|to)?\s*)??{_POINT}(?:\s*{_CROSS}\s*{_POINT})?")
+_TAKING = rf"(?:\s*{_CROSS}\s*{_POINT})?"
+_MOVE = re.compile(rf"(?:{_POINT}\s*(?:{_DASH}|,|to)?\s*)??{_POINT}{_TAKING}{_TAKING}")
 _JOINER = re.compile(rf"\s*({_DASH}|{_CROSS}(?![0-9]))\s*", re.IGNORECASE)
 _FIELD = re.compile(r"[^\s,;\"']+")
 
@@ -81,6 +82,8 @@ class PointNotation(Notation):
         return names[target] if origin is None else f"{names[origin]}-{names[target]}"
 
     def parse_move(self, text: str) -> MoveRequest:
+        if self.rules.captures and text.strip().lower() == "pass":
+            return MoveRequest(None)
         match = _MOVE.fullmatch(text.strip().lower())
         if not match:
             drop = f"a point, as in {self.example_drop}"
@@ -89,8 +92,10 @@ class PointNotation(Notation):
         for name in filter(None, match.groups()):
             if name not in self._squares:
                 raise IllegalMoveError(f"{name} is not a point of this board")
-        origin, target, captured = (self._squares.get(name) for name in match.groups())
-        return MoveRequest(origin, target, captured=captured)
+        origin, target, first, second = (self._squares.get(name) for name in match.groups())
+        if first is None or second is None:
+            return MoveRequest(origin, target, captured=first)
+        return MoveRequest(origin, target, captured=(min(first, second), max(first, second)))
 
     def split_moves(self, line: str) -> list[str]:
         """Points with only a space between them are two drops."""

@@ -11,7 +11,7 @@ from bw.core.move import Namer, move_phrase
 from bw.core.position import Move, Position
 from bw.engine.analysis import Analysis
 from bw.engine.engine import Engine
-from bw.engine.history import within
+from bw.engine.history import History, within
 from bw.records.record import GameRecord
 from bw.records.review import GradedMove, grade_move
 from bw.tables.tablebase import Tablebase
@@ -79,10 +79,18 @@ def refute(analysis: Analysis | None, mistake: Move) -> list[Move]:
     return line
 
 
-def obstacle_to(in_theory: Value, plies_left: int) -> str:
+def obstacle_to(in_theory: Value, history: History) -> str:
     """Why a win or a loss in the table is a draw in this game, in words that follow it."""
-    is_late = within(in_theory, plies_left) == DRAW
-    return "comes after the ply cap" if is_late else "runs into a repetition"
+    if within(in_theory, history.plies_left) == DRAW:
+        return "comes after the ply cap"
+    return f"runs into {hindrance_in(history)}"
+
+
+def hindrance_in(history: History) -> str:
+    """What can spoil a win that would come before the ply cap."""
+    if not history.capture_cap:
+        return "a repetition"
+    return "a repetition or the capture cap" if history.has_repeated else "the capture cap"
 
 
 def _how_drawn(record: GameRecord, before: Analysis, reply: list[Move], name: Namer) -> str:
@@ -90,7 +98,7 @@ def _how_drawn(record: GameRecord, before: Analysis, reply: list[Move], name: Na
         return f"The game is drawn {ending.detail}."
     sentences = []
     if (played := before.candidate(record.moves[-1])).is_spoiled:
-        obstacle = obstacle_to(played.in_theory, before.history.plies_left)
+        obstacle = obstacle_to(played.in_theory, before.history)
         sentences.append(f"The table's {played.in_theory} {obstacle}.")
     if reply:
         replier = record.game.players[record.position.chooser]

@@ -10,12 +10,12 @@ from typing import NamedTuple
 from bw.core.move import Namer, move_phrase
 from bw.core.position import Move, Position
 from bw.engine.analysis import Analysis, Candidate, Certainty
-from bw.engine.engine import TOO_MANY_LINES, Engine
+from bw.engine.engine import Engine
 from bw.engine.history import within
 from bw.engine.opponents import is_won_by
 from bw.engine.preferences import draw_claims, favourites, playable_moves
 from bw.engine.search import Limit
-from bw.records.coach import obstacle_to
+from bw.records.coach import hindrance_in, obstacle_to
 from bw.records.record import GameRecord
 from bw.tables.tablebase import Tablebase
 from bw.text.reports import counted, plies_text
@@ -54,7 +54,7 @@ def _table_hint(analysis: Analysis, moves: list[Move], name: Namer) -> Hint:
         wins = sum(each.value.outcome is Outcome.WIN for each in analysis.moves)
         return _forced_hint(best.move, best.value, is_only_win=wins == 1 < len(analysis.moves))
     if not analysis.is_exact:
-        return Hint(best.move, None, f"It looks best, but {TOO_MANY_LINES}.")
+        return Hint(best.move, None, f"It looks best, but {analysis.history.doubt}.")
     if best.value != DRAW:
         return _forced_hint(best.move, best.value)
     if analysis.best.in_theory < DRAW:
@@ -78,7 +78,8 @@ def _escape_hint(analysis: Analysis, best: Candidate) -> Hint:
     elif within(best.in_theory, analysis.history.plies_left) == DRAW:
         reason = "It can hold out until the ply cap."
     else:
-        reason = f"{_opponent(analysis.position)}'s quickest win would then run into a repetition."
+        hindrance = hindrance_in(analysis.history)
+        reason = f"{_opponent(analysis.position)}'s quickest win would then run into {hindrance}."
     return Hint(best.move, DRAW, f"{reason} {_how_many_hold(analysis.moves)}")
 
 
@@ -94,7 +95,7 @@ def _drawn_hint(analysis: Analysis, moves: list[Move], name: Namer) -> Hint:
     move = max(moves, key=appeal)
     sentences = [_how_many_hold(analysis.moves)]
     if (best := analysis.best).is_spoiled:
-        obstacle = obstacle_to(best.in_theory, analysis.history.plies_left)
+        obstacle = obstacle_to(best.in_theory, analysis.history)
         sentences.insert(0, f"No move wins: the table's {best.in_theory} {obstacle}.")
     elif can_lose:
         sentences.insert(0, _threat(analysis, name))
@@ -117,7 +118,8 @@ def _how_many_hold(candidates: list[Candidate]) -> str:
 def _losing_replies(analysis: Analysis, drawing: Move) -> tuple[int, int]:
     """How many of the opponent's replies lose, and how many there are; none if that is unknown."""
     after = analysis.position.play(drawing)
-    is_over = after.result() or analysis.history.repeats(after)
+    history = analysis.history
+    is_over = after.result() or history.repeats(after) or history.plies_to_capture([after]) <= 0
     if is_over or after.chooser == analysis.position.chooser:
         return 0, 0
     replies = analysis.look_ahead([after])
@@ -126,14 +128,14 @@ def _losing_replies(analysis: Analysis, drawing: Move) -> tuple[int, int]:
 
 
 def _threat(analysis: Analysis, name: Namer) -> str:
-    """How the opponent would win if it were their move, which while placing it cannot be."""
+    """How the opponent would win if it were their move, which the hands may not allow."""
     position = analysis.position
-    if position.is_placing:
+    if position.in_hand and not position.game.rules.place_or_move:
         return ""
     with suppress(InvalidPositionError):
-        passed = Position.from_masks(
-            position.game, position.other, position.mover, position.turn.opponent
-        )
+        mover, other, mover_hand, other_hand = position.state
+        turn = position.turn.opponent
+        passed = Position(position.game, turn, other, mover, other_hand, mover_hand)
         for threat in analysis.look_ahead([passed])[:1]:
             is_win = threat.value.outcome is Outcome.WIN
             if is_win and threat.is_exact and threat.value == threat.in_theory:

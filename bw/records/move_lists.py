@@ -11,8 +11,10 @@ from bw.core.game import Game
 from bw.core.position import Position
 from bw.core.position_input import read_position, starts_with_word
 from bw.notation.base import MoveRequest
+from bw.notation.fen import is_fen
 from bw.records.entries import Entry, Kind, at_line
 from bw.records.record import GameRecord
+from bw.records.sanmill import with_removals_joined
 from bw.text.reading import content_of
 from tablegen.errors import InputError
 
@@ -29,7 +31,7 @@ _MOST_CELLS_IN_A_MOVE = 6
 def sorted_out(game: Game, entries: list[Entry]) -> Iterator[Entry]:
     """The entries, with each text taken apart into numbers, moves, positions and results."""
     has_row_numbers = _heads_row_numbers(entries) or _has_counting_column(game, entries)
-    for entry in entries:
+    for entry in with_removals_joined(entries) if game.rules.captures else entries:
         if entry.kind is not Kind.TEXT:
             yield entry
             continue
@@ -60,6 +62,8 @@ def _parts(game: Game, text: str) -> Iterator[tuple[Kind, str]]:
 
 def _is_position(game: Game, text: str) -> bool:
     """Whether the text is meant as a position, even if it is a faulty one."""
+    if is_fen(text):
+        return True
     if text[:1].upper() not in game.notation.letters or starts_with_word(text):
         return False
     if game.style == "points":  # b2 starts with Black's letter too
@@ -123,12 +127,18 @@ def moves_in(record: GameRecord, text: str, spaces_part_drops: bool) -> Iterator
 
 
 def _moves_between_points(record: GameRecord, texts: list[str]) -> Iterator[str]:
-    """`a1 b2` is two drops while pieces are being placed, and one move afterwards."""
+    """`a1 b2` is two drops while pieces are being placed, and one move if a1 can be lifted."""
     while texts:
         position, text = record.position, texts.pop(0)
-        if texts and not position.is_placing and requests_in(record.game, f"{text}-{texts[0]}"):
+        requests = requests_in(record.game, f"{text}-{texts[0]}") if texts else []
+        if requests and (not position.is_placing or _lifts_a_man(position, requests[0])):
             text += f"-{texts.pop(0)}"
         yield text
+
+
+def _lifts_a_man(position: Position, request: MoveRequest) -> bool:
+    may_move = position.game.rules.place_or_move
+    return may_move and request.origin is not None and bool(position.mover >> request.origin & 1)
 
 
 def _cells_in_next_move(position: Position, cells: list[str]) -> int:

@@ -10,7 +10,15 @@ from bw.text.reading import without_empty_cells
 from tablegen.errors import InputError
 
 # The tags that say what a field of our own header says.
-FIELD_OF_TAG = {"fen": "start", "variant": "game", "game": "game", "result": "result"}
+FIELD_OF_TAG = {
+    "fen": "start",
+    "variant": "game",
+    "game": "game",
+    "result": "result",
+    "rules": "rules",
+    "plycap": "ply-cap",
+    "capturecap": "capture-cap",
+}
 
 # These say nothing about the moves. Any other tag might, so it is either used or refused.
 _HARMLESS_TAG = re.compile(
@@ -21,9 +29,9 @@ _HARMLESS_TAG = re.compile(
 _SIGN = re.compile(
     r'\[\s*(?P<tag>\w+)\s*["\u201c](?P<value>(?:\\.|[^"\\\u201d])*)["\u201d]\s*\]|[{()#;]'
 )
-_MARK = re.compile(r"(?<=[\w)]) ?[?!]{1,2}|\$[0-9]{1,3}\b")
+_MARK = re.compile(r"(?<=[\w)]) ?[?!]{1,2}|\$[0-9]{1,3}(?:\b|(?=x))")
 _WORD_OF_PROSE = re.compile(
-    r"\b(?!(?:to|up|down|left|right|north|south|east|west|[nesw]{2,3})\b)[^\W\d_]{2,}\b",
+    r"\b(?!(?:to|pass|up|down|left|right|north|south|east|west|[nesw]{2,3})\b)[^\W\d_]{2,}\b",
     re.IGNORECASE,
 )
 

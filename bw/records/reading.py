@@ -5,10 +5,13 @@ the games under one header, and `replay` plays each of them.
 """
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from bw.core.game import Game
+from bw.notation.fen import has_sanmills_board
+from bw.records import sanmill
 from bw.records.record import GameRecord
 from bw.records.replay import Replay
 from bw.records.series import Series
@@ -32,7 +35,7 @@ def read_records(path: Path, game: Game | None) -> list[Reading]:
 
 def read_games(text: str, game: Game | None = None) -> list[Reading]:
     """All must be games of `game`. Without it, each is the game that the text shows it to be."""
-    transcripts = transcripts_of(text)
+    transcripts = _transcripts(text, game)
     if game:
         return _readings(_read_as(game, each) for each in transcripts)
     unnamed = [each for each in transcripts if "game" not in each.fields]
@@ -46,7 +49,7 @@ def read_games(text: str, game: Game | None = None) -> list[Reading]:
 def read_games_assuming(text: str, game: Game, others: Sequence[Game]) -> list[Reading]:
     """Each is a game of `game`, unless it says that it is one of `others`, or a named one."""
     games = []
-    for transcript in transcripts_of(text):
+    for transcript in _transcripts(text, game):
         if "game" in transcript.fields:
             games.append(_read_as(game_in_header(transcript.fields, [game, *others]), transcript))
             continue
@@ -57,9 +60,25 @@ def read_games_assuming(text: str, game: Game, others: Sequence[Game]) -> list[R
     return _readings(games)
 
 
+def _transcripts(text: str, game: Game | None) -> list[Transcript]:
+    """PlayOK names no game, but of ours it has only one. Any other on that board may be meant."""
+    transcripts = transcripts_of(text)
+    for each in [] if game and has_sanmills_board(game.notation) else transcripts:
+        if each.site and each.is_from("PlayOK"):
+            each.fields.setdefault("game", each.site._replace(text="nine-mens-morris"))
+    return transcripts
+
+
 def _read_as(game: Game, transcript: Transcript) -> list[Replay]:
     check_game(transcript.fields, game)
-    return Series(game, transcript).read()
+    entries = transcript.entries
+    if has_sanmills_board(game.notation) and sanmill.has_numbered_points(entries):
+        transcript = replace(transcript, entries=sanmill.with_named_points(game, entries))
+    replays = Series(game, transcript).read()
+    variant = transcript.fields["game"].text if "game" in transcript.fields else ""
+    if remark := sanmill.remark_on(variant, game, transcript.is_from("Sanmill")):
+        replays[0].remarks.insert(0, remark)
+    return replays
 
 
 def _readings(games: Iterable[list[Replay]]) -> list[Reading]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bw.core.game import Side
 from bw.core.position import Move, Position, Reason, Result
-from bw.engine.history import UNCAPPED, History
+from bw.engine.history import UNCAPPED, History, checked_capture_cap
 from bw.engine.levels import level_named
 from tablegen.errors import IllegalMoveError
 
@@ -15,6 +15,7 @@ HUMAN = "human"
 _HANDOVER = re.compile(r", then (.+?) from ply ([0-9]{1,10})(?=, then |$)")
 _HOW_LOST = {
     Reason.BLOCKED: "has no legal move",
+    Reason.FULL_BOARD: "is to move on a full board",
     Reason.TOO_FEW: "is down to two men",
     Reason.RESIGNATION: "resigns",
     Reason.ILLEGAL_MOVE: "made an illegal move",
@@ -53,13 +54,19 @@ class GameRecord(History):
     """
 
     def __init__(
-        self, start: Position, names: tuple[str, str] = ("?", "?"), ply_cap: int = PLY_CAP
+        self,
+        start: Position,
+        names: tuple[str, str] = ("?", "?"),
+        ply_cap: int = PLY_CAP,
+        capture_cap: int | None = None,
     ) -> None:
-        super().__init__([start], ply_cap)
+        super().__init__([start], ply_cap, checked_capture_cap(start.game, capture_cap))
         self.game = start.game
         self.names = names
         # A bare list of moves was played under no known cap. It gets one only so that it can go on.
         self.has_had_cap = True
+        # The first player's score, 1, 0.5 or 0, where a file gives one that the moves do not show.
+        self.reported_score: float | None = None
         self.moves: list[Move] = []
         self.notes: list[str] = []
         self.spells: tuple[list[Spell], list[Spell]] = [], []
@@ -72,13 +79,14 @@ class GameRecord(History):
     def history(self, plies: int | None = None) -> History:
         """A copy for the `Engine` of the game as it stands, or as it stood after so many plies."""
         positions = self.positions if plies is None else self.positions[: plies + 1]
-        return History(positions, self.ply_cap if self.has_had_cap else UNCAPPED)
+        return History(positions, self.ply_cap if self.has_had_cap else UNCAPPED, self.capture_cap)
 
     def push(self, move: Move, note: str = "", maker: str = "") -> None:
         if self.result():
             raise IllegalMoveError(f"the game is over: {self.describe_result()}")
         side = self.position.chooser
         self.advance(self.position.play(move))
+        self.reported_score = None
         self.moves.append(move)
         spells, maker = self.spells[side], maker or self.names[side]
         if not spells or spells[-1].player != maker:
@@ -86,7 +94,7 @@ class GameRecord(History):
         self.notes.append(note)
 
     def pop(self) -> Move:
-        self._forfeit = None
+        self._forfeit = self.reported_score = None
         self.retreat()
         self.notes.pop()
         for spells in self.spells:
@@ -126,6 +134,13 @@ class GameRecord(History):
             return self.position.result() or self._forfeit
         return super().result()
 
+    def score(self, side: Side) -> float | None:
+        """1, 0.5 or 0, by the moves or else as it was reported. None while the game goes on."""
+        if result := self.result():
+            return 0.5 if result.winner is None else float(result.winner == side)
+        first = self.reported_score
+        return first if first is None or side is Side.FIRST else 1 - first
+
     def ending(self) -> Ending | None:
         """The result in words, or None while the game goes on."""
         result, players = self.result(), self.game.players
@@ -136,6 +151,10 @@ class GameRecord(History):
                 return Ending("Draw", "by repetition: the position has occurred three times")
             if result.reason is Reason.PLY_CAP:
                 return Ending("Draw", f"by the ply cap of {self.ply_cap}")
+            if result.reason is Reason.CAPTURE_CAP:
+                return Ending("Draw", f"by the capture cap of {self.capture_cap}")
+            if result.reason is Reason.BLOCKED:
+                return Ending("Draw", f"with {players[self.position.turn]} unable to move")
             return Ending("Draw", "with the board full")
         headline, loser = f"{players[result.winner]} wins", players[result.winner.opponent]
         if result.reason is Reason.SHAPE:

@@ -9,7 +9,7 @@ from bw.core.game import Side
 from bw.notation.base import column_width
 from bw.records.record import GameRecord
 from bw.records.transcripts import FORMAT_VERSION
-from bw.text.quoting import printable
+from bw.text.quoting import one_line, printable
 from bw.text.reading import split_lines, without_empty_cells
 from bw.text.replacing import FileKind, start_of
 from bw.text.writing import write_whole
@@ -90,7 +90,7 @@ class SavedRecord:
     def _new_lines(self, record: GameRecord) -> list[str]:
         lines = []
         for ply in range(len(self._lines) + 1, len(record.moves) + 1):
-            remark = f"{record.positions[ply]}  {_one_line(record.notes[ply - 1])}".rstrip()
+            remark = f"{record.positions[ply]}  {one_line(record.notes[ply - 1])}".rstrip()
             lines.append(f"{ply:3}. {record.moves[ply - 1]!s:{self._width}} # {remark}\n")
         return lines
 
@@ -102,10 +102,12 @@ def _header_text(record: GameRecord) -> str:
         "game": printable(game.name),
         "rules": game.rules.fingerprint,
         "start": record.positions[0],
-        "first": _one_line(record.credit(Side.FIRST)),
-        "second": _one_line(record.credit(Side.SECOND)),
+        "first": one_line(record.credit(Side.FIRST)),
+        "second": one_line(record.credit(Side.SECOND)),
         "ply-cap": record.ply_cap,
     }
+    if record.capture_cap:
+        fields["capture-cap"] = record.capture_cap
     if result:
         fields["winner"] = "none" if result.winner is None else game.players[result.winner]
         fields["reason"] = result.reason
@@ -115,10 +117,6 @@ def _header_text(record: GameRecord) -> str:
 def _footer_text(record: GameRecord) -> str:
     rows = [*record.position.board().splitlines(), record.describe_result()]
     return "\n" + "".join(f"# {row}\n" for row in rows)
-
-
-def _one_line(text: str) -> str:
-    return printable(" ".join(text.split()))[:1000]
 
 
 def _identity(status: os.stat_result) -> tuple[int, ...]:

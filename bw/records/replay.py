@@ -5,7 +5,7 @@ import re
 from bw.core.game import Game, Side
 from bw.core.position import Move, Position
 from bw.core.position_input import read_position
-from bw.engine.history import UNCAPPED
+from bw.engine.history import UNCAPPED, checked_capture_cap
 from bw.records.endings import apply_ending
 from bw.records.entries import Entry, Fields, Kind, at_line
 from bw.records.move_lists import moves_in
@@ -29,12 +29,15 @@ class Replay:
         self.starts_as_usual = self.record.position == Position.start(game)
         self._is_pgn = is_pgn
         self._announced: Entry | None = None
+        self._cut_short: InputError | None = None  # by a last move that lacks its removal
         self.first_number = 1
         # The ways in which the text may be numbering its moves. Each is the plies to a number, one
         # or two, and how many plies the first number lacks because the second player began.
         self._countings = {(1, 0), (2, 0), (2, int(self.record.position.turn is Side.SECOND))}
 
     def take(self, entry: Entry) -> None:
+        if self._cut_short and entry.kind not in (Kind.NOTE, Kind.RESULT):
+            raise self._cut_short
         if entry.kind is Kind.MOVES:
             for text in moves_in(self.record, entry.text, self._is_pgn):
                 self._play(entry._replace(text=text))
@@ -53,6 +56,11 @@ class Replay:
         if "ply-cap" not in self.fields and "format" not in self.fields:
             self.record.ply_cap = PLY_CAP * (len(self.record.moves) // PLY_CAP + 1)
             self.record.has_had_cap = False
+        if self._cut_short:
+            self.remarks.append(
+                "The last move closes a mill but takes no man yet, so it is left out."
+            )
+            self.fields.pop("plycount", None)
         if remark := apply_ending(self.record, self.fields):
             self.remarks.append(remark)
             self._note(remark)  # so that it is still there if the game is saved
@@ -71,6 +79,8 @@ class Replay:
         return next((move for move in before.legal_moves() if before.play(move) == after), None)
 
     def _play(self, entry: Entry) -> None:
+        if self._cut_short:
+            raise self._cut_short
         self._check_side()
         record = self.record
         try:
@@ -85,8 +95,14 @@ class Replay:
         except InputError as error:
             move_text = f", {quoted(entry.text)}," if entry.kind is Kind.MOVES else ""
             place = f"ply {len(record.moves) + 1}{move_text} on line {entry.line}"
-            raise type(error)(f"{place}: {error}") from None
-        self.written.append(entry)
+            fault = type(error)(f"{place}: {error}")
+            # Sanmill can save a game between a mill and its removal.
+            moves = record.position.legal_moves() if self._is_pgn and not record.result() else []
+            if not any(move.text.startswith(f"{entry.text}x") for move in moves):
+                raise fault from None
+            self._cut_short = fault
+        else:
+            self.written.append(entry)
 
     def _check_side(self) -> None:
         announced, self._announced = self._announced, None
@@ -134,10 +150,20 @@ def _start_record(game: Game, fields: Fields, first: Entry | None) -> GameRecord
         with at_line(first.line):
             start = read_position(game, first.text)
     # Another referee may have had no cap, or a higher one.
-    cap = PLY_CAP if "format" in fields else UNCAPPED
-    if given := fields.get("ply-cap"):
-        if not re.fullmatch(r"[0-9]{1,10}", given.text):
-            raise given.fault(f"the ply cap is a whole number, not {quoted(given.text)}")
-        cap = int(given.text)
+    ply_cap = _cap(fields, "ply-cap", PLY_CAP if "format" in fields else UNCAPPED)
     names = [fields[key].text if key in fields else "?" for key in ("first", "second")]
-    return GameRecord(start, (names[0], names[1]), cap)
+    record = GameRecord(start, (names[0], names[1]), ply_cap)
+    if given := fields.get("capture-cap"):
+        cap = _cap(fields, "capture-cap", 0)
+        with at_line(given.line):
+            record.capture_cap = checked_capture_cap(game, cap)
+    return record
+
+
+def _cap(fields: Fields, key: str, otherwise: int) -> int:
+    if not (given := fields.get(key)):
+        return otherwise
+    if not re.fullmatch(r"[0-9]{1,10}", given.text):
+        name = key.replace("-", " ")
+        raise given.fault(f"the {name} is a whole number, not {quoted(given.text)}")
+    return int(given.text)

@@ -1,4 +1,4 @@
-"""Grades the moves of a game by the table, heeding its repetitions and its ply cap."""
+"""Grades the moves of a game by the table, heeding its repetitions and its caps."""
 
 from functools import cached_property
 from typing import NamedTuple, TypedDict
@@ -7,7 +7,7 @@ from bw.core.game import Side
 from bw.core.move import Namer, move_phrase
 from bw.core.position import Move, Position, Reason, winner_by
 from bw.engine.analysis import Analysis
-from bw.engine.engine import TOO_MANY_LINES, Engine
+from bw.engine.engine import Engine
 from bw.engine.history import History
 from bw.records.record import GameRecord
 from bw.tables.reports import ValueFields, value_fields
@@ -142,7 +142,7 @@ class Review:
 
     def _gaps(self) -> str:
         plies = f"{'ply' if len(self.ungraded) == 1 else 'plies'} {some(self.ungraded)}"
-        return f"Not graded: {plies}, where {TOO_MANY_LINES}."
+        return f"Not graded: {plies}, where {self.record.doubt}."
 
     def _told(self, mistake: GradedMove) -> str:
         player, move = self.record.game.players[mistake.side], move_phrase(self._name, mistake.move)
@@ -153,7 +153,7 @@ class Review:
         record, result, position = self.record, self.record.result(), self.record.position
         if not result or position.result() or result.reason is Reason.REPETITION:
             return ""
-        if result.reason is Reason.PLY_CAP:
+        if result.reason in (Reason.PLY_CAP, Reason.CAPTURE_CAP):
             if self.mistakes:  # the headline tells of those instead
                 return ""
             analysis = self._engine.look_up(History(record.positions))  # as if it had no cap

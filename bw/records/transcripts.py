@@ -14,16 +14,17 @@ from tablegen.errors import InputError
 
 FORMAT_VERSION = 1
 
-_OPENING_KEYS = ("format", "game", "rules", "start", "first", "second", "ply-cap")
+_OPENING_KEYS = ("format", "game", "rules", "start", "first", "second", "ply-cap", "capture-cap")
 _KEYS = (*_OPENING_KEYS, "winner", "reason", "result")
 _FIELD = re.compile(r"([a-z-]+)\s*:\s*(.*)", re.IGNORECASE)
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _LOOKS_LIKE_PGN = re.compile(r"^\W*[{(\[]|^;+\s|^;[^;]*$|\[\s*\w+\s*[\"\u201c]")
-_SANMILL_FEN = re.compile(r"[O@*X]{8}/[O@*X]{8}/[O@*X]{8}")
+_PASS = re.compile(r"pass(?:$|[ ,]+(?:pass\b|[a-z]?[0-9]))", re.IGNORECASE)
 
 # The table that `bw review` prints.
 _REVIEW_HEADING = re.compile(r"(.+), ?from (.+)")
 _REVIEW_COLUMNS = re.compile(r"\W*ply\W+side\W+played\b")
+_SUMMARY_COLUMNS = re.compile(r"player\W+games\W+won\b")
 _REVIEW_ROW = re.compile(
     r"([0-9]+)[ ,]+([A-Za-z]+)[ ,]+(\w[^?]{0,20}?)[ ,?]+(?:draw|unknown|(?:win|loss) in [0-9]+)\b.*"
 )
@@ -37,8 +38,12 @@ class Transcript:
     tags: Fields = field(default_factory=dict)  # those whose meaning depends on the game
     entries: list[Entry] = field(default_factory=list)
     footer: Fields = field(default_factory=dict)  # an ending that is stated under the moves
+    site: Entry | None = None  # the tag
     has_tags: bool = False
     has_moves: bool = False  # or positions
+
+    def is_from(self, site: str) -> bool:
+        return self.site is not None and self.site.text.lower() == site.lower()
 
 
 def transcripts_of(text: str) -> list[Transcript]:
@@ -62,15 +67,17 @@ def transcripts_of(text: str) -> list[Transcript]:
 
 def _entries(lines: list[str]) -> Iterator[Entry]:
     move_text = MoveText()
-    is_review = is_under_review = False
+    is_review = is_under_review = is_in_summary = False
     for number, line in enumerate(lines, 1):
         content = line.partition("#")[0].strip()
         cells = without_empty_cells(content) if len(content) <= MAX_LINE else ""
         if move_text.is_open:
             yield from move_text.entries(number, line)
         elif not line.strip():
-            is_under_review = False
+            is_under_review = is_in_summary = False
             yield Entry(number, Kind.GAP)
+        elif is_in_summary or _SUMMARY_COLUMNS.match(cells):
+            is_in_summary = True
         elif line.startswith("%") or _REVIEW_COLUMNS.match(cells):  # % is PGN's escape
             continue
         elif _heads_review(cells, lines[number : number + 2]):
@@ -87,7 +94,7 @@ def _entries(lines: list[str]) -> Iterator[Entry]:
             key = found[1].lower()
             is_under_review, is_review = is_review and key == "result", False
             yield Entry(number, Kind.FIELD, found[2], key)
-        elif may_be_title(cells) and not _LOOKS_LIKE_PGN.search(content):
+        elif may_be_title(cells) and not (_LOOKS_LIKE_PGN.search(content) or _PASS.match(cells)):
             if not is_under_review:  # where our own verdict on the game stands
                 yield Entry(number, Kind.TITLE, cells)
         else:
@@ -126,15 +133,12 @@ def _take_last_titles(transcript: Transcript) -> list[Entry]:
 
 
 def _add(transcript: Transcript, entry: Entry) -> None:
-    if entry.kind is not Kind.NOTE and _SANMILL_FEN.search(entry.text):
-        raise entry.fault(
-            "this is Sanmill's FEN, which this release cannot read: "
-            "write the position as in 'W d5 / d6 / 8 8'"
-        )
     if entry.kind is Kind.FIELD:
         _add_field(transcript, entry)
     elif entry.kind is Kind.TAG:
         transcript.has_tags, key = True, entry.key.lower()
+        if key == "site":
+            transcript.site = entry
         if is_harmless(entry):
             return
         if key in FIELD_OF_TAG:

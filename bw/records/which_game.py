@@ -1,15 +1,17 @@
 """Which game a text is: the one that it names, or the only one that it could be."""
 
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 
 from bw.core.game import Game
 from bw.core.games import game_names, load_game, load_named_game
+from bw.core.games.settings import OTHER_NAMES
 from bw.core.position import Position
-from bw.records.entries import Entry, Fields, Kind, at_line
+from bw.notation.fen import has_sanmills_board, is_fen
+from bw.records.entries import Entry, Fields, Kind
 from bw.records.move_lists import position_in
 from bw.records.replay import Replay
+from bw.records.sanmill import CUSTOM, SANMILLS_NAMES, bare_name, why_unplayable
 from bw.records.series import Series
 from bw.records.transcripts import Transcript
 from bw.text.quoting import quoted
@@ -25,10 +27,12 @@ def game_in_header(fields: Fields, known: Sequence[Game] = ()) -> Game:
             check_game(fields, game)
             return game
     titled = (game for game in map(load_game, game_names()) if _is_called(game, name))
-    with at_line(fields["game"].line):
-        if not (named := load_named_game(name.lower()) or next(titled, None)):
-            raise InputError(f"{quoted(name)} is not a named game: give its rules file too")
-    return named
+    if named := load_named_game(name.lower()) or next(titled, None):
+        return named
+    if bare_name(name) == CUSTOM:
+        raise fields["game"].fault(f"{quoted(name)} does not say what the rules are: name the game")
+    cause = why_unplayable(name) or f"{quoted(name)} is not a named game: give its rules file too"
+    raise fields["game"].fault(cause)
 
 
 def check_game(fields: Fields, game: Game) -> None:
@@ -36,16 +40,17 @@ def check_game(fields: Fields, game: Game) -> None:
     name, rules = fields.get("game"), fields.get("rules")
     if rules and rules.text.lower() == game.rules.fingerprint:
         return
-    if name and not _is_called(game, name.text):
-        raise name.fault(f"this is a game of {quoted(name.text)}, not of {game.name}")
+    is_custom = name and bare_name(name.text) == CUSTOM and has_sanmills_board(game.notation)
+    if name and not (is_custom or _is_called(game, name.text)):
+        cause = f"this is a game of {quoted(name.text)}, not of {game.name}"
+        raise name.fault(why_unplayable(name.text) or cause)
     if rules:
         raise (name or rules).fault(f"the rules of {game.name} were different when this was played")
 
 
 def _is_called(game: Game, name: str) -> bool:
-    """Case and punctuation do not count, so "Nine Men's Morris" is nine-mens-morris."""
-    wanted, *own = (re.sub(r"[\W_]", "", each.lower()) for each in (name, game.name, game.title))
-    return wanted in own
+    others = (other for other, own in (OTHER_NAMES | SANMILLS_NAMES).items() if own == game.name)
+    return bare_name(name) in map(bare_name, (game.name, game.title, *others))
 
 
 def taken_for(game: Game, fault: InputError) -> InputError:
@@ -59,6 +64,7 @@ def recognise(transcripts: Sequence[Transcript]) -> list[list[Replay]]:
     Every other game must be ruled out by its notation, in more than one place.
     """
     games = [load_game(name) for name in sorted(game_names(), key=len)]
+    games = sorted(games, key=lambda game: any(_is_variant(game, of=each) for each in games))
     fits: dict[str, list[list[Replay]]] = {}
     faults: list[tuple[int, InputError]] = []
     for game in games:
@@ -101,6 +107,8 @@ def _weigh_others(replays: list[Replay], games: list[Game]) -> None:
 
 
 def _is_variant(game: Game, of: Game) -> bool:
+    if of.name == "nine-mens-morris" != game.name and has_sanmills_board(game.notation):
+        return True
     return game.name.startswith(f"{of.name}-")
 
 
@@ -113,6 +121,8 @@ def _slips(game: Game, replays: list[Replay]) -> int:
     strange: set[str] = set()
     for replay in replays:
         start = position_in(game, replay.start.text) if replay.start else Position.start(game)
+        if replay.start and is_fen(replay.start.text) and not has_sanmills_board(game.notation):
+            return 2  # no slip makes a FEN of another game's position
         if replay.start and not start:
             strange.add(replay.start.text)
         drops = sum((start or replay.record.positions[0]).hands)
@@ -132,4 +142,5 @@ def _could_be_written(game: Game, ply: Entry, is_placing: bool) -> bool:
     except InputError:
         return False
     takes_wrongly = request.captured is not None and not game.rules.captures
-    return (request.origin is None) == is_placing and not takes_wrongly
+    fits_phase = game.rules.place_or_move or (request.origin is None) == is_placing
+    return fits_phase and not takes_wrongly

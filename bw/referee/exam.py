@@ -170,7 +170,9 @@ def _endgames(tablebase: Tablebase, count: int, random: Random) -> Iterator[Posi
     """With few men one move often decides the game, and the table has them in one small part."""
     game = tablebase.game
     for _ in range(count):
-        mine, theirs = (min(FEWEST_MEN + random.getrandbits(1), game.rules.pieces) for _ in SIDES)
+        mine, theirs = (
+            min(FEWEST_MEN + random.getrandbits(1), *game.rules.pieces_each) for _ in SIDES
+        )
         men = [1 << square for square in random.sample(range(game.rules.squares), mine + theirs)]
         yield Position.from_masks(game, sum(men[:mine]), sum(men[mine:]), random.choice(SIDES))
 

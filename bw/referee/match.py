@@ -58,6 +58,7 @@ class Match:
     seed: int = 0
     opening_plies: int = OPENING_PLIES
     ply_cap: int = PLY_CAP
+    capture_cap: int | None = None
 
     @property
     def tablebase(self) -> Tablebase | None:
@@ -78,7 +79,8 @@ class Match:
     def _play(self, number: int, pair: Pair, seats: Sequence[Seat], opening: int) -> PlayedGame:
         which_opening, swapped = divmod(number - 1, 2)
         first, second = (self.players[index] for index in (pair[::-1] if swapped else pair))
-        record = GameRecord(Position.start(self.game), (first.name, second.name), self.ply_cap)
+        names = first.name, second.name
+        record = GameRecord(Position.start(self.game), names, self.ply_cap, self.capture_cap)
         self._open(record, opening, Random(seed_for(self.seed, "opening", which_opening)))
         opened, sides = len(record.moves), (Side(swapped), Side(swapped).opponent)
         forfeit = play_out(record, (first, second), seats)

@@ -15,7 +15,7 @@ IMMEDIATE = 2  # plies: a win on this move, or a loss on the reply
 
 
 def phase_of(position: Position) -> str:
-    return PHASES[not position.is_placing]
+    return PHASES[not position.in_hand]
 
 
 def has_both_phases(game: Game) -> bool:
@@ -52,6 +52,8 @@ def deciding_shape(tablebase: Tablebase, position: Position) -> str:
 
 def move_kind(position: Position, move: Move) -> str:
     """The way in which the piece goes. A program may have left any one of these out."""
+    if move.target is None:
+        return "pass"
     if move.origin is None:
         return DROP
     if move.jumped is not None:

@@ -14,7 +14,11 @@ from bw.tables.reports import value_from
 from bw.text.reports import counted, percent, plies_text, some, table
 
 _UNGRADED = "With no table, the moves were not graded."
-_WINS_BY = {Reason.BLOCKED.value: "blocking", Reason.TOO_FEW.value: "capture"}
+_WINS_BY = {
+    Reason.BLOCKED.value: "blocking",
+    Reason.TOO_FEW.value: "capture",
+    Reason.FULL_BOARD.value: "filling the board",
+}
 
 
 class Account(NamedTuple):

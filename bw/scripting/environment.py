@@ -1,5 +1,6 @@
 """A game as a PettingZoo environment."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -7,10 +8,12 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
+from bw.batches.array_rules import States
 from bw.batches.batch import Batch
 from bw.core.games import GameLike, load_game
 from bw.core.position import Position, Reason
-from bw.scripting.playing import Playthrough
+from bw.scripting.playing import MoveLike, Playthrough
+from bw.scripting.steps import Turn, count_steps
 from tablegen.errors import IllegalMoveError, InputError
 
 AGENTS = ("player_0", "player_1")  # in order of side
@@ -24,19 +27,35 @@ class Environment(AECEnv):  # type: ignore[misc]
     The winner gets 1 and the loser -1. The ply cap truncates a game; any other end terminates it.
     """
 
-    def __init__(self, game: GameLike, ply_cap: int, render_mode: str | None) -> None:
+    def __init__(
+        self,
+        game: GameLike,
+        ply_cap: int,
+        capture_cap: int | None,
+        removal_steps: bool,
+        render_mode: str | None,
+    ) -> None:
         super().__init__()
         if render_mode not in (None, *RENDER_MODES):
             raise InputError(f"render_mode is 'ansi', 'human' or None, not {render_mode!r}")
-        self.game, self.render_mode, self._ply_cap = load_game(game), render_mode, ply_cap
+        self.game, self.render_mode = load_game(game), render_mode
+        self._begin = partial(Playthrough, ply_cap=ply_cap, capture_cap=capture_cap)
+        self._has_removal_steps = removal_steps
+        if removal_steps and not self.game.rules.captures:
+            raise InputError(f"{self.game.name} has no captures, so it has no removal steps")
         self.metadata = {
             "name": self.game.name,
             "render_modes": list(RENDER_MODES),
             "is_parallelizable": False,
         }
         self.possible_agents = list(AGENTS)
-        actions, highest = len(self.game.actions), np.ones((self.game.height, self.game.width, 4))
-        highest[..., 2] = max(self.game.rules.most_in_hand, 1)
+        rules = self.game.rules
+        actions = count_steps(self.game) if removal_steps else len(self.game.actions)
+        most = [1, 1, max(rules.most_in_hand, 1), 1, *[rules.pieces] * (not rules.shares_hands)]
+        most += [1 + rules.double_mills] * removal_steps
+        highest = np.tile(most, (self.game.height, self.game.width, 1))
+        self._squares = np.zeros((self.game.height, self.game.width), np.int8)
+        self._squares[tuple(np.transpose(self.game.points)[::-1])] = 1
         self.action_spaces = {agent: spaces.Discrete(actions) for agent in AGENTS}
         self.observation_spaces = {
             agent: spaces.Dict(
@@ -63,7 +82,8 @@ class Environment(AECEnv):  # type: ignore[misc]
         start = Position.start(self.game) if given is None else Position.of(self.game, given)
         if start.result():
             raise InputError(f"the game is already over in {start}")
-        self.playthrough = Playthrough(start, ply_cap=self._ply_cap)
+        self.playthrough = self._begin(start)
+        self._turn = Turn(start, start.legal_moves())
         self.agents = list(AGENTS)
         self.agent_selection = AGENTS[start.chooser]
         self.rewards, self._cumulative_rewards = dict.fromkeys(AGENTS, 0), dict.fromkeys(AGENTS, 0)
@@ -74,13 +94,22 @@ class Environment(AECEnv):  # type: ignore[misc]
     def observe(self, agent: str) -> Observation:
         """`Batch.planes` with the planes last, and the agent's own pieces first."""
         position, side = self.position, AGENTS.index(agent)
-        batch = Batch.of(self.game, [position])
-        planes = batch.planes()[0, [0, 1, 2, 3] if side == position.turn else [1, 0, 2, 3]]
-        may_act = side == position.chooser and not self.playthrough.result()
-        return {
-            "observation": np.ascontiguousarray(planes.transpose(1, 2, 0)),
-            "action_mask": (batch.legal()[0] & may_act).astype(np.int8),
-        }
+        mover, other, mover_hand, other_hand = state = self._turn.state()
+        seen = state if side == position.turn else (other, mover, other_hand, mover_hand)
+        planes = Batch.trusting(self.game, States.from_rows([seen])).planes()[0]
+        planes[3] = (position.chooser != position.turn) * self._squares
+        if self._has_removal_steps:
+            planes = np.concatenate([planes, [self._turn.removals_owed * self._squares]])
+        mask = np.zeros(self.action_spaces[agent].n, np.int8)
+        if side == position.chooser and not self.playthrough.result():
+            mask[self._legal_actions()] = 1
+        observation = np.ascontiguousarray(planes.transpose(1, 2, 0), np.int8)
+        return {"observation": observation, "action_mask": mask}
+
+    def _legal_actions(self) -> list[int]:
+        if self._has_removal_steps:
+            return self._turn.legal_steps()
+        return [self.game.action_of(move) for move in self._turn.moves]
 
     def step(self, action: int | None) -> None:
         """An illegal action raises `IllegalMoveError`, and changes nothing."""
@@ -91,7 +120,15 @@ class Environment(AECEnv):  # type: ignore[misc]
             return
         if action is None:
             raise IllegalMoveError("the game goes on, so an action is needed")
-        self.agent_selection = AGENTS[self.playthrough.play(action).chooser]
+        move: MoveLike | None = action
+        if self._has_removal_steps:
+            self._turn = self._turn.after(action)
+            move = self._turn.finished_move
+        if move is None:  # the same agent has a man to take
+            return
+        position = self.playthrough.play(move)
+        self._turn = Turn(position, position.legal_moves())
+        self.agent_selection = AGENTS[position.chooser]
         if result := self.playthrough.result():
             ends = self.truncations if result.reason is Reason.PLY_CAP else self.terminations
             for side, agent in enumerate(AGENTS):

@@ -114,6 +114,7 @@ def match(
     seed: int = 0,
     opening_plies: int = OPENING_PLIES,
     ply_cap: int = PLY_CAP,
+    capture_cap: int | None = None,
 ) -> MatchReport:
     """The report of `bw match --json`. A player is a function, a `Computer` or a built-in's name.
 
@@ -123,7 +124,7 @@ def match(
     seed = whole_number(seed, "seed")
     opening_plies = whole_number(opening_plies, "opening_plies", least=0)
     ply_cap = whole_number(ply_cap, "ply_cap", least=1)
-    contest = Match(tablebase, players, Clock(), seed, opening_plies, ply_cap)
+    contest = Match(tablebase, players, Clock(), seed, opening_plies, ply_cap, capture_cap)
     scorecard = Scorecard(contest)
     for number in range(whole_number(games, "games", least=1)):
         scorecard.add(contest.play(number + 1))

@@ -10,9 +10,17 @@ if TYPE_CHECKING:
 
 
 def pettingzoo_env(
-    game: GameLike, *, ply_cap: int = PLY_CAP, render_mode: str | None = None
+    game: GameLike,
+    *,
+    ply_cap: int = PLY_CAP,
+    capture_cap: int | None = None,
+    removal_steps: bool = False,
+    render_mode: str | None = None,
 ) -> "Environment":
-    """The game as a turn-based PettingZoo environment with action masks. It needs no table."""
+    """The game as a turn-based PettingZoo environment with action masks. It needs no table.
+
+    With `removal_steps`, taking a man is an action of its own, as in OpenSpiel.
+    """
     try:
         from bw.scripting.environment import Environment
     except ModuleNotFoundError as error:
@@ -20,4 +28,4 @@ def pettingzoo_env(
             f"{error}; the environment needs: pip install 'bw-tablebase[pettingzoo]'",
             name=error.name,
         ) from None
-    return Environment(game, ply_cap, render_mode)
+    return Environment(game, ply_cap, capture_cap, removal_steps, render_mode)

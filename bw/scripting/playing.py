@@ -10,8 +10,10 @@ from bw.engine.agent import TIME_LIMIT, Agent
 from bw.engine.engine import Engine
 from bw.engine.history import History
 from bw.engine.levels import level_named
+from bw.records.pgn_writing import format_pgn
 from bw.records.record import PLY_CAP, GameRecord
 from bw.records.record_file import format_record
+from bw.records.review import Review
 from bw.tables.tablebase import Tablebase
 from tablegen.errors import IllegalMoveError, InputError, whole_number
 
@@ -27,20 +29,24 @@ def legal_move(position: Position, given: MoveLike) -> Move:
     return position.game.actions[position.game.action_of(move)]  # in this game's notation
 
 
-def _numbered(game: Game, action: int) -> Move:
+def action_number(action: int) -> int:
     try:
         number = whole_number(action, "an action")
     except InputError:
         number = None
     if number is None or isinstance(action, bool):
         raise IllegalMoveError(f"expected a Move, its text or an action's number, not {action!r}")
-    if not 0 <= number < len(game.actions):
+    return number
+
+
+def _numbered(game: Game, action: int) -> Move:
+    if not 0 <= (number := action_number(action)) < len(game.actions):
         raise IllegalMoveError(f"the actions are 0 to {len(game.actions) - 1}, not {number}")
     return game.actions[number]
 
 
 class Playthrough:
-    """A game being played. It is drawn at a position's third occurrence, or at the ply cap.
+    """A game being played. It is drawn at a position's third occurrence, or at either cap.
 
     >>> game = Playthrough("tic-tac-toe")
     >>> for move in "a1 b1 a2 b2 a3".split():
@@ -49,9 +55,12 @@ class Playthrough:
     Result(winner=<Side.FIRST: 0>, reason=<Reason.SHAPE: 'shape'>)
     """
 
-    def __init__(self, start: GameLike | Position, *, ply_cap: int = PLY_CAP) -> None:
+    def __init__(
+        self, start: GameLike | Position, *, ply_cap: int = PLY_CAP, capture_cap: int | None = None
+    ) -> None:
         position = start if isinstance(start, Position) else Position.start(start)
-        self._record = GameRecord(position, ply_cap=whole_number(ply_cap, "ply_cap", least=1))
+        ply_cap = whole_number(ply_cap, "ply_cap", least=1)
+        self._record = GameRecord(position, ply_cap=ply_cap, capture_cap=capture_cap)
 
     def __repr__(self) -> str:
         return f"<Playthrough of {self.position.game.name} at ply {len(self.moves)}>"
@@ -89,6 +98,10 @@ class Playthrough:
     def result(self) -> Result | None:
         return self._record.result()
 
+    def pgn(self, tablebase: Tablebase | None = None) -> str:
+        """The game as PGN. Given its table, each move has its verdict as a comment."""
+        return format_pgn(Review(tablebase, self._record))
+
     def history(self) -> History:
         """The game so far, as the `Engine` takes it. It is not public."""
         return self._record.history()
@@ -121,7 +134,7 @@ class Computer:
         return f"<Computer {self.level} at {self.game.name}>"
 
     def choose(self, position: Playthrough | Position | str) -> Move:
-        """A move for the side that picks it. It heeds a `Playthrough`'s repetitions and cap."""
+        """A move for the side that picks it. It heeds a `Playthrough`'s repetitions and caps."""
         return self._agent.choose(self._engine.history_of(position)).move
 
     __call__ = choose

@@ -3,10 +3,9 @@
 import csv
 import io
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
 from math import prod
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, Literal
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 import numpy as np
@@ -29,11 +28,26 @@ from tablegen.values import NO_OUTCOME
 
 CSV_ROWS, ARRAY_CELLS = 1 << 12, 1 << 23  # at a time
 CHUNK_TIME = 1e-4  # seconds of a core to read and unpack one
+USUAL_MOVES = 20  # of a position
 DEFLATE_LEVEL = 3  # the usual 6 takes twice as long, to save a sixth
 COLUMNS = ("position", "mover", "other", "in_hand", "outcome", "plies")
 MOVE_COLUMNS = ("best_moves", "winning_moves", "drawing_moves", "losing_moves")
 ARRAYS = ("game", "movers", "others", "in_hand", "planes", "outcome", "plies")
-MOVE_ARRAYS = ("actions", "legal", "move_outcome", "move_plies")
+# How an archive labels moves: not at all, in a column for every action, or in lists of legal ones.
+MoveForm = Literal[None, "dense", "sparse"]
+MOVE_ARRAYS: dict[MoveForm, tuple[str, ...]] = {
+    None: (),
+    "dense": ("actions", "legal", "move_outcome", "move_plies"),
+    "sparse": ("actions", "move_counts", "move_action", "move_outcome", "move_plies"),
+}
+
+
+Arrays = dict[str, Callable[[Labelled], NDArray[Any]]]
+LISTS: Arrays = {  # these have a row for each move
+    "move_action": lambda part: part.moves["action"],
+    "move_outcome": lambda part: part.moves["outcome"],
+    "move_plies": lambda part: part.moves["plies"],
+}
 
 
 def _is_exported_csv(path: Path) -> bool:
@@ -48,20 +62,21 @@ def _is_exported_npz(path: Path) -> bool:
             names = {name.removesuffix(".npy") for name in archive.namelist()}
     except (BadZipFile, ValueError, NotImplementedError):
         return False
-    return names in ({*ARRAYS}, {*ARRAYS, *MOVE_ARRAYS})
+    return any(names - {"hands"} == {*ARRAYS, *more} for more in MOVE_ARRAYS.values())
 
 
 CSV_FILE = FileKind("a CSV file from bw export", _is_exported_csv)
 NPZ_FILE = FileKind("an .npz file from bw export", _is_exported_npz)
 
 
-def cost_of(tablebase: Tablebase, rows: int, as_csv: bool, moves: bool) -> Footprint:
+def cost_of(tablebase: Tablebase, rows: int, as_csv: bool, form: MoveForm) -> Footprint:
     """The disk is for the file, and for the drafts that it is made from."""
-    game, file = tablebase.game, tablebase.table.file
+    game, file, moves = tablebase.game, tablebase.table.file, form is not None
     if as_csv:
         size, seconds = (200, 3e-5) if moves else (70, 6e-6)
     else:
-        unpacked = 20 + 4 * game.width * game.height + 4 * len(game.actions) * moves
+        labels = 4 * len(game.actions) if form == "dense" else 7 * USUAL_MOVES * moves
+        unpacked = 20 + 4 * game.width * game.height + labels
         size, seconds = min(unpacked // 8, 400), 3e-6 + unpacked * 6e-9 + 5e-6 * moves
     # Each chunk is unpacked about once for its own positions, and twice for their parents.
     chunks = min(rows, file.chunk_count) + min(20 * rows, 2 * file.chunk_count) * moves
@@ -73,50 +88,64 @@ def write_npz(
     file: IO[bytes],
     game: Game,
     parts: Iterable[Labelled],
-    moves: bool,
+    form: MoveForm,
     spool: Spool[Labelled],
     report: Reporter,
 ) -> None:
     """An archive has one whole array after another, so the parts are set aside until all are in."""
-    rows = 0
+    rows = moves = 0
     for part in parts:
         spool.add(part)
-        rows += part.size
-    empty = Labelled.empty()
-    arrays = {name: make for name, make in _arrays(game).items() if moves or name in ARRAYS}
-    row_sizes = {name: prod(make(empty).shape[1:]) for name, make in arrays.items()}
-    done, total = 0, rows * sum(row_sizes.values())
+        rows, moves = rows + part.size, moves + len(part.moves)
+    arrays = _position_arrays(game) | _move_arrays(game, form)
+    headers = {
+        name: npy.header_data_from_array_1_0(make(Labelled.empty()))
+        for name, make in arrays.items()
+    }
+    for name, header in headers.items():
+        is_list = form == "sparse" and name in LISTS
+        header["shape"] = moves if is_list else rows, *header["shape"][1:]
+    done, total = 0, sum(prod(header["shape"]) for header in headers.values())
     texts = {"game": game.name} | (
-        {"actions": [each.text for each in game.actions]} if moves else {}
+        {"actions": [each.text for each in game.actions]} if form else {}
     )
     with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=DEFLATE_LEVEL) as archive:
         for name, text in texts.items():
             with archive.open(f"{name}.npy", "w") as member:
                 np.save(member, text)
         for name, make in arrays.items():
-            header = npy.header_data_from_array_1_0(make(empty))
-            header["shape"] = rows, *header["shape"][1:]
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
-                npy.write_array_header_1_0(member, header)
-                for part in _slices(spool.parts(), ARRAY_CELLS // row_sizes[name]):
-                    member.write(make(part).tobytes())
-                    done += part.size * row_sizes[name]
+                npy.write_array_header_1_0(member, headers[name])
+                for part in _slices(spool.parts(), ARRAY_CELLS // prod(headers[name]["shape"][1:])):
+                    member.write((cells := make(part)).tobytes())
+                    done += cells.size
                     report(Progress("compressing", done / total))
 
 
-def _arrays(game: Game) -> dict[str, Callable[[Labelled], NDArray[Any]]]:
+def _position_arrays(game: Game) -> Arrays:
+    hands: Arrays = {} if game.rules.shares_hands else {"hands": lambda part: part.states.hands}
+    return {
+        "movers": lambda part: part.states.movers,
+        "others": lambda part: part.states.others,
+        "in_hand": lambda part: part.states.in_hand,
+        **hands,
+        "planes": lambda part: Batch.trusting(game, part.states).planes(),
+        "outcome": lambda part: part.values.outcome,
+        "plies": lambda part: part.values.plies,
+    }
+
+
+def _move_arrays(game: Game, form: MoveForm) -> Arrays:
     def by_action(part: Labelled, legal: Any, illegal: np.generic) -> NDArray[Any]:
         cells = np.full((part.size, len(game.actions)), illegal)
         cells[part.parents, part.moves["action"]] = legal
         return cells
 
+    if form is None:
+        return {}
+    if form == "sparse":
+        return {"move_counts": lambda part: part.move_counts, **LISTS}
     return {
-        "movers": lambda part: part.states.movers,
-        "others": lambda part: part.states.others,
-        "in_hand": lambda part: part.states.in_hand,
-        "planes": lambda part: Batch.trusting(game, part.states).planes(),
-        "outcome": lambda part: part.values.outcome,
-        "plies": lambda part: part.values.plies,
         "legal": lambda part: by_action(part, True, np.False_),
         "move_outcome": lambda part: by_action(part, part.moves["outcome"], np.int8(NO_OUTCOME)),
         "move_plies": lambda part: by_action(part, part.moves["plies"], np.int16(-1)),
@@ -141,10 +170,9 @@ def _slices(parts: Iterable[Labelled], most: int) -> Iterator[Labelled]:
 
 
 def _position_cells(game: Game, part: Labelled) -> list[list[object]]:
-    turn_for = cache(game.rules.implied_turn)
     return [
         [
-            position_text(game, turn_for(state[2:]) or 0, state),
+            position_text(game, game.rules.implied_turn(state), state),
             *(*state[:2], sum(state[2:]), OUTCOMES[outcome], plies if outcome else ""),
         ]
         for state, (outcome, plies) in zip(_rows(*part.states), _rows(*part.values), strict=True)

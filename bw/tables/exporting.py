@@ -38,7 +38,7 @@ class Export:
     count: int | None
     seed: int
     play: Play | None
-    moves: bool
+    moves: data_sets.MoveForm
     folder: Path
     written: int = 0
 
@@ -82,14 +82,14 @@ class Export:
         game = self.tablebase.game
         parts = self._counted(self._scan() if self.count is None else self._sample(report), report)
         if is_csv:
-            data_sets.write_csv(file, game, parts, self.moves)
+            data_sets.write_csv(file, game, parts, bool(self.moves))
             return
         with TemporaryFile(dir=self.folder) as aside:
             data_sets.write_npz(file, game, parts, self.moves, Spool(aside), report)
 
     def _scan(self) -> Iterator[Labelled]:
         for batch, _ in self.tablebase.scan(**self.filters):
-            yield Labelled.of(self.tablebase.table, batch.states, self.moves)
+            yield Labelled.of(self.tablebase.table, batch.states, bool(self.moves))
 
     def _sample(self, report: Reporter) -> Iterator[Labelled]:
         table, labelled = self.tablebase.table, 0
@@ -98,7 +98,7 @@ class Export:
             nonlocal labelled
             report(self._progress("reading", labelled))
             labelled += states.size
-            return Labelled.of(table, states, self.moves)
+            return Labelled.of(table, states, bool(self.moves))
 
         chosen, generator = self.tablebase.filter(self.filters, self.play), generator_for(self.seed)
         with TemporaryFile(dir=self.folder) as piles:

@@ -7,7 +7,7 @@ from typing import Any, TypedDict, get_args
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from bw.batches.array_rules import States, count_pieces
+from bw.batches.array_rules import States, count_pieces, results
 from bw.batches.batch import Batch
 from bw.core.game import Game
 from bw.tables.arrays import Values, look_up
@@ -15,7 +15,7 @@ from tablegen.errors import InputError
 from tablegen.index.sectors import Phase, Section
 from tablegen.query.census import Selection
 from tablegen.query.table import Table
-from tablegen.values import Outcome
+from tablegen.values import NO_OUTCOME, Outcome
 
 Counts = int | range | None
 MOST = 256  # no distance or count in a table reaches this
@@ -65,12 +65,21 @@ class Filter:
             hands, encoding = selection.section.sectors[0].hands, self._table.encoding
             for movers, others, outcome, plies in selection.scan(encoding, self.mirrors, size):
                 states = States.with_hands(movers, others, hands)
-                yield Batch.trusting(game, states), Values(outcome, plies)
+                rows = self.unfinished_rows(states)
+                if len(outcome := outcome[rows]):
+                    yield Batch.trusting(game, states.take(rows)), Values(outcome, plies[rows])
+
+    def unfinished_rows(self, states: States) -> slice | NDArray[np.bool_]:
+        """Those to keep. A block that draws has the byte of any draw, so a selection has it."""
+        if self._finished or self._table.rules.blocked != "draws":
+            return slice(None)
+        return np.equal(results(self._table.rules, states), NO_OUTCOME)
 
     def sift(self, states: States) -> States:
         """Those that match, which it probes to find out. It ignores `mirrors`."""
         men = count_pieces(states.movers), count_pieces(states.others)
-        return states.take(self._accepts(states.in_hand, *men, *look_up(self._table, states)))
+        states = states.take(self._accepts(states.in_hand, *men, *look_up(self._table, states)))
+        return states.take(self.unfinished_rows(states))
 
     def _accepts(self, *columns: ArrayLike) -> NDArray[np.bool_]:
         """Takes numbers or arrays, with values as `probe_many` has them."""
@@ -84,7 +93,7 @@ class Filter:
         if self._phase:
             accepted &= (in_hand > 0) == (self._phase == "placement")
         if not self._finished:
-            accepted &= (plies != 0) & ((in_hand > 0) | (not self._table.rules.fills_board))
+            accepted &= (plies != 0) & (mine + theirs < self._table.rules.squares)
         return accepted
 
 

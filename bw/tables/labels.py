@@ -1,16 +1,19 @@
 """Positions with all that a table says of them, in a form that can be shuffled and set aside."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from bw.batches.array_input import Columns, with_hands
 from bw.batches.array_rules import Rows, States
-from bw.tables.arrays import Values, look_up, valued_moves
+from bw.core.game import Game
+from bw.core.position import Position
+from bw.tables.arrays import Values, look_up, require_values, valued_moves
 from tablegen.query.table import Table
 
-MOVE = np.dtype([("action", np.int16), ("outcome", np.int8), ("plies", np.int16)])
+MOVE = np.dtype([("action", np.int32), ("outcome", np.int8), ("plies", np.int16)])
 
 
 class Labelled(NamedTuple):
@@ -54,3 +57,21 @@ class Labelled(NamedTuple):
         moves = self.moves[np.repeat(shifts, counts) + np.arange(counts.sum())]
         values = Values(self.values.outcome[rows], self.values.plies[rows])
         return Labelled(self.states.take(rows), values, counts, moves)
+
+
+class MoveLists(NamedTuple):
+    """`counts` has a row for each position, and the others a row for each of its legal moves."""
+
+    counts: NDArray[np.int16]
+    action: NDArray[np.int32]
+    outcome: NDArray[np.int8]
+    plies: NDArray[np.int16]
+
+
+def move_lists(
+    game: Game, table: Table, columns: Columns, probe: Callable[[Position], object]
+) -> MoveLists:
+    require_values(game, columns, look_up(table, columns), probe)
+    labelled = Labelled.of(table, with_hands(game, columns), with_moves=True)
+    action, outcome, plies = (labelled.moves[name].copy() for name in MoveLists._fields[1:])
+    return MoveLists(labelled.move_counts, action, outcome, plies)

@@ -70,7 +70,7 @@ def describe_turn(position: Position) -> str:
     if position.chooser != position.turn:
         word, square = game.notation.piece_word, game.notation.square_word
         return f"{game.players[position.chooser]} picks the {square} for {mover}'s {word}"
-    return f"{mover} to {'place' if position.is_placing else 'move'}"
+    return f"{mover} to {position.verb}"
 
 
 def game_entry(game: Game, tables: Directory) -> GameEntry:

@@ -104,7 +104,8 @@ def _by_chance(
 
     def draw(chance: float) -> Iterator[States]:
         for selection in selections:
-            yield from _each_with_chance(table, chosen, selection, chance, generator)
+            for states in _each_with_chance(table, chosen, selection, chance, generator):
+                yield states.take(chosen.unfinished_rows(states))
 
     return map(draw, chances), population
 

@@ -1,13 +1,15 @@
 """What a table holds, as the fields of `bw stats --json`."""
 
+from collections import Counter, defaultdict
 from typing import TypedDict
 
 from bw.core.position import Position
 from bw.tables.reports import MoveFields, ValueFields, move_fields, value_fields
 from bw.tables.tablebase import Tablebase
-from tablegen.index.sectors import Phase
+from tablegen.index.sectors import Phase, Sector
+from tablegen.progress import Reporter, silent
 from tablegen.query.census import CensusRow
-from tablegen.values import Outcome
+from tablegen.values import Outcome, Value
 
 
 class Longest(ValueFields):
@@ -20,6 +22,19 @@ class CensusFields(ValueFields):
     mover_pieces: int
     other_pieces: int
     boards: int
+
+
+class Material(TypedDict):
+    """The boards with these men, by their outcome for the side to move."""
+
+    mover_pieces: int
+    other_pieces: int
+    mover_hand: int
+    other_hand: int
+    win: int
+    draw: int
+    loss: int
+    longest: int | None  # of the wins and losses, in plies
 
 
 class Statistics(TypedDict):
@@ -36,8 +51,13 @@ class Statistics(TypedDict):
     census: list[CensusFields]
 
 
-def gather_statistics(tablebase: Tablebase) -> Statistics:
-    rows, file = tablebase.table.census.rows, tablebase.table.file
+def census_rows(tablebase: Tablebase, mirrors: bool, report: Reporter = silent) -> list[CensusRow]:
+    census = tablebase.table.census
+    return census.rows if mirrors else census.rows_without_mirrors(report)
+
+
+def gather_statistics(tablebase: Tablebase, rows: list[CensusRow] | None = None) -> Statistics:
+    rows, file = rows or tablebase.table.census.rows, tablebase.table.file
     start = Position.start(tablebase.game)
     phases = list(dict.fromkeys(row.sector.phase for row in rows))
     return {
@@ -56,16 +76,51 @@ def gather_statistics(tablebase: Tablebase) -> Statistics:
             for outcome in (Outcome.WIN, Outcome.LOSS)
             if (row := longest_row(rows, phase, outcome))
         ],
-        "census": [
-            {
-                "in_hand": sum(row.sector.hands),
-                "mover_pieces": row.sector.mover_men,
-                "other_pieces": row.sector.other_men,
-                **value_fields(row.value),
-                "boards": row.boards,
-            }
-            for row in rows
-        ],
+        "census": _census(rows),
+    }
+
+
+def _census(rows: list[CensusRow]) -> list[CensusFields]:
+    """Sectors that differ only in how the men in hand are shared count as one."""
+    boards: Counter[tuple[int, int, int, Value]] = Counter()
+    for sector, value, count in rows:
+        boards[sum(sector.hands), sector.mover_men, sector.other_men, value] += count
+    return [
+        {
+            "in_hand": in_hand,
+            "mover_pieces": mine,
+            "other_pieces": theirs,
+            **value_fields(value),
+            "boards": count,
+        }
+        for (in_hand, mine, theirs, value), count in boards.items()
+    ]
+
+
+def by_material(rows: list[CensusRow]) -> list[Material]:
+    """From the end of the game back to its start."""
+    sectors: defaultdict[Sector, list[CensusRow]] = defaultdict(list)
+    for row in rows:
+        sectors[row.sector].append(row)
+    ordered = sorted(sectors, key=lambda sector: (sum(sector.hands), sector.hands, sector))
+    return [_material(sector, sectors[sector]) for sector in ordered]
+
+
+def _material(sector: Sector, rows: list[CensusRow]) -> Material:
+    win, draw, loss = (
+        sum(row.boards for row in rows if row.value.outcome is outcome) for outcome in Outcome
+    )
+    return {
+        "mover_pieces": sector.mover_men,
+        "other_pieces": sector.other_men,
+        "mover_hand": sector.mover_hand,
+        "other_hand": sector.other_hand,
+        "win": win,
+        "draw": draw,
+        "loss": loss,
+        "longest": max(
+            (row.value.plies for row in rows if row.value.plies is not None), default=None
+        ),
     }
 
 

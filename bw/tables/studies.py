@@ -97,7 +97,7 @@ def count_reachable(game: Game, force: bool = False, report: Reporter = silent) 
         states = States.from_rows(rows[rows[:, 4] & turn > 0, :4])
         least, _, images = reflect(rules, states, symmetries)
         distinct = least.distinct_rows()
-        is_placing = least.mover_hands[distinct] > 0
+        is_placing = least.in_hand[distinct] > 0
         counts["placement"] += int(images[distinct][is_placing].sum())
         counts["movement"] += int(images[distinct][~is_placing].sum())
     return Reachable(

@@ -25,6 +25,7 @@ if TYPE_CHECKING:  # numpy takes longer to import than a whole `bw probe`
     from bw.render.svg import Svg
     from bw.tables.arrays import MoveValues, Values
     from bw.tables.filters import Filter, Filters
+    from bw.tables.labels import MoveLists
     from bw.tables.sampling import Play
 
 T = TypeVar("T")
@@ -156,7 +157,8 @@ class Tablebase:
         Pass a `Batch`, two arrays of bit masks (the side to move, the other side), or one N x
         height x width array of 1 (side to move), -1 (other side) and 0 (empty). The result has two
         arrays: `outcome` is 1, 0 or -1 for a win, draw or loss, and `plies` is -1 for a draw.
-        A game with captures also takes `in_hand`, both hands together, for each or for all.
+        A game with captures also takes `in_hand`, both hands together, for each or for all;
+        or N x 2, the mover's hand first, as it must be where the total does not tell them.
         Errors are those of `probe`, and name the first position at fault. Unless it is `strict`,
         a position that is invalid or is not covered gets the outcome NO_OUTCOME instead.
         """
@@ -177,6 +179,19 @@ class Tablebase:
 
         columns = given_columns(self.game, movers_or_boards, others, in_hand)
         return move_arrays(self.game, self.table, columns, self.probe)
+
+    def list_moves(
+        self,
+        movers_or_boards: Batch | ArrayLike,
+        others: ArrayLike | None = None,
+        in_hand: ArrayLike | None = None,
+    ) -> MoveLists:
+        """Like `moves_many`, but with only the legal moves, one position's after another's."""
+        from bw.tables.arrays import given_columns
+        from bw.tables.labels import move_lists
+
+        columns = given_columns(self.game, movers_or_boards, others, in_hand)
+        return move_lists(self.game, self.table, columns, self.probe)
 
     def scan(
         self, *, size: int = SCAN_SIZE, **filters: Unpack[Filters]
@@ -199,9 +214,9 @@ class Tablebase:
         """
         states, turns = self._sample(count, seed, play, filters)
         game, positions = self.game, []
-        for free_turn, *state in zip(turns, *(each.tolist() for each in states), strict=True):
-            turn = game.rules.implied_turn((state[2], state[3]))
-            positions.append(Position(game, SIDES[free_turn if turn is None else turn], *state))
+        rows = zip(*(each.tolist() for each in states), strict=True)
+        for turn, state in zip(turns, rows, strict=True):
+            positions.append(Position(game, SIDES[game.rules.implied_turn(state, turn)], *state))
         return positions
 
     def sample_masks(
@@ -214,11 +229,13 @@ class Tablebase:
     ) -> tuple[NDArray[np.uint64], ...]:
         """The same boards as `sample`, as the arrays that `probe_many` and `Batch` take.
 
-        They are the two masks and, in a game with captures, the pieces in hand.
+        They are the two masks and, in a game with captures, the pieces in hand: N x 2 of them, if
+        their total does not tell both hands.
         """
         states, _ = self._sample(count, seed, play, filters)
-        masks = states.movers, states.others
-        return (*masks, states.in_hand.astype("u8")) if self.game.rules.captures else masks
+        masks, rules = (states.movers, states.others), self.game.rules
+        in_hand = states.in_hand if rules.shares_hands else states.hands
+        return (*masks, in_hand.astype("u8")) if rules.captures else masks
 
     def histogram(self) -> Svg:
         """A drawing of how many boards are won and lost at each distance."""

@@ -38,7 +38,7 @@ def verify_table(
         wrong = verify.find_wrong_sample(table, sample, Random(seed), report)
     if wrong:
         # An entry can stand for a board that is no valid Position, so spell it directly.
-        text = position_text(tablebase.game, table.rules.implied_turn(wrong[2:]) or 0, wrong)
+        text = position_text(tablebase.game, table.rules.implied_turn(wrong), wrong)
         stored = table.encoding.values[table.prober.code(*wrong) or 0]
         raise table.file.damaged(f"it gives {stored} for {text}, which the rules contradict")
     checked = f"{sample:,} of" if sample else "all"

@@ -17,3 +17,8 @@ def printable(text: str, keep: str = "") -> str:
     That includes tabs and line breaks, unless they are in `keep`.
     """
     return _UNSAFE.sub(lambda found: found[0] if found[0] in keep else repr(found[0])[1:-1], text)
+
+
+def one_line(text: str) -> str:
+    """Users' text, fit for a name or a note in a file that is read line by line."""
+    return printable(" ".join(text.split()))[:1000]

@@ -1,7 +1,7 @@
 # The rules for one position: whether it can exist, whether its game is over, and its moves.
 # They live in this header so that every kernel can inline them.
 
-from libc.stdint cimport int16_t, int64_t, uint8_t, uint64_t
+from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint64_t
 
 from tablegen.board._bits cimport SLICE_VALUES, SLICES, bit, count_bits, lowest_bit, slice_of
 
@@ -10,16 +10,19 @@ cdef enum:
     MAX_SQUARES = 36
     MAX_PIECES = 12
     MAX_ON_BOARD = 2 * MAX_PIECES
-    MAX_MOVES = 736  # on 27 points: nine men, each with nine to fly to and nine men to take
+    # The room that a list of moves needs. On 27 points, a drop and seven men might each go to
+    # eight, and there take any two of twelve. `Board.most_moves` is nearly always far less.
+    MAX_MOVES = 4224 + 1
     NO_SQUARE = 255
+    PASS = MAX_SQUARES  # the origin and the target of a pass
     FEWEST_MEN = 3
+    ENDINGS = 6
 
 cpdef enum Fault:
     NO_FAULT
     OFF_THE_BOARD
     SHARED_SQUARE
     TOO_MANY_MEN
-    TOO_MANY_IN_HAND
     WRONG_HANDS
     UNEVEN_MEN
     TOO_FEW_EARLIER  # a side had already lost before the last move
@@ -42,6 +45,7 @@ cdef struct Hands:
 cdef struct Move:
     uint64_t mover, other  # the position after the move, from the side then to move
     uint8_t origin, target, jumped, captured
+    uint8_t also_captured  # by a double mill; its square is the greater
 
 # The four arrays of a batch of states. The hands are NULL where the boards imply them.
 cdef struct States:
@@ -59,9 +63,14 @@ cdef struct Leap:
 
 
 cdef class Board:
-    cdef int squares, full, pieces, most_in_hand, flying
-    cdef bint jumps, slides, flips, can_uncover, fills, captures, takes_from_mills
+    cdef int squares, full, most_in_hand, flying
+    cdef readonly int most_moves
+    cdef int pieces[2]  # of the first player and the second
+    cdef bint jumps, slides, flips, can_uncover, fills, captures, takes_from_mills, spares_mills
+    cdef bint place_or_move, double_mills, passes
+    cdef int8_t signs[ENDINGS]  # by ending: 1 if the side to move has won, 0 or -1
     cdef uint64_t all_squares, openings
+    cdef uint8_t turns[MAX_PIECES + 1][MAX_PIECES + 1]  # `Rules.turns`, with a bit for each player
     cdef uint8_t opponent_picks[MAX_PIECES + 1][MAX_PIECES + 1]  # by the two hands
     cdef uint64_t neighbours[MAX_SQUARES]  # the targets of each square's steps
     cdef int first_leap[MAX_SQUARES + 1]  # those from each square follow one another
@@ -123,22 +132,43 @@ cdef inline uint64_t in_mills(Board board, uint64_t men) noexcept nogil:
     return found
 
 
-cdef inline bint is_in_mill(Board board, uint64_t men, int square) noexcept nogil:
-    cdef uint64_t spoiled
-    cdef int word
+cdef inline int mills_through(Board board, uint64_t men, int square) noexcept nogil:
+    cdef uint64_t spoiled, closed
+    cdef int word, count = 0
     for word in range(board.shape_words):
         spoiled = shapes_meeting(board.filling, word, ~men)
-        if board.shapes_at[word * MAX_SQUARES + square] & ~spoiled:
-            return True
-    return False
+        closed = board.shapes_at[word * MAX_SQUARES + square] & ~spoiled
+        if closed:
+            count += count_bits(closed)
+    return count
 
 
 cdef inline uint64_t takeable_men(Board board, uint64_t men) noexcept nogil:
-    return men if board.takes_from_mills else men & ~in_mills(board, men) or men
+    cdef uint64_t free = men if board.takes_from_mills else men & ~in_mills(board, men)
+    return free if free or board.spares_mills else men
+
+
+cdef inline bint may_take_nothing(Board board, int enemies_on_board) noexcept nogil:
+    """Whether a mill can be closed that finds no man to take."""
+    return board.captures and (board.spares_mills or enemies_on_board == 0)
 
 
 cdef inline bint is_placing(Hands hands) noexcept nogil:
     return hands.mover > 0
+
+
+cdef inline bint may_move(Board board, Hands hands) noexcept nogil:
+    """Whether the mover may move a man that is on the board."""
+    return not is_placing(hands) or board.place_or_move
+
+
+cdef inline bint flies(Board board, int on_board, int in_hand) noexcept nogil:
+    return on_board + in_hand <= board.flying
+
+
+cdef inline int men_in(Masks men, Hands hands) noexcept nogil:
+    """Of both sides, on the board and in hand. Only a capture changes it."""
+    return count_bits(men.mover | men.other) + hands.mover + hands.other
 
 
 cdef inline bint opponent_chooses(Board board, Hands hands) noexcept nogil:
@@ -154,10 +184,16 @@ cdef inline Masks masks_after(const Move* move) noexcept nogil:
     return Masks(move.mover, move.other)
 
 
-cdef inline int action_of(const int16_t[:, :, ::1] numbers, const Move* move) noexcept nogil:
-    """`numbers` is by the square jumped or captured, the origin and the target."""
+cdef inline int action_of(const int32_t[:, :, :, ::1] numbers, const Move* move) noexcept nogil:
+    """`numbers` is by any second man taken, the square jumped or captured, origin and target.
+
+    The first of those counts from 1, with 0 for none, so that most games need only that layer.
+    """
     cdef int nowhere = MAX_SQUARES
-    return numbers[min(move.jumped, move.captured, nowhere), min(move.origin, nowhere), move.target]
+    return numbers[
+        <uint8_t>(move.also_captured + 1), min(move.jumped, move.captured, nowhere),
+        min(move.origin, nowhere), move.target,
+    ]
 
 
 cdef inline Masks masks_at(const States* states, int64_t row) noexcept nogil:
@@ -175,22 +211,32 @@ cdef inline Hands hands_at(Board board, const States* states, int64_t row) noexc
 cdef inline Fault fault_in_counts(Board board, int mine, int theirs, Hands hands) noexcept nogil:
     """Why no position has these numbers of men on the board and in hand, if none has."""
     cdef int in_hand = hands.mover + hands.other
-    if not 0 <= hands.mover - hands.other <= 1:  # the sides place in turn
-        return WRONG_HANDS
-    if in_hand > board.most_in_hand:
-        return TOO_MANY_IN_HAND
     if board.captures:
-        if max(mine + hands.mover, theirs + hands.other) > board.pieces:
-            return TOO_MANY_MEN
-        if mine + hands.mover < FEWEST_MEN - 1 or theirs + hands.other < FEWEST_MEN:
-            return TOO_FEW_EARLIER
-        return LAST_DROP_MISSING if theirs == 0 and in_hand < board.full else NO_FAULT
+        return fault_in_morris(board, mine, theirs, hands)
+    if not 0 <= hands.mover - hands.other <= 1 or in_hand > board.most_in_hand:
+        return WRONG_HANDS  # the sides place in turn
     if mine + theirs + in_hand != board.full:
         return TOO_MANY_MEN if mine + theirs > board.full else WRONG_HANDS
     # Only flips can make the sides uneven, and nothing flips until every man is down.
     if (mine == (mine + theirs) // 2) | (board.flips & (in_hand == 0)):
         return NO_FAULT
     return UNEVEN_MEN
+
+
+cdef inline Fault fault_in_morris(Board board, int mine, int theirs, Hands hands) noexcept nogil:
+    cdef int my_men = mine + hands.mover, their_men = theirs + hands.other
+    if max(hands.mover, hands.other) > MAX_PIECES or not board.turns[hands.mover][hands.other]:
+        return WRONG_HANDS
+    cdef bint as_first = (my_men <= board.pieces[0]) & (their_men <= board.pieces[1])
+    cdef bint as_second = (my_men <= board.pieces[1]) & (their_men <= board.pieces[0])
+    if not board.turns[hands.mover][hands.other] & (as_first | as_second << 1):
+        return TOO_MANY_MEN
+    if my_men < FEWEST_MEN - 1 or their_men < FEWEST_MEN:
+        return TOO_FEW_EARLIER
+    # Where the hands are independent, nothing says what the last move was.
+    if theirs == 0 and hands.mover + hands.other < board.most_in_hand and not board.place_or_move:
+        return LAST_DROP_MISSING
+    return NO_FAULT
 
 
 cdef inline Fault fault_in(Board board, Masks men, Hands hands) noexcept nogil:
@@ -219,29 +265,28 @@ cdef inline Ending ending_by_men(Board board, Masks men, Hands hands) noexcept n
         return WON_BY_SHAPE
     if board.captures and has_too_few(board, count_bits(men.mover), hands.mover):
         return TOO_FEW
-    return FULL_BOARD if board.fills and not is_placing(hands) else GOES_ON
+    return FULL_BOARD if men.mover | men.other == board.all_squares else GOES_ON
 
 
 cdef inline bint is_blocked(Board board, Masks men, Hands hands) noexcept nogil:
-    cdef Move moves[MAX_MOVES]
+    """Whether the mover has no move, not even a pass. The board is not full."""
     cdef uint64_t origins = men.mover
+    cdef int word
     if is_placing(hands):
         return False
-    while origins:  # nearly always a man has a step, and then no list is needed
+    while origins:  # nearly always a man has a step, which is the quickest thing to look for
         if board.neighbours[lowest_bit(origins)] & ~(men.mover | men.other):
             return False
         origins &= origins - 1
-    return list_movements(board, men.mover, men.other, moves) == 0
+    for word in range(board.way_words):
+        if open_ways(board, word, men.mover, men.other):
+            return False
+    return not (board.passes or (board.flying and flies(board, count_bits(men.mover), 0)))
 
 
 cdef inline Ending ending_of(Board board, Masks men, Hands hands) noexcept nogil:
     cdef Ending ending = ending_by_men(board, men, hands)
     return BLOCKED if ending == GOES_ON and is_blocked(board, men, hands) else ending
-
-
-cdef inline int sign_of(Ending ending) noexcept nogil:
-    """1 if the side to move has won, 0 if the game is drawn, and -1 if it has lost."""
-    return 1 if ending == WON_BY_SHAPE else 0 if ending == FULL_BOARD else -1
 
 
 cdef inline bint applies(const Leap* leap, uint64_t occupancy) noexcept nogil:
@@ -256,12 +301,23 @@ cdef inline int legal_moves(Board board, Masks men, Hands hands, Move* moves) no
 
 
 cdef inline int generate_moves(Board board, Masks men, Hands hands, Move* moves) noexcept nogil:
-    """The same, for a caller who knows that nobody has won."""
-    cdef int count = (
-        list_drops(board, men.mover, men.other, moves) if is_placing(hands)
-        else list_movements(board, men.mover, men.other, moves)
-    )
-    return add_captures(board, men.other, moves, count) if board.captures else count
+    """The same, for a caller who knows that the men on the board have not ended the game."""
+    cdef int count = list_drops(board, men.mover, men.other, moves) if is_placing(hands) else 0
+    if may_move(board, hands):
+        if board.flying and flies(board, count_bits(men.mover), hands.mover):
+            count += list_flights(board, men.mover, men.other, moves + count)
+        else:
+            count += list_movements(board, men.mover, men.other, moves + count)
+    if not board.captures:
+        return count
+    if count == 0 and board.passes:
+        moves[0] = plain_move(men.other, men.mover, PASS, PASS)
+        return 1
+    return add_captures(board, men.other, hands.other, moves, count)
+
+
+cdef inline Move plain_move(uint64_t mover, uint64_t other, int origin, int target) noexcept nogil:
+    return Move(mover, other, origin, target, NO_SQUARE, NO_SQUARE, NO_SQUARE)
 
 
 cdef inline uint64_t drop_targets(Board board, uint64_t occupancy) noexcept nogil:
@@ -274,7 +330,7 @@ cdef inline int list_drops(Board board, uint64_t mover, uint64_t other, Move* mo
     while targets:
         target = lowest_bit(targets)
         targets &= targets - 1
-        moves[count] = Move(other, mover | bit(target), NO_SQUARE, target, NO_SQUARE, NO_SQUARE)
+        moves[count] = plain_move(other, mover | bit(target), NO_SQUARE, target)
         count += 1
     return count
 
@@ -297,8 +353,6 @@ cdef inline int list_movements(
     cdef uint64_t ways
     cdef int count = 0, word
     cdef const Move* way
-    if count_bits(mover) <= board.flying:
-        return list_flights(board, mover, other, moves)
     for word in range(board.way_words):
         ways = open_ways(board, word, mover, other)
         while ways:
@@ -322,25 +376,62 @@ cdef inline int list_flights(
         while targets:
             target = lowest_bit(targets)
             targets &= targets - 1
-            moves[count] = Move(other, left | bit(target), origin, target, NO_SQUARE, NO_SQUARE)
+            moves[count] = plain_move(other, left | bit(target), origin, target)
             count += 1
     return count
 
 
-cdef inline int add_captures(Board board, uint64_t other, Move* moves, int plain) noexcept nogil:
+cdef inline int add_captures(
+    Board board, uint64_t other, int other_hand, Move* moves, int plain
+) noexcept nogil:
     """Turn each move that closes a mill into one for each man that it can take."""
     cdef uint64_t takeable = 0, victims
-    cdef int count = plain, number
+    cdef int count = plain, number, mills
     cdef Move move
     cdef Move* place
     for number in range(plain):
         move, place = moves[number], &moves[number]
-        if is_in_mill(board, move.other, move.target):
-            victims = takeable = takeable or takeable_men(board, other)
-            while victims:
-                place[0] = move
-                place.captured, place.mover = lowest_bit(victims), other ^ (victims & -victims)
-                victims &= victims - 1
-                place = &moves[count]
-                count += victims != 0
+        mills = mills_through(board, move.other, move.target)
+        if not mills:
+            continue
+        victims = takeable = takeable or takeable_men(board, other)
+        if (
+            mills > 1 and board.double_mills and takeable
+            and not has_too_few(board, count_bits(other) - 1, other_hand)
+        ):
+            count += list_double_captures(board, move, takeable, &moves[count]) - 1
+            place[0] = moves[count]  # the last of them takes the place of the move without any
+            continue
+        while victims:
+            place[0] = move
+            place.captured, place.mover = lowest_bit(victims), other ^ (victims & -victims)
+            victims &= victims - 1
+            place = &moves[count]
+            count += victims != 0
+    return count
+
+
+cdef inline int list_double_captures(
+    Board board, Move move, uint64_t takeable, Move* moves
+) noexcept nogil:
+    """Each pair of men that can be taken one after the other, once."""
+    cdef uint64_t firsts = takeable, seconds, men = move.mover
+    cdef uint64_t seconds_after[MAX_SQUARES]
+    cdef int count = 0, first, second
+    while firsts:
+        first, firsts = lowest_bit(firsts), firsts & (firsts - 1)
+        seconds = seconds_after[first] = takeable_men(board, men ^ bit(first))
+        if not seconds:
+            moves[count] = move
+            moves[count].mover, moves[count].captured = men ^ bit(first), first
+            count += 1
+        while seconds:
+            second, seconds = lowest_bit(seconds), seconds & (seconds - 1)
+            if second < first and takeable & bit(second) and seconds_after[second] & bit(first):
+                continue  # it has been listed in the other order
+            moves[count] = move
+            moves[count].mover = men ^ bit(first) ^ bit(second)
+            moves[count].captured = min(first, second)
+            moves[count].also_captured = max(first, second)
+            count += 1
     return count

@@ -16,11 +16,14 @@ cdef object IN_ORDER = attrgetter("order")
 @cython.final
 @cython.no_gc
 cdef class Child:
-    """A legal move, and the state that it leads to. A square that does not apply is None."""
+    """A legal move, and the state that it leads to. A square that does not apply is None.
+
+    Where a double mill takes two men, `captured` is both of their squares, the lesser first.
+    """
 
     cdef readonly object origin, target, jumped, captured
     cdef readonly tuple state
-    cdef readonly int order
+    cdef readonly int64_t order
 
 
 @lru_cache(maxsize=128)
@@ -32,14 +35,23 @@ cdef class Board:
     def __init__(self, rules):
         self.squares = rules.squares
         self.full = rules.full
-        self.pieces = rules.pieces
+        self.pieces = rules.pieces_each
         self.most_in_hand = rules.most_in_hand
         self.flying = rules.flying
         self.jumps, self.slides, self.flips = rules.jumps, rules.slides, rules.flips
         self.can_uncover = rules.can_uncover
         self.fills = rules.fills_board
         self.captures = rules.captures
-        self.takes_from_mills = rules.takes_from_mills
+        self.takes_from_mills, self.spares_mills = rules.takes_from_mills, rules.spares_mills
+        self.place_or_move, self.double_mills = rules.place_or_move, rules.double_mills
+        self.passes = rules.blocked == "passes"
+        self.most_moves = most_moves(rules)
+        self.signs[<int>LOST_TO_SHAPE] = self.signs[<int>TOO_FEW] = -1
+        self.signs[<int>WON_BY_SHAPE] = 1
+        self.signs[<int>BLOCKED] = 0 if rules.blocked == "draws" else -1
+        self.signs[<int>FULL_BOARD] = 0 if rules.fills_board or rules.full_board_draws else -1
+        for (mine, theirs), turns in rules.turns.items():
+            self.turns[mine][theirs] = sum([1 << turn for turn in turns])
         self.all_squares = rules.all_squares
         self.openings = rules.all_squares & ~rules.forbidden_openings
         for mine in range(rules.pieces + 1 if rules.opponent_picks else 0):
@@ -62,6 +74,12 @@ cdef class Board:
     def holds_shape(self, uint64_t mine, uint64_t occupied):
         return holds_shape(self, mine, occupied)
 
+    def takeable(self, uint64_t men):
+        return takeable_men(self, men)
+
+    def may_take_nothing(self, int enemies_on_board):
+        return may_take_nothing(self, enemies_on_board)
+
     def fault(self, mover, other, mover_hand, other_hand):
         """Why a state is malformed, or None. Any whole numbers will do."""
         cdef Fault fault = fault_in(
@@ -77,7 +95,7 @@ cdef class Board:
     def ending(self, uint64_t mover, uint64_t other, uint8_t mover_hand, uint8_t other_hand):
         """How a well-formed state's game has ended, with the mover's sign; or None."""
         cdef Ending ending = ending_of(self, Masks(mover, other), Hands(mover_hand, other_hand))
-        return None if ending == GOES_ON else (ending, sign_of(ending))
+        return None if ending == GOES_ON else (ending, self.signs[<int>ending])
 
     def moves(self, uint64_t mover, uint64_t other, uint8_t mover_hand, uint8_t other_hand):
         """Each legal move, in order of its squares. A finished game has none."""
@@ -93,12 +111,13 @@ cdef class Board:
 
     def counts(self):
         """The four counts of every well-formed state, unless they alone end its game."""
-        cdef int mine, theirs, my_hand, their_hand, limit = min(self.full, <int>MAX_PIECES) + 1
+        cdef int mine, theirs, my_hand, their_hand, limit = MAX_PIECES + 1
         return [
             (mine, theirs, my_hand, their_hand)
             for my_hand in range(limit) for their_hand in range(limit)
             for mine in range(limit) for theirs in range(limit)
-            if not fault_in_counts(self, mine, theirs, Hands(my_hand, their_hand))
+            if mine + theirs <= self.full
+            and not fault_in_counts(self, mine, theirs, Hands(my_hand, their_hand))
             and not has_too_few(self, mine, my_hand)
         ]
 
@@ -129,15 +148,31 @@ cdef uint64_t clipped(number, uint64_t most) except? 0:
 cdef Child as_child(const Move* move, Hands before):
     cdef Child child = Child.__new__(Child)
     cdef Hands hands = hands_after(before, move)
-    child.origin, child.target = optional(move.origin), move.target
+    if move.target != PASS:
+        child.origin, child.target = optional(move.origin), move.target
     child.jumped, child.captured = optional(move.jumped), optional(move.captured)
+    if move.also_captured != NO_SQUARE:
+        child.captured = move.captured, move.also_captured
     child.state = (move.mover, move.other, hands.mover, hands.other)
     child.order = move.origin << 16 | move.target << 8 | move.captured
+    child.order = child.order << 8 | move.also_captured
     return child
 
 
 cdef optional(int square):
     return None if square == NO_SQUARE else square
+
+
+cdef int most_moves(rules) except -1:
+    """The room for any position's moves, were every man to reach every square and close mills."""
+    cdef int mine, theirs, removals, most = rules.squares, squares = rules.squares
+    cdef int limit = min(rules.full, <int>MAX_PIECES) + 1, drops = rules.place_or_move
+    cdef bint captures = rules.captures, double_mills = rules.double_mills
+    for theirs in range(limit):
+        removals = max(1, theirs * captures, theirs * (theirs - 1) // 2 * double_mills)
+        for mine in range(limit):
+            most = max(most, max(mine + drops, 1) * (squares - mine - theirs) * removals)
+    return most + 1
 
 
 cdef tabulate_leaps(Board board, ways):
@@ -176,7 +211,8 @@ cdef tabulate_ways(Board board, ways):
         flipped = enemies[number] * board.flips
         board.ways[number] = Move(
             flipped, flipped | bit(way.origin) | bit(way.target),
-            way.origin, way.target, way.jumped if enemies[number] else NO_SQUARE, NO_SQUARE,
+            way.origin, way.target, way.jumped if enemies[number] else NO_SQUARE,
+            NO_SQUARE, NO_SQUARE,
         )
     board.needs_own = tabulate_shapes(array("Q", [1 << way.origin for way in ways]), words)
     board.needs_empty = tabulate_shapes(array("Q", [way.empty for way in ways]), words)

@@ -7,7 +7,7 @@ Squares are numbered row by row from the top left, skipping holes, and a set of 
     10 11 ...
 
 A position is a `State`: the men that each side has on the board, and the men in each hand. It has
-no colours, so `mover` is always the side to move. The phase and the turn follow from the hands.
+no colours, so `mover` is always the side to move. `Rules.turns` says which player that can be.
 """
 
 import hashlib
@@ -15,7 +15,8 @@ import json
 from collections.abc import Iterator
 from dataclasses import MISSING, dataclass, fields
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
+from itertools import product
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, TypeVar
 
 from tablegen.errors import RulesError
 
@@ -33,6 +34,7 @@ FEWEST_MEN = 3  # where there are captures, a side with fewer has lost
 State = tuple[int, int, int, int]  # the masks of the mover and the other side, then their hands
 Hands = tuple[int, int]  # the men that the mover and the other side have yet to place
 Point = tuple[int, int]  # column and row, from the top left
+Blocked = Literal["loses", "draws", "passes"]  # what a side with no legal move does
 Count = TypeVar("Count", int, "NDArray[uint8]")
 
 
@@ -52,7 +54,7 @@ def squares_of(mask: int) -> Iterator[int]:
 def share_out(in_hand: Count) -> tuple[Count, Count]:
     """The two hands, from their total or an array of totals.
 
-    The sides place in turn, so the mover has the odd man.
+    Where the sides have as many men and place them in turn, the mover has the odd one.
     """
     return in_hand - in_hand // 2, in_hand // 2
 
@@ -71,7 +73,7 @@ class Rules:
 
     width: int
     height: int
-    pieces: int
+    pieces: int  # for each side, or for the side that has more
     steps: tuple[Point, ...]
     jumps: bool
     shapes: tuple[Shape, ...]
@@ -85,7 +87,13 @@ class Rules:
     start: tuple[int, ...] = ()  # the first and second players' pieces, if none are placed
     captures: bool = False  # closing a shape takes a piece, and does not win
     takes_from_mills: bool = False
-    flying: int = 0  # a side with this many pieces or fewer moves anywhere
+    flying: int = 0  # a side with this many pieces or fewer, counting its hand, moves anywhere
+    handicap: tuple[int, ...] = ()  # the first and second players' pieces, if they differ
+    place_or_move: bool = False  # a side with pieces in hand may move one instead
+    double_mills: bool = False  # closing two mills at once takes two pieces
+    spares_mills: bool = False  # a piece in a mill is never taken
+    blocked: Blocked = "loses"
+    full_board_draws: bool = False  # with captures, where the side to move would otherwise lose
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "paths", [min(path, path[::-1]) for path in self.paths])
@@ -102,7 +110,8 @@ class Rules:
         """What the kernels take for granted. A rules file is held to more, in its own words."""
         if min(self.width, self.height) < 1 or not 0 < self.squares <= MAX_SQUARES:
             yield f"the board must have 1 to {MAX_SQUARES} squares"
-        if not 1 <= self.pieces <= MAX_PIECES or 2 * self.pieces > self.squares + 1:
+        needed = 2 * FEWEST_MEN if self.captures else 2 * self.pieces - 1
+        if not 1 <= self.pieces <= MAX_PIECES or needed > self.squares:
             yield f"a side has 1 to {MAX_PIECES} pieces, and they must fit on the board"
         if len(self.steps) > MAX_STEPS or (0, 0) in self.steps:
             yield f"there can be at most {MAX_STEPS} steps, and each must lead somewhere"
@@ -115,8 +124,11 @@ class Rules:
             yield "at least one opening must be allowed"
         if any(not 1 <= number <= self.pieces for number in self.opponent_picks):
             yield f"the rounds of placement are 1 to {self.pieces}"
-        if self.flying and not self.captures:
-            yield "only a side that has lost pieces can fly"
+        if self.handicap and (len(self.handicap), max(self.handicap)) != (2, self.pieces):
+            yield "a handicap is two numbers of pieces, of which the greater is `pieces`"
+        house_rules = self.flying, self.handicap, self.place_or_move, self.full_board_draws
+        if (any(house_rules) or self.blocked != "loses") and not self.captures:
+            yield "only a game with captures has the house rules of Morris"
         beyond_sectors = (self.jumps, self.slides, self.can_uncover, self.opponent_picks)
         if self.needs_sectors and (
             self.squares > MAX_SECTOR_SQUARES or self.fills_board or any(beyond_sectors)
@@ -146,15 +158,25 @@ class Rules:
         x, y = self.points[square]
         return self.square_at.get((x + dx, y + dy))
 
+    @property
+    def pieces_each(self) -> tuple[int, int]:
+        """Of the first player and the second."""
+        first, second = self.handicap or (self.pieces, self.pieces)
+        return first, second
+
     @cached_property
     def full(self) -> int:
-        """The pieces of both sides together."""
-        return min(2 * self.pieces, self.squares)
+        """The most pieces that are ever on the board."""
+        return min(sum(self.pieces_each), self.squares)
 
     @property
-    def fills_board(self) -> bool:
-        """Whether placing fills the board, which ends the game in a draw."""
+    def can_fill_board(self) -> bool:
         return self.full == self.squares
+
+    @cached_property
+    def fills_board(self) -> bool:
+        """Whether placing is sure to fill the board, so that no piece ever moves."""
+        return self.can_fill_board and not self.captures
 
     @property
     def flips(self) -> bool:
@@ -170,29 +192,62 @@ class Rules:
         return self.captures or self.pieces > MAX_SLICED_PIECES
 
     @property
+    def first_hands(self) -> Hands:
+        if self.start:
+            return 0, 0
+        return self.pieces_each if self.captures else share_out(self.full)
+
+    @property
     def most_in_hand(self) -> int:
         """Both hands together, at the start."""
-        return 0 if self.start else self.full
+        return sum(self.first_hands)
 
     @property
     def first_state(self) -> State:
         first, second = self.start or (0, 0)
-        return first, second, *share_out(self.most_in_hand)
+        return first, second, *self.first_hands
+
+    @property
+    def shares_hands(self) -> bool:
+        """Whether `share_out` gives the two hands from their total."""
+        return not (self.place_or_move or (self.handicap and not self.start))
+
+    @cached_property
+    def turns(self) -> dict[Hands, tuple[int, ...]]:
+        """Every pair of hands that can occur, and who can be to move: 0 is the first player."""
+        turns: dict[Hands, tuple[int, ...]] = {}
+        hands, turn = self.first_hands, 0
+        if self.place_or_move:
+            for turn, (mine, theirs) in enumerate((hands, hands[::-1])):
+                for pair in product(range(mine + 1), range(theirs + 1)):
+                    turns[pair] = (*turns.get(pair, ()), turn)
+            return turns
+        while any(hands):  # a side whose hand is empty first moves, while the other places
+            turns[hands] = (turn,)
+            hands, turn = (hands[1], max(hands[0] - 1, 0)), 1 - turn
+        return turns | {(0, 0): (turn,) if self.fills_board else (0, 1)}
+
+    def turns_in(self, state: State) -> tuple[int, ...]:
+        """The players who can be to move. With a handicap, the numbers of men may tell too."""
+        turns = self.turns.get(state[2:], ())
+        if not self.handicap:
+            return turns
+        mine, theirs = state[0].bit_count() + state[2], state[1].bit_count() + state[3]
+        most = self.handicap
+        return tuple(turn for turn in turns if mine <= most[turn] and theirs <= most[1 - turn])
+
+    def implied_turn(self, state: State, otherwise: int = 0) -> int:
+        """Who is to move, if only one player can be."""
+        turns = self.turns_in(state)
+        return turns[0] if len(turns) == 1 else otherwise
 
     def implied_hands(self, occupied: int) -> Hands:
         """The hands that go with a board. After captures it cannot tell, and they are empty."""
         return share_out(0 if self.captures else max(self.full - occupied.bit_count(), 0))
 
-    def implied_turn(self, hands: Hands) -> int | None:
-        """0 if it must be the first player's turn, 1 the second's, and None if either can be."""
-        return self._drops_made(hands) % 2 if any(hands) or self.fills_board else None
-
     def opponent_chooses(self, hands: Hands) -> bool:
         """Whether the opponent picks the mover's square."""
-        return hands[0] > 0 and self._drops_made(hands) // 2 + 1 in self.opponent_picks
-
-    def _drops_made(self, hands: Hands) -> int:
-        return self.full - hands[0] - hands[1]
+        return hands[0] > 0 and (self.full - sum(hands)) // 2 + 1 in self.opponent_picks
 
     @property
     def sets_optional_fields(self) -> bool:

@@ -1,3 +1,4 @@
+from array import array
 from collections.abc import Callable
 
 from numpy import int8, int16, int64, uint8, uint64
@@ -29,3 +30,6 @@ def mark_start(index: Index, marks: memoryview, state: State) -> None: ...
 def expand_marked(
     board: Board, index: Index, section: int, start: int, stop: int, marks: memoryview
 ) -> tuple[int, list[tuple[int, ...]]]: ...
+def tally_twins(
+    index: Index, number: int, read: Callable[[slice], bytes], start: int, stop: int
+) -> array[int]: ...

@@ -141,13 +141,55 @@ cdef uint64_t tabulate_half(
     return squares
 
 
-cdef bint is_least(Index index, uint64_t occupancy, uint64_t mover) noexcept nogil:
-    """Whether no symmetry that keeps the occupancy gives the mover a lesser mask."""
-    cdef int frame
-    for frame in range(1, index.frames):
-        if image_of(index, occupancy, frame) == occupancy and image_of(index, mover, frame) < mover:
+cdef int frames_keeping(
+    Index index, int symmetries, uint64_t occupancy, int* frames
+) noexcept nogil:
+    """Those that leave the occupancy as it is, but for the identity."""
+    cdef int frame, count = 0
+    for frame in range(1, symmetries):
+        frames[count] = frame
+        count += image_of(index, occupancy, frame) == occupancy
+    return count
+
+
+cdef inline bint is_least(Index index, uint64_t mover, const int* frames, int count) noexcept nogil:
+    """Whether none of the frames gives the mover a lesser mask."""
+    cdef int number
+    for number in range(count):
+        if image_of(index, mover, frames[number]) < mover:
             return False
     return True
+
+
+def tally_twins(Index index, int number, read, int64_t start, int64_t stop):
+    """What to add to the boards of some classes, so that they are a multiple of those that differ.
+
+    Most boards have an image for each symmetry. Only where the occupancy is symmetrical can there
+    be fewer, so only those rows are read. There is a count for each split and code.
+    """
+    cdef const Section* section = index.checked_section(number, start, stop)
+    cdef int64_t[::1] more = array("q", bytes(8 * 256 * len(index.sections[number].sectors)))
+    cdef int symmetries = len(index.symmetries), slot, keeping
+    cdef int frames[FRAMES]
+    cdef const uint8_t[::1] row
+    cdef int64_t member
+    cdef uint64_t occupancy = index.occupancy_of(section.layer, start), mover
+    with nogil:
+        for member in range(start, stop):
+            if member > start:
+                occupancy = index.occupancy_after(section.layer, occupancy)
+            keeping = frames_keeping(index, symmetries, occupancy, frames)
+            if not keeping:
+                continue
+            with gil:
+                row = read(slice(member * section.slots, (member + 1) * section.slots))
+            for slot in range(section.slots):
+                mover = coloured(occupancy, section.colouring_at[slot]).mover
+                more[256 * split_at(section, slot) + row[slot]] += (
+                    symmetries * is_least(index, mover, frames, keeping)
+                    - symmetries // (keeping + 1)
+                )
+    return more.base
 
 
 def list_boards(
@@ -175,21 +217,22 @@ def list_boards(
     cdef int64_t start = block.start, member = start, count = 0
     cdef uint64_t occupancy, occupied, rest, mover
     cdef uint32_t colouring
-    cdef bint has_twins
+    cdef int keeping[FRAMES]
+    cdef int twins
     if min(map(len, out)) < goal + symmetries * slots:
         raise ValueError("the arrays are too short")
     with nogil:
         while member < block.stop:
             occupancy = index.occupancy_of(section.layer, member)
             images, kept = distinct_frames(index, occupancy, frames), 0
-            has_twins = not mirrors and images < symmetries
+            twins = 0 if mirrors else frames_keeping(index, symmetries, occupancy, keeping)
             for slot in range(slots):
                 code, colouring = rows[(member - start) * slots + slot], section.colouring_at[slot]
                 colourings[kept] = colouring
                 outcomes[count + kept], plies[count + kept] = outcome_of[code], plies_of[code]
                 kept += wanted[split_at(section, slot), code] & (
-                    not has_twins
-                    or is_least(index, occupancy, coloured(occupancy, colouring).mover)
+                    not twins
+                    or is_least(index, coloured(occupancy, colouring).mover, keeping, twins)
                 )
             images = (images if mirrors else 1) * (kept > 0)
             if count and count + images * kept > goal:

@@ -17,6 +17,7 @@ def count_classes(symmetries: tuple[Symmetry, ...], on_board: int) -> int:
     return sum(_left_alone(each)[on_board] for each in symmetries) // len(symmetries)
 
 
+@lru_cache(maxsize=256)
 def estimate_edges(rules: Rules, on_board: int) -> int:
     """The ways that apply, over all classes, if a class has as many as the mean occupancy."""
     applying = 0

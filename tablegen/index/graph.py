@@ -38,27 +38,39 @@ def after_removal(child: Sector) -> Sector:
     return child._replace(mover_men=child.mover_men - 1)
 
 
+def can_step(rules: Rules, sector: Sector) -> bool:
+    """Whether the mover may move a man, or pass. A full board ends the game."""
+    return (rules.place_or_move or not sector.is_placing) and sector.on_board < rules.squares
+
+
 def successors(rules: Rules, sector: Sector) -> list[Sector]:
     """The sectors that one ply can reach. A side that is down to two men is in none."""
-    reached = [after_drop(sector) if sector.is_placing else after_step(sector)]
-    if rules.flips and not sector.is_placing:
-        reached.append(after_flip(sector))
-    if rules.captures:
-        reached += [after_removal(child) for child in reached]
-    sectors = all_sectors(rules)
+    reached = [after_drop(sector)] if sector.is_placing else []
+    if can_step(rules, sector):
+        reached += [after_step(sector), *[after_flip(sector)] * rules.flips]
+    fewer = reached
+    for _ in range(rules.captures + rules.double_mills):
+        fewer = [after_removal(child) for child in fewer]
+        reached = reached + fewer
+    sectors = all_sectors(rules) if sector.on_board < rules.squares else ()
     return [each for each in reached if each in sectors]
 
 
 def groups(rules: Rules, coverage: Coverage) -> list[Group]:
     """The groups of these sectors, each after all that it leads to.
 
-    Sectors that share a section are one group too. Where the graph leaves a choice, the order is
-    the table's, in which neighbours often need the same solved sector.
+    Sectors that share a section are one group too. So are two that a step joins, even where a
+    handicap lets only one of the sides step, since the kernels take steps back in pairs. Where the
+    graph leaves a choice, the order is the table's, in which neighbours often need the same solved
+    sector.
     """
     sections = sections_of(rules, PLAIN)
     sharing = {sector: section.sectors for section in sections for sector in section.sectors}
     ordered = [sector for sector in sharing if sector in coverage]
     edges = {sector: [*sharing[sector], *successors(rules, sector)] for sector in ordered}
+    for sector in ordered:
+        if can_step(rules, sector) and not can_step(rules, after_step(sector)):
+            edges[after_step(sector)].append(sector)
     return list(_strongly_connected(edges))
 
 

@@ -36,7 +36,7 @@ class Sector(NamedTuple):
 
     @property
     def phase(self) -> Phase:
-        return "placement" if self.is_placing else "movement"
+        return "placement" if any(self.hands) else "movement"
 
 
 # The sectors that a table has. With each one, it has every sector that can follow it.
@@ -65,7 +65,7 @@ def all_sectors(rules: Rules) -> Coverage:
 
 
 def movement_sectors(rules: Rules) -> Coverage:
-    return frozenset(sector for sector in all_sectors(rules) if not sector.is_placing)
+    return frozenset(sector for sector in all_sectors(rules) if not any(sector.hands))
 
 
 @lru_cache(maxsize=128)
@@ -77,8 +77,8 @@ def sections_of(rules: Rules, version: int) -> tuple[Section, ...]:
 
 
 def _stored_order(sector: Sector) -> tuple[int, ...]:
-    if sector.is_placing:
-        return sum(sector.hands), sector.mover_men, sector.other_men
+    if any(sector.hands):
+        return sum(sector.hands), sector.mover_men, sector.other_men, sector.mover_hand
     return 0, sector.on_board, sector.mover_men
 
 

@@ -1,4 +1,4 @@
-from numpy import int8, int16, int64, uint8, uint64
+from numpy import int8, int32, int64, uint8, uint64
 from numpy.typing import NDArray
 
 from tablegen.board._board import Board, StateArrays
@@ -6,7 +6,6 @@ from tablegen.board._board import Board, StateArrays
 Masks = NDArray[uint64]
 Counts = NDArray[uint8]
 
-MOST_MOVES: int
 NOWHERE: int
 
 def count_pieces(masks: Masks, counts: Counts) -> None: ...
@@ -14,11 +13,11 @@ def first_invalid(board: Board, arrays: StateArrays) -> int | None: ...
 def judge(board: Board, arrays: StateArrays, results: NDArray[int8]) -> None: ...
 def list_moves(
     board: Board,
-    numbers: NDArray[int16],
+    numbers: NDArray[int32],
     arrays: StateArrays,
     row: int,
     parents: NDArray[int64],
-    actions: NDArray[int16],
+    actions: NDArray[int32],
     child_arrays: StateArrays,
 ) -> tuple[int, int]: ...
 def reflect(images: Masks, movers: Masks, others: Masks, frames: Counts, ties: Counts) -> None: ...

@@ -1,16 +1,14 @@
 """The rules, for arrays of positions. `arrays` has one for each of a state's four fields."""
 
-from libc.stdint cimport int8_t, int16_t, int64_t, uint8_t, uint64_t
+from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint64_t
 
 from tablegen._values cimport NO_OUTCOME
 from tablegen.board._bits cimport SLICES, count_bits, slice_of
 from tablegen.board._board cimport (
     GOES_ON, MAX_MOVES, MAX_SQUARES, Board, Ending, Hands, Masks, Move, States, action_of,
-    ended_earlier, ending_of, fault_in, hands_after, hands_at, legal_moves, masks_at, sign_of,
-    states_in,
+    ended_earlier, ending_of, fault_in, hands_after, hands_at, legal_moves, masks_at, states_in,
 )
 
-MOST_MOVES = MAX_MOVES
 NOWHERE = MAX_SQUARES  # in the table of actions, for a square that does not apply
 
 
@@ -47,12 +45,12 @@ def judge(Board board, arrays, int8_t[::1] results):
     with nogil:
         for row in range(rows):
             ending = ending_of(board, masks_at(&states, row), hands_at(board, &states, row))
-            results[row] = <int>NO_OUTCOME if ending == GOES_ON else sign_of(ending)
+            results[row] = <int>NO_OUTCOME if ending == GOES_ON else board.signs[<int>ending]
 
 
 def list_moves(
-    Board board, const int16_t[:, :, ::1] numbers, arrays, int64_t row,
-    int64_t[::1] parents, int16_t[::1] actions, child_arrays,
+    Board board, const int32_t[:, :, :, ::1] numbers, arrays, int64_t row,
+    int64_t[::1] parents, int32_t[::1] actions, child_arrays,
 ):
     """List the moves from `row` on, while there is room. Return the next row, and their count."""
     cdef States states = states_in(arrays), children = states_in(child_arrays)
@@ -63,7 +61,7 @@ def list_moves(
     cdef int64_t count = 0, room = common_length((parents, actions, child_arrays[0]))
     cdef int legal
     with nogil:
-        while row < states.size and count + MAX_MOVES <= room:
+        while row < states.size and count + board.most_moves <= room:
             men, hands = masks_at(&states, row), hands_at(board, &states, row)
             legal = 0 if fault_in(board, men, hands) else legal_moves(board, men, hands, moves)
             for move in moves[:legal]:

@@ -1,4 +1,4 @@
-from numpy import int8, int16, int64, uint8
+from numpy import int8, int16, int32, int64, uint8
 from numpy.typing import NDArray
 
 from tablegen.board._board import StateArrays
@@ -10,7 +10,7 @@ class MoveSheet:
         self,
         prober: Prober,
         encoding: Encoding,
-        numbers: NDArray[int16],
+        numbers: NDArray[int32],
         legal: NDArray[uint8],
         outcomes: NDArray[int8],
         plies: NDArray[int16],
@@ -21,7 +21,7 @@ class MoveSheet:
         start: int,
         stop: int,
         parents: NDArray[int64],
-        actions: NDArray[int16],
+        actions: NDArray[int32],
         outcomes: NDArray[int8],
         plies: NDArray[int16],
     ) -> None: ...

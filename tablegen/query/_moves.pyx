@@ -1,7 +1,7 @@
 """Fills the arrays of `moves_many`, which have a row for a position and a column for an action."""
 
 cimport cython
-from libc.stdint cimport int8_t, int16_t, int64_t, uint8_t, uint64_t
+from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memset
 
 from tablegen._values cimport LOSS_NOW, NO_OUTCOME
@@ -46,7 +46,7 @@ cdef class MoveSheet:
     cdef Prober prober
     cdef Board board
     cdef Index index
-    cdef const int16_t[:, :, ::1] numbers
+    cdef const int32_t[:, :, :, ::1] numbers
     cdef Change* changes  # by way, or NULL unless every step stays in one section
     cdef uint8_t[::1] change_memory
     cdef int64_t width
@@ -112,7 +112,7 @@ cdef class MoveSheet:
         return True
 
     def spread(
-        self, int64_t start, int64_t stop, const int64_t[::1] parents, const int16_t[::1] actions,
+        self, int64_t start, int64_t stop, const int64_t[::1] parents, const int32_t[::1] actions,
         const int8_t[::1] outcomes, const int16_t[::1] plies,
     ):
         """Fills some rows from a list of all their moves."""

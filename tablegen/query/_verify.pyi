@@ -2,12 +2,12 @@ from array import array
 from collections.abc import Mapping
 
 from tablegen.board._board import Board
-from tablegen.board.rules import State
+from tablegen.board.rules import Rules, State
 from tablegen.index._index import Index
 from tablegen.query._probe import Prober
 
 class Judge:
-    def __init__(self, board: Board, scores: array[int]) -> None: ...
+    def __init__(self, rules: Rules, board: Board, scores: array[int]) -> None: ...
     def is_right(
         self, prober: Prober, mover: int, other: int, mover_hand: int, other_hand: int
     ) -> bool: ...

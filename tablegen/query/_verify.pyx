@@ -10,7 +10,7 @@ from libc.stdint cimport int16_t, int64_t, uint8_t, uint32_t, uint64_t
 from tablegen._values cimport BOTH_HOLD, LOSS_NOW, MOVER_HOLDS, WIN_SCORE
 from tablegen.board._bits cimport count_bits, prefetch
 from tablegen.board._board cimport (
-    MAX_MOVES, MAX_SQUARES, Board, Hands, Masks, Move, generate_moves, hands_after, has_too_few,
+    MAX_MOVES, PASS, Board, Hands, Masks, Move, generate_moves, hands_after, has_too_few,
     holds_shape, masks_after, opponent_chooses,
 )
 from tablegen.index._index cimport (
@@ -34,7 +34,7 @@ cdef struct Row:
     const uint32_t* slot_of
 
 cdef struct Rows:  # with 64 in the last place, a move's rows would fight for a few cache lines
-    Row by_squares[64][MAX_SQUARES][65]  # origin, target, captured; NO_SQUARE wraps round to 63
+    Row by_squares[64][PASS + 1][65]  # origin, target, captured; NO_SQUARE wraps round to 63
 
 
 @cython.final
@@ -42,11 +42,14 @@ cdef class Judge:
     """Knows which byte a position must have, given those of its children."""
 
     cdef Board board
+    cdef int full_board_code, blocked_code
     cdef int16_t scores[256]
     cdef int16_t move_scores[256]  # of a move to a position with each byte
 
-    def __init__(self, Board board, scores):
+    def __init__(self, rules, Board board, scores):
         self.board = board
+        self.full_board_code = 0 if rules.full_board_draws or not rules.captures else LOSS_NOW
+        self.blocked_code = 0 if rules.blocked == "draws" else LOSS_NOW
         for code, score in enumerate(scores):
             self.scores[code] = score
             # The child's score from the other side, and one ply further from the end.
@@ -75,6 +78,7 @@ cdef class Judge:
         if (
             holds_shape(self.board, men.other, occupied)
             or holds_shape(self.board, men.mover, occupied)
+            or occupied == self.board.all_squares
         ):
             return 0
         return generate_moves(self.board, men, hands, moves)
@@ -93,7 +97,11 @@ cdef class Judge:
         cdef bint lost = holds_shape(self.board, men.other, men.mover | men.other)
         if holds_shape(self.board, men.mover, men.mover | men.other):
             return BOTH_HOLD if lost else MOVER_HOLDS
-        return 0 if self.board.fills and not lost else LOSS_NOW
+        if lost:
+            return LOSS_NOW
+        if men.mover | men.other == self.board.all_squares:
+            return self.full_board_code
+        return self.blocked_code
 
 
 @cython.final

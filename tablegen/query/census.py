@@ -14,9 +14,11 @@ from numpy.typing import NDArray
 from tablegen.index import _scan
 from tablegen.index.sectors import Section, Sector
 from tablegen.machine.parallel import Workers
+from tablegen.progress import Progress, Reporter
 from tablegen.storage.reader import TableFile
 from tablegen.values import LAST_DISTANCE_CODE, Encoding, Value
 
+BLOCKS_AT_ONCE = 8
 CODES = np.arange(256)
 # The masks of the movers and the others, the outcomes and the plies.
 Listing = tuple[NDArray[np.uint64], NDArray[np.uint64], NDArray[np.int8], NDArray[np.int16]]
@@ -50,13 +52,34 @@ class Census:
 
     @cached_property
     def rows(self) -> list[CensusRow]:
-        sections, values = self._file.index.sections, self._encoding.values
-        rows = []
-        for number, tallies in self._tallies.items():
-            boards = tallies.sum(axis=0, dtype=np.int64)[:, : LAST_DISTANCE_CODE + 1]
-            for sector, counts in zip(sections[number].sectors, boards.tolist(), strict=True):
-                rows += [CensusRow(sector, values[code], n) for code, n in enumerate(counts) if n]
+        return [row for number in self._tallies for row in self._rows(number, self._boards(number))]
+
+    def rows_without_mirrors(self, report: Reporter) -> list[CensusRow]:
+        """A board and all its images count as one. It reads the rows of symmetrical classes."""
+        index, done = self._file.index, 0
+        rows: list[CensusRow] = []
+        with Workers() as workers:
+            for number in self._tallies:
+                report(Progress("counting boards", done / self._file.header.entries))
+                section, boards = index.sections[number], self._boards(number)
+                tally = partial(_scan.tally_twins, index, number, partial(self._file.read, number))
+                classes, block = index.classes(section.on_board), section.classes_per_block
+                for more in workers.run(tally, classes, BLOCKS_AT_ONCE * block):
+                    boards += np.reshape(more, boards.shape)
+                rows += self._rows(number, boards // len(index.symmetries))
+                done += len(index.span(number))
         return rows
+
+    def _boards(self, number: int) -> NDArray[np.int64]:
+        """By sector and code."""
+        return np.asarray(self._tallies[number].sum(axis=0, dtype=np.int64))
+
+    def _rows(self, number: int, boards: NDArray[np.int64]) -> Iterator[CensusRow]:
+        sectors, values = self._file.index.sections[number].sectors, self._encoding.values
+        for sector, counts in zip(
+            sectors, boards[:, : LAST_DISTANCE_CODE + 1].tolist(), strict=True
+        ):
+            yield from (CensusRow(sector, values[code], n) for code, n in enumerate(counts) if n)
 
     def select(self, wanted_in: Callable[[Section], NDArray[np.bool_]]) -> list["Selection"]:
         """The sections with any wanted board. `wanted_in` gives flags by sector and code."""

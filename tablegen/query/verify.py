@@ -113,7 +113,7 @@ def find_wrong_sample(table: Table, size: int, random: Random, report: Reporter)
 
 
 def _judge(table: Table) -> Judge:
-    return Judge(table.prober.board, table.encoding.scores)
+    return Judge(table.rules, table.prober.board, table.encoding.scores)
 
 
 def _sections_needed(table: Table, number: int) -> list[int]:

@@ -112,7 +112,8 @@ def _solve_the_rest(
         for group in groups(rules, coverage)
         if not all(index.number_of(sector) in store for sector in group)
     ]
-    workshop, pace = Workshop(rules, index, workers), Pace(index, coverage, to_do, report)
+    workshop = Workshop(rules, index, workers)
+    pace = Pace(workshop, coverage, to_do, report)
     for group in to_do:
         workshop.report = pace.begin(group, workers.threads)
         for number, values in solve_group(workshop, group, store.read):

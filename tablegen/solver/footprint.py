@@ -3,6 +3,7 @@
 import os
 import resource
 import shutil
+from functools import lru_cache
 from math import comb
 from pathlib import Path
 from typing import NamedTuple
@@ -11,8 +12,8 @@ from tablegen.board.rules import Rules
 from tablegen.board.symmetry import symmetries_of
 from tablegen.errors import TooLargeError
 from tablegen.index.counting import count_classes, estimate_edges
-from tablegen.index.graph import after_step
-from tablegen.index.sectors import PLAIN, Coverage, Section, Sector, movement_sectors, sections_of
+from tablegen.index.graph import after_step, can_step
+from tablegen.index.sectors import PLAIN, Coverage, Section, Sector, sections_of
 from tablegen.machine.cgroups import memory_limits
 from tablegen.machine.parallel import available_cores
 from tablegen.storage.header import plain_size_bound
@@ -21,6 +22,8 @@ INTERPRETER_BYTES = 50_000_000
 EDGE_BYTES, LINK_BYTES = 13, 8  # for a move of a class: in the sliced solver, and by sectors
 PACKED_SHARE = 0.5  # of its bytes that a table keeps in format 2; Nine Men's Morris keeps 0.46
 BYTES_PER_SECTOR_ENTRY = 6  # the pair, the removals and what they are made from, and the lists
+# And for the house rules that need more: the drops and their diaries, or more buffers of removals.
+DROP_BYTES, DOUBLE_MILL_BYTES, SPARED_BYTES = 4, 2, 1
 # In seconds of one core of the benchmark's machine.
 SLICED_EDGE_TIME, SLICED_ENTRY_TIME = 2e-7, 2e-8
 MOVEMENT_ENTRY_TIME, PLACEMENT_ENTRY_TIME, LINK_TIME = 3.6e-8, 1.8e-8, 4e-8
@@ -36,11 +39,17 @@ class Footprint(NamedTuple):
         """Whether it is more than anyone should spend without being asked."""
         return self.seconds > 60 or max(self.memory, self.disk) > 10**9
 
+    @property
+    def is_vast(self) -> bool:
+        """Whether it is too much even to offer to someone who only wants to play."""
+        return self.seconds > 1800 or self.disk > 25 * 10**9
+
     def __str__(self) -> str:
         memory, disk = format_size(self.memory), format_size(self.disk)
         return f"{format_duration(self.seconds)}, {memory} of memory and {disk} of disk"
 
 
+@lru_cache(maxsize=32)
 def estimate(rules: Rules, coverage: Coverage | None = None, compress: bool = False) -> Footprint:
     """Positions are counted exactly. The time also depends on how long the lines are.
 
@@ -58,10 +67,11 @@ def estimate(rules: Rules, coverage: Coverage | None = None, compress: bool = Fa
     if compress or rules.needs_sectors:
         disk = int(entries * PACKED_SHARE) + index + (1 << 20)
     if rules.needs_sectors:
-        links = {sector: _count_links(rules, sector) for sector in movement_sectors(rules)}
-        at_once = max(sum(links[each] for each in {one, after_step(one)}) for one in links)
-        working = BYTES_PER_SECTOR_ENTRY * max(sizes.values()) + at_once * LINK_BYTES
-        seconds = sum(section_effort(section, size) for section, size in sizes.items())
+        stepping = [each.sectors[0] for each in sizes if can_step(rules, each.sectors[0])]
+        links = {sector: _count_links(rules, sector) for sector in stepping}
+        pairs = (sum(links.get(each, 0) for each in {one, after_step(one)}) for one in links)
+        working = _bytes_per_entry(rules) * max(sizes.values()) + max(pairs, default=0) * LINK_BYTES
+        seconds = sum(section_effort(rules, section, size) for section, size in sizes.items())
         seconds += sum(links.values()) * LINK_TIME
     else:
         edges = estimate_edges(rules, rules.full)
@@ -75,15 +85,21 @@ def estimate(rules: Rules, coverage: Coverage | None = None, compress: bool = Fa
     )
 
 
-def section_effort(section: Section, entries: int) -> float:
-    return entries * (
-        PLACEMENT_ENTRY_TIME if section.sectors[0].is_placing else MOVEMENT_ENTRY_TIME
-    )
+def section_effort(rules: Rules, section: Section, entries: int) -> float:
+    sector = section.sectors[0]
+    moves = can_step(rules, sector) or not sector.is_placing
+    return entries * (PLACEMENT_ENTRY_TIME * sector.is_placing + MOVEMENT_ENTRY_TIME * moves)
+
+
+def _bytes_per_entry(rules: Rules) -> int:
+    doubles = DOUBLE_MILL_BYTES * rules.double_mills
+    spared = SPARED_BYTES * rules.spares_mills * (1 + rules.double_mills)
+    return BYTES_PER_SECTOR_ENTRY + DROP_BYTES * rules.place_or_move + doubles + spared
 
 
 def _count_links(rules: Rules, sector: Sector) -> int:
-    """The edges that the sector solver lists for a sector of the movement phase."""
-    if sector.mover_men > rules.flying:
+    """The edges that the sector solver lists for a sector in which men move."""
+    if sector.mover_men + sector.mover_hand > rules.flying:
         return estimate_edges(rules, sector.on_board)
     flights = sector.on_board * (rules.squares - sector.on_board)
     return count_classes(symmetries_of(rules), sector.on_board) * flights

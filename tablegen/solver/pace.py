@@ -3,18 +3,20 @@
 import time
 from collections.abc import Callable
 
-from tablegen.index._index import Index
 from tablegen.index.graph import Group
 from tablegen.index.sectors import Coverage
 from tablegen.progress import Progress, Reporter
 from tablegen.solver.footprint import format_duration, section_effort
+from tablegen.solver.workshop import Workshop
 
 
 class Pace:
     """Effort is in seconds of one core, as the estimate has them."""
 
-    def __init__(self, index: Index, coverage: Coverage, to_do: list[Group], report: Reporter):
-        self._index = index
+    def __init__(
+        self, workshop: Workshop, coverage: Coverage, to_do: list[Group], report: Reporter
+    ) -> None:
+        self._rules, self._index = workshop.rules, workshop.index
         self._report = report
         self._started = time.monotonic()
         self._sectors, self._done = len(coverage), len(coverage) - sum(map(len, to_do))
@@ -36,6 +38,6 @@ class Pace:
     def _effort(self, sectors: Group) -> float:
         index = self._index
         return sum(
-            section_effort(index.sections[number], len(index.span(number)))
+            section_effort(self._rules, index.sections[number], len(index.span(number)))
             for number in set(map(index.number_of, sectors))
         )

@@ -13,6 +13,7 @@ from bw.cli.options import game_argument
 from bw.cli.output import tell
 from bw.cli.progress import showing_progress
 from bw.core.game import Game
+from bw.tables.data_sets import MoveForm
 from bw.tables.exporting import Export, kind_of_file
 from bw.tables.filters import Filters
 from bw.tables.sampling import RANDOM_SHARES, Play
@@ -63,6 +64,7 @@ _counts_option = partial(click.option, type=_counts, metavar="N[-N]")
 @click.option("--finished/--no-finished", default=True, help="Keep or leave out finished games.")
 @click.option("--mirrors/--no-mirrors", default=True, help="Keep or leave out mirror images.")
 @click.option("--moves", is_flag=True, help="Label each legal move too.")
+@click.option("--sparse", is_flag=True, help="The same, but an .npz has only the legal actions.")
 @click.option("--force", is_flag=True, help="Export even if it takes over a minute.")
 def command(
     game: Game,
@@ -71,6 +73,7 @@ def command(
     seed: int,
     play: Play | None,
     moves: bool,
+    sparse: bool,
     force: bool,
     tables: str | None,
     **given: Any,
@@ -89,7 +92,8 @@ def command(
     # Drafts lie beside the file, since the system's folder for them is often kept in memory.
     folder = Path(gettempdir()) if is_piped or is_stream(file) else file.resolve().parent
     with open_tablebase(game, tables) as tablebase:
-        export = Export(tablebase, filters, count, seed, play, moves, folder)
+        form: MoveForm = "sparse" if sparse else "dense" if moves else None
+        export = Export(tablebase, filters, count, seed, play, form, folder)
         if count is not None or not is_piped:  # otherwise its reader can stop it at any time
             export.require_room(is_csv, force)
         with showing_progress(game.name, after_seconds=1) as report:

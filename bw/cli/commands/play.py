@@ -9,7 +9,13 @@ from click.core import ParameterSource
 
 from bw.cli import FAILURE
 from bw.cli.computer import Computer, computer_options
-from bw.cli.options import find_game, find_records, no_centre_option, tables_option
+from bw.cli.options import (
+    capture_cap_option,
+    find_game,
+    find_records,
+    no_centre_option,
+    tables_option,
+)
 from bw.cli.output import tell
 from bw.cli.playing.saving import Saver
 from bw.cli.playing.session import Session
@@ -19,7 +25,7 @@ from bw.core.game import Side
 from bw.core.position import Position
 from bw.core.position_input import read_position
 from bw.engine.agent import LEVELS
-from bw.engine.history import UNCAPPED
+from bw.engine.history import UNCAPPED, History, checked_capture_cap
 from bw.records.record import HUMAN, PLY_CAP, GameRecord
 from tablegen.errors import InputError
 
@@ -39,6 +45,7 @@ CAPS = click.IntRange(1, UNCAPPED)
 @click.option("--load", type=FILE, help="Go on with a saved game.")
 @click.option("--log", type=FILE, help="Keep a record of the game in this file.")
 @click.option("--ply-cap", type=CAPS, metavar="N", help=f"Draw after N plies. [default: {PLY_CAP}]")
+@capture_cap_option
 @click.option("--coach", is_flag=True, help="Point out each mistake, and offer to take it back.")
 @click.option("--plain", is_flag=True, help="Show the comma-separated board on a terminal too.")
 @computer_options
@@ -51,6 +58,7 @@ def command(
     load: Path | None,
     log: Path | None,
     ply_cap: int | None,
+    capture_cap: int | None,
     coach: bool,
     plain: bool,
     computer: Computer,
@@ -82,6 +90,8 @@ def command(
     if load:
         saver.adopt(load, record)
     record.ply_cap, record.has_had_cap = ply_cap or record.ply_cap, True
+    if capture_cap:
+        _set_capture_cap(record, capture_cap)
 
     sitting = Sitting(record, _human_sides(record, human), computer, tables)
     if coach:
@@ -89,6 +99,13 @@ def command(
     kind = TerminalSession if sys.stdin.isatty() and sys.stdout.isatty() else Session
     kind(sitting, saver, coaching=coach, plain=plain).run()
     return FAILURE if saver.log_is_behind else 0
+
+
+def _set_capture_cap(record: GameRecord, cap: int) -> None:
+    record.capture_cap = checked_capture_cap(record.game, cap)
+    for plies in range(len(record.moves)):
+        if History(record.positions[: plies + 1], capture_cap=cap).plies_to_capture() <= 0:
+            raise InputError(f"--capture-cap {cap} would have ended that game at ply {plies}")
 
 
 def _at_saved_level(computer: Computer, record: GameRecord) -> Computer:

@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Callable, Iterable
 from functools import partial
+from typing import NamedTuple
 
 import click
 
@@ -21,7 +22,13 @@ from bw.tables.tablebase import Tablebase, open_tablebase
 from bw.text.reading import input_batches
 from tablegen.errors import InputError, NotCoveredError
 
-Answer = Callable[[Tablebase, Position, bool], str]
+
+class Wishes(NamedTuple):
+    mainline: bool
+    spell: Callable[[Position], str]
+
+
+Answer = Callable[[Tablebase, Position, Wishes], str]
 
 
 @click.command()
@@ -34,6 +41,7 @@ Answer = Callable[[Tablebase, Position, bool], str]
     default=None,
     help="One tab-separated line a position, or its board and moves. [default: compact for a pipe]",
 )
+@click.option("--fen", is_flag=True, help="Write positions as Sanmill's FEN.")
 @click.option("--to-move", metavar="SIDE", help="Whose turn it is on a pasted board.")
 def command(
     game: Game,
@@ -41,6 +49,7 @@ def command(
     as_json: bool,
     mainline: bool,
     compact: bool | None,
+    fen: bool,
     to_move: str | None,
     tables: str | None,
 ) -> int:
@@ -55,8 +64,10 @@ def command(
     if compact is None:
         compact = not words and not sys.stdin.isatty()
     answer = _json if as_json else _compact if compact else _readable
+    wishes = Wishes(mainline, Position.fen if fen else str)
+    wishes.spell(Position.start(game))  # a game with no FEN is refused once, and not on every line
     with open_tablebase(game, tables) as tablebase:
-        respond = partial(_respond, tablebase, answer, mainline, numbered=not words)
+        respond = partial(_respond, tablebase, answer, wishes, numbered=not words)
         if not words and sys.stdin.isatty():
             click.echo("Type a position on each line. Ctrl-D ends.", err=True)
         batches = [" ".join(words).splitlines()] if words else input_batches()
@@ -76,7 +87,7 @@ def command(
 
 
 def _respond(
-    tablebase: Tablebase, answer: Answer, mainline: bool, items: Iterable[Item], numbered: bool
+    tablebase: Tablebase, answer: Answer, wishes: Wishes, items: Iterable[Item], numbered: bool
 ) -> int:
     status = 0
     answers: list[str] = []  # written together, even where PYTHONUNBUFFERED is set
@@ -91,7 +102,7 @@ def _respond(
             try:
                 if not isinstance(item, Position):
                     raise item
-                answers.append(answer(tablebase, item, mainline))
+                answers.append(answer(tablebase, item, wishes))
             except (InputError, NotCoveredError) as error:
                 status = max(status, BAD_INPUT if isinstance(error, InputError) else FAILURE)
                 if answer is _json:
@@ -105,25 +116,31 @@ def _respond(
     return status
 
 
-def _json(tablebase: Tablebase, position: Position, mainline: bool) -> str:
-    return json.dumps(probe_report(tablebase, position, mainline)) + "\n"
+def _json(tablebase: Tablebase, position: Position, wishes: Wishes) -> str:
+    report = probe_report(tablebase, position, wishes.mainline)
+    if wishes.spell is not str:
+        report["position"] = wishes.spell(position)
+    return json.dumps(report) + "\n"
 
 
-def _compact(tablebase: Tablebase, position: Position, mainline: bool) -> str:
+def _compact(tablebase: Tablebase, position: Position, wishes: Wishes) -> str:
     value = tablebase.probe(position)
-    line = f"{position!s}\t{value.outcome!s}\t{'' if value.plies is None else value.plies}"
-    if mainline:
+    line = (
+        f"{wishes.spell(position)}\t{value.outcome!s}\t{'' if value.plies is None else value.plies}"
+    )
+    if wishes.mainline:
         line += "\t" + ",".join(map(str, tablebase.mainline(position)))
     return line + "\n"
 
 
-def _readable(tablebase: Tablebase, position: Position, mainline: bool) -> str:
+def _readable(tablebase: Tablebase, position: Position, wishes: Wishes) -> str:
     value, players = tablebase.probe(position), position.game.players
     result = position.result()
     state = f"The game is over ({result.reason})" if result else describe_turn(position)
-    lines = [comma_board(position), str(position), f"{state}: {value} for {players[position.turn]}"]
+    verdict = f"{state}: {value} for {players[position.turn]}"
+    lines = [comma_board(position), wishes.spell(position), verdict]
     width = column_width(position.legal_moves(), 6)
     lines += [f"  {move!s:{width}} {value}" for move, value in tablebase.moves(position)]
-    if mainline:
+    if wishes.mainline:
         lines.append("Mainline: " + ", ".join(map(str, tablebase.mainline(position))))
     return "\n".join(lines) + "\n"

@@ -12,9 +12,16 @@ from bw.cli.progress import showing_progress
 from bw.core.game import Game
 from bw.tables import studies
 from bw.tables.reports import value_from
-from bw.tables.statistics import CensusFields, Statistics, gather_statistics
+from bw.tables.statistics import (
+    CensusFields,
+    Material,
+    Statistics,
+    by_material,
+    census_rows,
+    gather_statistics,
+)
 from bw.tables.tablebase import open_tablebase
-from bw.text.reports import table
+from bw.text.reports import percent, table
 from tablegen.solver.footprint import format_size
 from tablegen.values import Outcome, Value
 
@@ -25,6 +32,7 @@ PLIES = click.IntRange(1, 100)
 
 
 class Studies(TypedDict, total=False):
+    material: list[Material]
     book: studies.Openings
     reachable: studies.Reachable
     zugzwangs: list[studies.Zugzwangs]
@@ -32,6 +40,8 @@ class Studies(TypedDict, total=False):
 
 @click.command()
 @game_argument
+@click.option("--material", is_flag=True, help="Count the outcomes for each number of pieces.")
+@click.option("--mirrors/--no-mirrors", default=True, help="Count mirror images apart, or as one.")
 @click.option("--reachable", is_flag=True, help="Count the positions that a game can reach.")
 @click.option("--openings", type=PLIES, metavar="PLIES", help="Value the openings of this length.")
 @click.option("--zugzwangs", is_flag=True, help="Count the boards where a pass would be better.")
@@ -39,6 +49,8 @@ class Studies(TypedDict, total=False):
 @json_option
 def command(
     game: Game,
+    material: bool,
+    mirrors: bool,
     reachable: bool,
     openings: int | None,
     zugzwangs: bool,
@@ -57,20 +69,24 @@ def command(
             found["reachable"] = studies.count_reachable(game, force, report)
         if zugzwangs:
             found["zugzwangs"] = studies.count_zugzwangs(tablebase, force, report)
-        stats = gather_statistics(tablebase)
+        rows = census_rows(tablebase, mirrors, report)
+        stats = gather_statistics(tablebase, rows)
+    if material:
+        found["material"] = by_material(rows)
     if as_json:
         say(json.dumps({**stats, **found}))
     else:
-        say(*_describe(game, stats), *_studies(game, found))
+        say(*_describe(game, stats, mirrors), *_studies(game, found))
 
 
-def _describe(game: Game, stats: Statistics) -> list[str]:
+def _describe(game: Game, stats: Statistics, mirrors: bool) -> list[str]:
     lines = [
         game.name if game.title == game.name else f"{game.title} ({game.name})",
         f"Table:    {stats['path']}, {format_size(stats['bytes'])}",
         f"Digest:   {stats['digest']}",
         f"Covers:   {' and '.join(stats['phases'])}; "
-        f"{stats['boards']:,} boards in {stats['entries']:,} entries",
+        f"{stats['boards']:,} boards{'' if mirrors else ', less mirror images,'} "
+        f"in {stats['entries']:,} entries",
     ]
     outcomes: Counter[str] = Counter()
     for row in stats["census"]:
@@ -95,6 +111,10 @@ def _describe(game: Game, stats: Statistics) -> list[str]:
 
 def _studies(game: Game, found: Studies) -> list[str]:
     lines = []
+    if material := found.get("material"):
+        heading = ["on board", "in hand", "boards", *Outcome, "longest"]
+        lines += ["", "Outcomes by material, with the side to move first:"]
+        lines += [f"  {row}" for row in table([heading, *map(_material_cells, material)])]
     if counts := found.get("reachable"):
         lines += ["", f"Reachable from the start: {counts['positions']:,} positions"]
         lines += [f"  {phase:11}{counts[phase]:>15,}" for phase in ("placement", "movement")]
@@ -118,6 +138,17 @@ def _studies(game: Game, found: Studies) -> list[str]:
         heading = ["to move", "after a pass", "boards", "one"]
         lines += [f"  {row}" for row in table([heading, *rows])]
     return lines
+
+
+def _material_cells(row: Material) -> list[object]:
+    counts = row["win"], row["draw"], row["loss"]
+    return [
+        f"{row['mover_pieces']} v {row['other_pieces']}",
+        f"{row['mover_hand']} v {row['other_hand']}",
+        f"{sum(counts):,}",
+        *(f"{count:,} ({percent(count / sum(counts))})" if count else 0 for count in counts),
+        "" if row["longest"] is None else row["longest"],
+    ]
 
 
 def _histogram(census: list[CensusFields]) -> list[str]:

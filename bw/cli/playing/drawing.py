@@ -72,7 +72,7 @@ def _draw_line(canvas: list[list[str]], start: Point, end: Point) -> None:
 def _marks(position: Position, last_move: Move | None) -> dict[int, str]:
     marks = {}
     if last_move:
-        touched = (last_move.origin, last_move.jumped, last_move.target, last_move.captured)
+        touched = (last_move.origin, last_move.jumped, last_move.target, *last_move.taken)
         marks = {square: "()" for square in touched if square is not None}
     return marks | dict.fromkeys(position.winning_squares(), "[]")
 

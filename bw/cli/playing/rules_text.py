@@ -28,7 +28,7 @@ def goal(game: Game) -> str:
         shapes += " (rules shows which)"
     if rules.captures:
         mill = f"A mill is {shapes}, and takes a {game.notation.piece_word}."
-        return f"{mill} To win, leave only two, or no move."
+        return f"{mill} To win, leave only two{', or no move' * (rules.blocked == 'loses')}."
     ways = [f"get {shapes}"] if shapes else []
     if rules.flips or not ways:  # elsewhere it is too rare for a first screen
         ways.append("leave your opponent no move")
@@ -37,7 +37,8 @@ def goal(game: Game) -> str:
 
 def how_to_move(game: Game) -> str:
     rules, notation = game.rules, game.notation
-    placing = f"Place {rules.pieces} {notation.pieces_word} (type {notation.example_drop})"
+    count = "your" if rules.handicap else rules.pieces
+    placing = f"Place {count} {notation.pieces_word} (type {notation.example_drop})"
     way = way_of_moving(game)
     if rules.jumps:
         step = "as far as you can" if rules.slides else "a step"
@@ -47,6 +48,8 @@ def how_to_move(game: Game) -> str:
     moving = f"{way} (type {_example_move(game)})"
     if rules.fills_board:
         return f"Take turns to fill a {notation.square_word} (type {notation.example_drop})."
+    if rules.place_or_move:
+        return f"{placing}, or at any turn move {moving}."
     return f"Move {moving}." if rules.start else f"{placing}, then move {moving}."
 
 
@@ -56,7 +59,8 @@ def how_to_type(game: Game) -> str:
     if rules.start:
         return f"Move a {word} {moving}"
     placing = f"Place a {word} by naming its {notation.square_word}, as in {notation.example_drop}."
-    return placing if rules.fills_board else f"{placing} Once all are down, move one, {moving}"
+    when = "Or" if rules.place_or_move else "Once all are down,"
+    return placing if rules.fills_board else f"{placing} {when} move one, {moving}"
 
 
 def _example_move(game: Game) -> str:
@@ -65,21 +69,24 @@ def _example_move(game: Game) -> str:
     return str(moves[0]) if moves else game.notation.example_move
 
 
-def rules_lines(game: Game, ply_cap: int) -> list[str]:
-    lines = [line for sentence in _sentences(game, ply_cap) for line in wrapped(sentence)]
+def rules_lines(game: Game, ply_cap: int, capture_cap: int | None = None) -> list[str]:
+    sentences = _sentences(game, ply_cap, capture_cap)
+    lines = [line for sentence in sentences for line in wrapped(sentence)]
     figures = _figures(game) if shapes_go_anywhere(game) else []
     return [*lines, *_side_by_side([_picture(figure) for figure in figures])]
 
 
-def _sentences(game: Game, ply_cap: int) -> Iterator[str]:
+def _sentences(game: Game, ply_cap: int, capture_cap: int | None) -> Iterator[str]:
     notation = game.notation
     yield f"{game.title}."
-    yield from rule_sentences(game, ply_cap)
+    yield from rule_sentences(game, ply_cap, capture_cap)
     if notation.column_labels:
         yield f"A {notation.square_word} is its column and then its row."
     yield how_to_type(game)
     if game.rules.captures:
         yield f"To take a {notation.piece_word}, add x and its {notation.square_word} to your move."
+    if game.rules.blocked == "passes":
+        yield "To pass, type pass."
     if game.rules.can_uncover and shapes_go_anywhere(game):
         yield "In these shapes x is yours, and o must be empty:"
 

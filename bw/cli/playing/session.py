@@ -25,12 +25,14 @@ from bw.core.move import Namer, move_phrase
 from bw.core.position import Move, Position, seen_by
 from bw.engine.agent import Agent
 from bw.engine.analysis import Analysis
-from bw.engine.engine import TOO_MANY_LINES, Engine
+from bw.engine.engine import Engine
 from bw.engine.history import History
 from bw.engine.levels import level_named
 from bw.notation.base import column_width
+from bw.notation.fen import has_sanmills_board
 from bw.records.coach import Verdict, coach
 from bw.records.hints import hint
+from bw.records.pgn_writing import format_pgn
 from bw.records.record import GameRecord
 from bw.records.review import Review
 from bw.tables.reports import describe_turn
@@ -60,6 +62,7 @@ class Session:
         self._name: Namer = str
         self._draws_discs = sys.stdout.isatty() and not plain
         self._lines = chain.from_iterable(input_batches())
+        has_fen = has_sanmills_board(self._game.notation)
         self._actions = {
             "moves": Action(self._list_moves, "list the legal moves"),
             "hint": Action(self._hint, "suggest one"),
@@ -73,6 +76,8 @@ class Session:
             "history": Action(self._history, "list the moves so far"),
             "review": Action(self._review, "grade them"),
             "save": Action(self._save, "write the game to a file, for --load", "FILE"),
+            "pgn": Action(self._pgn, "show it as PGN"),
+            **({"fen": Action(self._fen, "show the position as Sanmill's FEN")} if has_fen else {}),
             "resign": Action(sitting.resign, "give up"),
             "help": Action(self._help, "show this list"),
             "quit": Action(self._quit, "leave"),
@@ -176,6 +181,8 @@ class Session:
 
     def _announcement(self, position: Position, move: Move) -> str:
         players, name = self._game.players, self._name(move)
+        if move.target is None:
+            return f"{players[position.turn]} passes"
         if position.chooser != position.turn:
             return f"{players[position.chooser]} picks {name} for {players[position.turn]}"
         return f"{players[position.turn]} {'plays' if name == str(move) else 'drops on'} {name}"
@@ -198,11 +205,19 @@ class Session:
         tell(how_to_type(self._game), *(f"  {usage:16}{text}" for usage, text in usages.items()))
 
     def _rules(self) -> None:
-        say(*rules_lines(self._game, self._record.ply_cap))
+        say(*rules_lines(self._game, self._record.ply_cap, self._record.capture_cap))
 
     def _board(self) -> None:
         say(str(self._record.position))
         self._show()
+
+    def _fen(self) -> None:
+        say(self._record.position.fen())
+
+    def _pgn(self) -> None:
+        """Verdicts on a game that goes on would give it away, so they wait until it is over."""
+        tablebase = self._sitting.tablebase if self._record.result() else None
+        say(*format_pgn(Review(tablebase, self._record)).splitlines())
 
     def _history(self) -> None:
         say(*history_lines(self._record, self._name))
@@ -228,7 +243,8 @@ class Session:
         engine = Engine(self._game, self._sitting.tablebase)
         analysis = engine.look_up(self._record.history())
         if analysis and not analysis.is_exact:
-            tell(f"These are the table's values, as if the game began here: {TOO_MANY_LINES}.")
+            doubt = analysis.history.doubt
+            tell(f"These are the table's values, as if the game began here: {doubt}.")
             analysis = engine.look_up(History([analysis.position]))
         if analysis:
             self._list_values(analysis)

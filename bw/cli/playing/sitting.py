@@ -96,7 +96,8 @@ class Sitting:
         if side is not None and not self.has_computer:
             self.set_level(self.computer.level)
         self.humans = self.humans if side is None else {side}
-        self.record = GameRecord(self.record.positions[0], ply_cap=self.record.ply_cap)
+        last = self.record
+        self.record = GameRecord(last.positions[0], last.names, last.ply_cap, last.capture_cap)
         self._undone.clear()
         self._name_players()
 

@@ -18,6 +18,7 @@ from bw.cli.wrapping import wrapped
 from bw.core.position import Move
 from bw.engine.agent import LEVELS
 from bw.engine.analysis import Analysis
+from bw.notation.base import men_in
 from bw.records.hints import hint
 from bw.records.review import Review
 from bw.text.quoting import quoted
@@ -84,34 +85,40 @@ class TerminalSession(Session):
             say(f"Better: {some([*map(self._name, review.deciding.best_moves)])}.")
 
     def _move_from(self, text: str) -> Move:
-        if text.isalpha() and (meant := get_close_matches(text.lower(), self._actions, 1, 0.7)):
+        is_word = text.isalpha() and text.lower() != "pass"
+        if is_word and (meant := get_close_matches(text.lower(), self._actions, 1, 0.7)):
             raise InputError(f"{quoted(text)} is not a command: perhaps {meant[0]}")
         if self._record.result():
             raise IllegalMoveError(f"the game is over. {AFTER_THE_GAME.removesuffix('.')}")
         request = self._game.notation.parse_move(text)
-        captures = {
-            self._game.notation.square_name(move.captured): move
+        named = men_in(request.captured)
+        endings = [
+            move
             for move in self._record.position.legal_moves()
-            if move.captured is not None and (move.origin, move.target) == request[:2]
-        }
-        if captures and request.captured is None:
-            return self._pick_capture(captures)
-        return super()._move_from(text)
+            if (move.origin, move.target) == request[:2] and {*named} < {*move.taken}
+        ]
+        return self._pick_captures(endings, named) if endings else super()._move_from(text)
 
-    def _pick_capture(self, captures: dict[str, Move]) -> Move:
-        """`captures` are the ways to finish one move, by the point of the man that each takes."""
-        if len(captures) == 1:
-            return next(iter(captures.values()))
-        tell(*wrapped(f"That closes a mill. You can take {', '.join(sorted(captures))}."))
+    def _pick_captures(self, endings: list[Move], named: tuple[int, ...]) -> Move:
+        """`endings` are the ways to finish one move, all of which take the men `named` so far."""
+        if len(endings) == 1:
+            return endings[0]
+        notation = self._game.notation
+        victims = {man for move in endings for man in move.taken if man not in named}
+        names = ", ".join(notation.names_of(victims))
+        mills = "two mills, and takes two men" if len(endings[0].taken) > 1 else "a mill"
+        tell(*wrapped(f"{'' if named else f'That closes {mills}. '}You can take {names}."))
         while True:
-            answer = self._read("Take which man? ").strip().lower()
-            if move := captures.get(answer.removeprefix("x").strip()):
-                return move
+            answer = self._read(f"Take which {'other ' * len(named)}man? ").strip().lower()
+            for man in victims:
+                if notation.square_name(man) == answer.removeprefix("x").strip():
+                    left = [move for move in endings if man in move.taken]
+                    return self._pick_captures(left, (*named, man))
             if answer in ("", "undo"):
                 raise IllegalMoveError("the move is not made")
             if answer in ("quit", "exit"):
                 raise Quit
-            tell(*wrapped(f"Type one of {', '.join(sorted(captures))}, or undo for another move."))
+            tell(*wrapped(f"Type one of {names}, or undo for another move."))
 
     def _hint(self) -> None:
         tell(*wrapped(hint(self._record, self._sitting.tablebase, self._name).words))

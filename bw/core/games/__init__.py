@@ -9,7 +9,7 @@ from pathlib import Path
 from bw.core.game import Game, shared_game
 from bw.core.games.grid import Grid
 from bw.core.games.rules_file import compile_rules, squares_named
-from bw.core.games.settings import named_files, read_settings
+from bw.core.games.settings import named_file, named_files, read_settings
 from bw.core.games.shapes import centre_of
 from bw.text.quoting import quoted
 from bw.text.reading import blaming
@@ -57,7 +57,7 @@ def load_game(game: GameLike) -> Game:
 def load_named_game(name: str) -> Game | None:
     """Never reads a file that the name points to, so it is safe for names from a network."""
     base = name.removesuffix(NO_CENTRE_SUFFIX)
-    path = named_files().get(base)
+    path = named_file(base)
     if path is None:
         return None
     return _load_named(path) if base == name else without_centre_opening(_load_named(path))

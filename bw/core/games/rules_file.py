@@ -7,15 +7,17 @@ from typing import Any
 
 from bw.core.games import shapes
 from bw.core.games.grid import Grid
-from bw.core.games.settings import require
+from bw.core.games.house_rules import NEEDS_CAPTURES, house_rules
+from bw.core.games.settings import choose, require
 from bw.notation import NOTATIONS
+from bw.notation.fen import from_fen, is_fen
 from bw.notation.points import COLUMNS
 from bw.text.quoting import quoted
 from bw.text.reading import blaming
-from bw.text.settings import Settings, suggestion
+from bw.text.settings import Settings
 from tablegen.board._board import board_of
 from tablegen.board.moves import ambiguous_way, move_table
-from tablegen.board.rules import FEWEST_MEN, MAX_SECTOR_SQUARES, MAX_SLICED_PIECES, Rules, Shape
+from tablegen.board.rules import MAX_PIECES, MAX_SECTOR_SQUARES, MAX_SLICED_PIECES, Rules, Shape
 from tablegen.errors import RulesError
 
 _OFFSETS = list(product(range(-2, 3), repeat=2))
@@ -26,7 +28,7 @@ STEPS = {
     "knight": [(x, y) for x, y in _OFFSETS if abs(x * y) == 2],
     "anywhere": [],
 }
-MOST_PIECES = 9
+MOST_PIECES = 9  # without captures
 NO_LINES = "none"
 # The other notations can name neither these boards' points nor these moves.
 _NEED_POINTS = ("points", "holes", "paths", "slides", "captures")
@@ -38,6 +40,7 @@ def compile_rules(settings: Settings) -> tuple[Rules, str]:
     _check_pieces(settings, grid)
     steps = _step_names(settings)
     style = _notation(settings, grid, steps)
+    morris = house_rules(settings, len(grid.points))
     _check_contradictions(settings, steps)
     paths = tuple(_path(grid, text) for text in settings["paths"])
     winning = tuple(_shapes(settings, grid, () if steps else paths))
@@ -45,7 +48,7 @@ def compile_rules(settings: Settings) -> tuple[Rules, str]:
     rules = Rules(
         grid.width,
         grid.height,
-        settings["pieces"],
+        max(settings["pieces"]),
         tuple(step for name in steps for step in STEPS[name]),
         settings["jumps"],
         winning,
@@ -56,9 +59,7 @@ def compile_rules(settings: Settings) -> tuple[Rules, str]:
         anywhere="anywhere" in steps,
         slides=settings["slides"],
         jumps_flip=settings["flips"],
-        captures=settings["captures"],
-        takes_from_mills=settings["take-from-mills"],
-        flying=FEWEST_MEN if settings["flying"] else 0,
+        **morris,
     )
     _check_moves(rules, grid)
     if settings["start"]:
@@ -80,14 +81,20 @@ def squares_named(settings: Settings, key: str, grid: Grid) -> int:
 
 
 def _check_pieces(settings: Settings, grid: Grid) -> None:
-    pieces, squares = settings["pieces"], len(grid.points)
-    require("pieces", pieces is not None, "is missing; set it, or start from a base game")
-    require("pieces", 1 <= pieces <= MOST_PIECES, f"must be 1 to {MOST_PIECES}, not {pieces}")
+    counts, squares, captures = settings["pieces"], len(grid.points), settings["captures"]
+    require("pieces", counts is not None, "is missing; set it, or start from a base game")
+    require("pieces", len(counts) in (1, 2), "expected one number, or one for each player")
+    require("pieces", len(counts) == 1 or captures, f"for a handicap, {NEEDS_CAPTURES}")
+    most = MAX_PIECES if captures else MOST_PIECES
+    for count in counts:
+        require("pieces", 1 <= count <= most, f"must be 1 to {most}, not {count}")
     if settings["full-board"]:
-        _choose("full-board", settings["full-board"], ["draw"])
+        choose("full-board", settings["full-board"], ["draw", *["loses"] * captures])
+    pieces = max(counts)
+    if _fills_board(settings):
         cause = f"filling {squares} squares takes {(squares + 1) // 2} pieces a side, not {pieces}"
         require("full-board", pieces == (squares + 1) // 2, cause)
-    else:
+    elif not captures:
         cause = f'{pieces} a side leave no empty square on {grid}, which needs full-board = "draw"'
         require("pieces", 2 * pieces < squares, cause)
     for number in settings["opponent-picks"]:
@@ -95,13 +102,13 @@ def _check_pieces(settings: Settings, grid: Grid) -> None:
         require("opponent-picks", 1 <= number <= pieces, cause)
 
 
-def _choose(key: str, name: str, known: list[str]) -> None:
-    if name not in known:
-        raise RulesError(f"{key}: unknown choice {quoted(name)}{suggestion(name, known)}")
+def _fills_board(settings: Settings) -> bool:
+    """With captures the board may be full one day, but need not be."""
+    return bool(settings["full-board"]) and not settings["captures"]
 
 
 def _step_names(settings: Settings) -> list[str]:
-    if settings["full-board"]:
+    if _fills_board(settings):
         for key in ("steps", "slides", "jumps"):
             is_set = settings[key] and (key != "steps" or key in settings["own"])
             require(key, not is_set, "no piece ever moves, since placing fills the board")
@@ -111,7 +118,7 @@ def _step_names(settings: Settings) -> list[str]:
         return [] if settings["paths"] else ["king"]
     require("steps", steps or settings["paths"], "the list is empty, and there are no paths")
     for name in steps:
-        _choose("steps", name, list(STEPS))
+        choose("steps", name, list(STEPS))
     return steps
 
 
@@ -122,7 +129,7 @@ def _notation(settings: Settings, grid: Grid, steps: list[str]) -> str:
     cause = "expected two one-word names that start with different letters"
     require("players", len(players) == len(initials) == 2 and are_words, cause)
     style: str = settings["notation"] or "grid"
-    _choose("notation", style, list(NOTATIONS))
+    choose("notation", style, list(NOTATIONS))
     needy = [key for key in _NEED_POINTS if settings[key]]
     if style == "grid" and ("anywhere" in steps or settings["full-board"]):
         needy.append("such moves" if steps else "full-board")
@@ -137,29 +144,28 @@ def _notation(settings: Settings, grid: Grid, steps: list[str]) -> str:
 
 def _check_contradictions(settings: Settings, steps: list[str]) -> None:
     require("flips", settings["flips"] or settings["jumps"], "only a jump flips: set jumps = true")
-    for key in ("flying", "take-from-mills"):
-        require(key, not settings[key] or settings["captures"], "it needs captures = true")
     if "anywhere" in steps:
         for key in ("slides", "jumps"):
             require(key, not settings[key], "a piece that moves anywhere has no need of them")
     if settings["start"]:
-        for key in ("no-centre-opening", "forbidden-openings", "opponent-picks", "full-board"):
-            require(key, not settings[key], "no piece is placed, since the game has a start")
+        cause = "no piece is placed, since the game has a start"
+        for key in ("no-centre-opening", "forbidden-openings", "opponent-picks"):
+            require(key, not settings[key], cause)
+        require("full-board", not _fills_board(settings), cause)
     if settings["captures"]:
-        cause = f"with captures a side needs at least {FEWEST_MEN}, since it loses with fewer"
-        require("pieces", settings["pieces"] >= FEWEST_MEN, cause)
         require("captures", settings["lines"] != [NO_LINES], "there is no line to close")
 
 
 def _check_solvable(settings: Settings, grid: Grid, winning: tuple[Shape, ...]) -> None:
     """The solver for captures and many pieces knows fewer rules than the other."""
-    if settings["captures"] or settings["pieces"] > MAX_SLICED_PIECES:
+    if settings["captures"] or max(settings["pieces"]) > MAX_SLICED_PIECES:
         key = "captures" if settings["captures"] else "pieces"
         these = "captures" if settings["captures"] else f"over {MAX_SLICED_PIECES} pieces a side"
         cause = f"a game with {these} has at most {MAX_SECTOR_SQUARES} squares"
         require(key, len(grid.points) <= MAX_SECTOR_SQUARES, cause)
-        for other in ("jumps", "slides", "opponent-picks", "full-board"):
+        for other in ("jumps", "slides", "opponent-picks"):
             require(key, not settings[other], f"a game with {these} cannot have {other}")
+        require(key, not _fills_board(settings), f"a game with {these} cannot have full-board")
         cause = f"a game with {these} cannot have a pattern with an o"
         require(key, not any(shape.empty for shape in winning), cause)
 
@@ -190,7 +196,7 @@ def _shapes(settings: Settings, grid: Grid, paths: tuple[tuple[int, ...], ...]) 
     cause = f'one must be set, or lines = "{NO_LINES}" if blocking alone wins'
     keys = ("lines", "squares", "patterns")
     require("lines, squares or patterns", any(map(settings.get, keys)), cause)
-    most = settings["pieces"] * (2 if settings["jumps"] and settings["flips"] else 1)
+    most = max(settings["pieces"]) * (2 if settings["jumps"] and settings["flips"] else 1)
     for key in keys:
         for item in dict.fromkeys(settings[key]):
             placed = _placed(key, item, settings["rotate-patterns"], grid, paths)
@@ -232,12 +238,14 @@ def _forbidden_openings(settings: Settings, grid: Grid) -> int:
 
 def _with_start(rules: Rules, style: str, settings: Settings) -> Rules:
     players = settings["players"]
+    notation, text = NOTATIONS[style](rules, players), settings["start"]
     with blaming("start"):
-        turn, *sides = NOTATIONS[style](rules, players).parse_position(settings["start"])
+        text = from_fen(notation, text) if is_fen(text) else text
+        turn, *sides = notation.parse_position(text)
     require("start", turn == 0, f"{players[0]} moves first; to change that, reorder the players")
-    for player, pieces in zip(players, sides, strict=True):
-        cause = f"{player} has {pieces.bit_count()} on the board, but pieces is {rules.pieces}"
-        require("start", pieces.bit_count() == rules.pieces, cause)
+    for player, pieces, count in zip(players, sides, rules.pieces_each, strict=True):
+        cause = f"{player} has {pieces.bit_count()} on the board, but pieces is {count}"
+        require("start", pieces.bit_count() == count, cause)
     board, (first, second) = board_of(rules), sides
     for player, pieces in zip(players, sides, strict=True):
         cause = f"the game is already over: {player} holds a winning shape"

@@ -12,6 +12,7 @@ from tablegen.errors import RulesError
 
 MAX_CHARACTERS = 100_000
 MAX_BASES = 100
+OTHER_NAMES = {"twelve-mens-morris": "morabaraba"}
 
 # Each key's types, and its default: None if that depends on other keys, or it is required.
 KEYS: dict[str, tuple[tuple[type, ...], Any]] = {
@@ -35,8 +36,11 @@ KEYS: dict[str, tuple[tuple[type, ...], Any]] = {
     "rotate-patterns": ((bool,), True),
     "full-board": ((str,), ""),
     "captures": ((bool,), False),
-    "take-from-mills": ((bool,), False),
-    "flying": ((bool,), False),
+    "take-from-mills": ((bool, str), False),
+    "double-mills": ((bool,), False),
+    "flying": ((bool, int), False),
+    "place-or-move": ((bool,), False),
+    "blocked": ((str,), "loses"),
     "no-centre-opening": ((bool,), False),
     "forbidden-openings": ((int, str), []),
     "avoid-openings": ((int, str), []),
@@ -45,13 +49,22 @@ KEYS: dict[str, tuple[tuple[type, ...], Any]] = {
     "players": ((str,), ["White", "Black"]),
 }
 # These also take a single item without the brackets.
-LISTS = {"steps", *(key for key, (_, default) in KEYS.items() if isinstance(default, list))}
+LISTS = {
+    "steps",
+    "pieces",
+    *(key for key, (_, default) in KEYS.items() if isinstance(default, list)),
+}
 
 
 @cache
 def named_files() -> dict[str, Path]:
     # macOS leaves a hidden `._` file beside each one that it copies.
     return {path.stem: path for path in Path(__file__).parent.glob("[!.]*.toml")}
+
+
+def named_file(name: str) -> Path | None:
+    """The name is in lower case."""
+    return named_files().get(OTHER_NAMES.get(name, name))
 
 
 def read_settings(path: Path, derived: tuple[str, ...] = ()) -> Settings:
@@ -64,7 +77,7 @@ def read_settings(path: Path, derived: tuple[str, ...] = ()) -> Settings:
     if "base" not in own:
         return {key: default for key, (_, default) in KEYS.items()} | own | {"own": set(own)}
 
-    base = named_files().get(own["base"].lower())
+    base = named_file(own["base"].lower())
     if base is None and own["base"].lower().endswith(".toml") and "\0" not in own["base"]:
         base = path.parent / own["base"]
     if base is None:
@@ -86,3 +99,8 @@ def read_settings(path: Path, derived: tuple[str, ...] = ()) -> Settings:
 def require(key: str, holds: object, cause: str) -> None:
     if not holds:
         raise RulesError(f"{key}: {cause}")
+
+
+def choose(key: str, name: str, known: list[str]) -> None:
+    if name not in known:
+        raise RulesError(f"{key}: unknown choice {quoted(name)}{suggestion(name, known)}")

@@ -9,7 +9,7 @@ from numbers import Real
 from typing import Any, Literal, NamedTuple
 
 from bw.core.game import Game
-from bw.core.move import squares_in
+from bw.core.move import move_of, squares_in
 from bw.core.position import Move, Position
 from bw.engine.search._negamax import DECISIVE_SCORE, MAX_DEPTH, WIN_NOW, Negamax
 from bw.engine.search.weights import evaluator_for
@@ -17,7 +17,16 @@ from bw.tables.tablebase import Tablebase
 from tablegen.errors import InputError, whole_number
 from tablegen.values import Outcome, Value, encoding_for
 
-__all__ = ["ALGORITHMS", "EVALUATIONS", "MAX_DEPTH", "Found", "Limit", "SearchOptions", "Searcher"]
+__all__ = [
+    "ALGORITHMS",
+    "EVALUATIONS",
+    "MAX_DEPTH",
+    "CaptureCap",
+    "Found",
+    "Limit",
+    "SearchOptions",
+    "Searcher",
+]
 
 ALGORITHMS = ("alpha-beta", "minimax")
 EVALUATIONS = ("heuristic", "simple")
@@ -55,6 +64,16 @@ class Limit:
         whole_number(self.nodes, "nodes", least=0)
         if self.depth is not None and not 1 <= whole_number(self.depth, "depth") <= MAX_DEPTH:
             raise InputError(f"depth is 1 to {MAX_DEPTH}, not {self.depth}")
+
+
+class CaptureCap(NamedTuple):
+    """The game is drawn after so many `plies` with no capture, of which so many are `left`."""
+
+    plies: int
+    left: int
+
+
+NO_CAP = CaptureCap(0, 0)
 
 
 class Found(NamedTuple):
@@ -98,13 +117,17 @@ class Searcher:
         return self._kernel.nodes
 
     def search(
-        self, position: Position, earlier: Sequence[Position | None] = (), **limits: Any
+        self,
+        position: Position,
+        earlier: Sequence[Position | None] = (),
+        cap: CaptureCap = NO_CAP,
+        **limits: Any,
     ) -> Found:
         """The best move at the last depth that `deepen` finishes. `limits` are as for `Limit`."""
         limit = Limit(**limits, best_only=True)
         # Shallow passes leave a move for when time runs out. Without a clock they only cost.
         is_direct = limit.seconds == math.inf and bool(limit.depth or self.options.depth)
-        *_, [found] = self.deepen(position, None, earlier, limit, is_direct)
+        *_, [found] = self.deepen(position, None, earlier, limit, cap, is_direct)
         return found._replace(nodes=self.nodes)
 
     def deepen(
@@ -113,6 +136,7 @@ class Searcher:
         moves: Sequence[Move] | None,
         earlier: Sequence[Position | None],
         limit: Limit,
+        cap: CaptureCap = NO_CAP,
         is_direct: bool = False,
     ) -> Iterator[list[Found]]:
         """For each depth that it finishes, `moves` (by default, all) with the best first.
@@ -122,10 +146,11 @@ class Searcher:
         search that `is_direct` goes straight to it.
         """
         deadline = time.monotonic() + limit.seconds
-        children = {squares_in(each): each.state for each in position.children()}
-        listed = moves or position.legal_moves()
-        states, order = [children[squares_in(move)] for move in listed], list(range(len(listed)))
-        self._kernel.begin([each.state if each else None for each in (*earlier, position)])
+        children = {squares_in(each): each for each in position.children()}
+        listed = moves or [move_of(each, position.game.notation) for each in children.values()]
+        states = [children[squares_in(move)].state for move in listed]
+        order = list(range(len(listed)))
+        self._kernel.begin([each.state if each else None for each in (*earlier, position)], *cap)
         has_no_choice = limit.best_only and len(order) == 1 and self.options.depth is None
         deepest = 1 if has_no_choice and not is_direct else self._deepest(position, limit)
         shallowest = deepest if is_direct else 1
@@ -156,6 +181,7 @@ class Searcher:
     def _deepest(self, position: Position, limit: Limit) -> int:
         """There is nothing to find beyond the last drop if the table or a full board is there."""
         deepest = limit.depth or self.options.depth or MAX_DEPTH
-        if self._probes or position.game.rules.fills_board:
+        rules = position.game.rules
+        if (self._probes and rules.shares_hands) or rules.fills_board:
             return min(deepest, max(sum(position.hands), 1))
         return deepest

@@ -14,9 +14,9 @@ from bw.engine.search._evaluate cimport Evaluator, evaluate
 from tablegen._values cimport WIN_SCORE
 from tablegen.board._bits cimport prefetch
 from tablegen.board._board cimport (
-    GOES_ON, MAX_MOVES, MAX_SQUARES, NO_SQUARE, Board, Ending, Hands, Masks, Move, ending_by_men,
-    fault_in, generate_moves, hands_after, is_blocked, is_placing, masks_after, opponent_chooses,
-    sign_of,
+    BLOCKED, GOES_ON, MAX_SQUARES, NO_SQUARE, Board, Ending, Hands, Masks, Move, ending_by_men,
+    fault_in, generate_moves, hands_after, is_blocked, is_placing, masks_after, may_move, men_in,
+    opponent_chooses,
 )
 from tablegen.query._probe cimport Prober, code_of
 
@@ -31,9 +31,8 @@ cdef enum:
     DEEPEST = 64
     MAX_HISTORY = 1024
     MAX_PATH = MAX_HISTORY + DEEPEST
-    MOVE_BITS = 10
-    MOVE_MASK = (1 << MOVE_BITS) - 1
-    MAX_CUTOFFS = 1 << 20
+    PROMISE_BITS = 30
+    LEAST_MOVE_BITS = 10
     SEEN_BITS = 12
     LEAF_BITS = 12
     MEMORY_BITS = 18
@@ -76,6 +75,11 @@ cdef class Negamax:
     cdef double deadline
     cdef uint8_t[::1] memory
     cdef uint16_t search
+    cdef uint8_t[::1] move_memory, promise_memory  # a list of each for every ply
+    cdef int move_bits, most_cutoffs  # a promise is a count of cut-offs, and then a move's number
+    cdef int capture_cap  # or 0
+    cdef int men[DEEPEST + 1]  # by ply, if there is such a cap
+    cdef int plies_left[DEEPEST + 1]  # until it draws the game
     cdef Leaf leaves[1 << LEAF_BITS]
     cdef int cutoffs[64][64]  # by origin and target; a drop's origin, NO_SQUARE, wraps round to 63
     cdef Masks path[MAX_PATH]  # the game so far, then the line being searched
@@ -96,9 +100,16 @@ cdef class Negamax:
         self.remembers = remembers
         self.sees_cycles = sees_cycles
         self.memory = allocate(sizeof(Entry) << MEMORY_BITS)
+        self.move_memory = allocate(DEEPEST * board.most_moves * sizeof(Move), huge_pages=False)
+        self.promise_memory = allocate(DEEPEST * board.most_moves * sizeof(int), huge_pages=False)
+        self.move_bits = max((<object>board.most_moves).bit_length(), LEAST_MOVE_BITS)
+        self.most_cutoffs = 1 << PROMISE_BITS - self.move_bits
 
-    def begin(self, history):
-        """`history` is each state of the game so far, the root last. None is a ply to pass over."""
+    def begin(self, history, int capture_cap=0, int plies_to_capture=0):
+        """`history` is each state of the game so far, the root last. None is a ply to pass over.
+
+        With a `capture_cap`, the game is drawn unless a man is taken within `plies_to_capture`.
+        """
         memset(self.cutoffs, 0, sizeof(self.cutoffs))
         memset(self.seen, 0, sizeof(self.seen))
         self.nodes, self.is_cancelled = 0, False
@@ -112,6 +123,8 @@ cdef class Negamax:
             self.root_hands = Hands(state[2], state[3])
             self.path[self.root] = keyed(self.checked(state), self.root_hands)
             self.seen[hash_of(self.path[self.root]) >> (64 - SEEN_BITS)] += 1
+        self.capture_cap, self.plies_left[0] = capture_cap, plies_to_capture
+        self.men[0] = men_in(self.checked(state), self.root_hands)
 
     def cancel(self):
         """Any thread may call it. Until the next `begin`, every limit counts as reached."""
@@ -165,19 +178,31 @@ cdef class Negamax:
             self.check_limits()
 
         if ending != GOES_ON:
-            return sign * sign_of(ending) * (WIN - ply)
-        if not is_placing(hands):
-            if self.prober is not None:
+            return sign * self.board.signs[<int>ending] * (WIN - ply)
+        if self.capture_cap and self.is_capped(here, hands, ply):
+            return self.blocked_score(ply) if is_blocked(self.board, here, hands) else 0
+        if may_move(self.board, hands):
+            if self.prober is not None and not (hands.mover | hands.other):
                 return self.table_score(here, hands, ply)
-            if self.sees_cycles and self.repeats(here, ply):
+            if self.sees_cycles and self.repeats(keyed(here, hands), ply):
                 return 0
         if depth > 0:
             return self.expand(here, hands, depth, ply, alpha, beta)
         if is_blocked(self.board, here, hands):
-            return ply - WIN
+            return self.blocked_score(ply)
         if self.evaluator is None:
             return 0
         return sign * self.estimate(here, hands)
+
+    cdef inline int blocked_score(self, int ply) noexcept nogil:
+        return self.board.signs[<int>BLOCKED] * (WIN - ply)
+
+    cdef bint is_capped(self, Masks here, Hands hands, int ply) noexcept nogil:
+        self.men[ply] = men_in(here, hands)
+        self.plies_left[ply] = self.plies_left[ply - 1] - 1
+        if self.men[ply] < self.men[ply - 1]:
+            self.plies_left[ply] = self.capture_cap
+        return self.plies_left[ply] <= 0
 
     cdef inline int estimate(self, Masks here, Hands hands) noexcept nogil:
         """The same leaves come up again and again, by other orders of the same moves."""
@@ -193,29 +218,32 @@ cdef class Negamax:
         cdef Masks known = keyed(here, hands)
         cdef uint64_t key = hash_of(known)
         cdef Entry* entry = self.entry_for(known)
-        cdef Move moves[MAX_MOVES]
-        cdef int promise[MAX_MOVES]
+        cdef Move* moves = <Move*>&self.move_memory[0] + ply * self.board.most_moves
+        cdef int* promise = <int*>&self.promise_memory[0] + ply * self.board.most_moves
+        cdef int move_bits = self.move_bits
         cdef int best = -UNBEATABLE, best_move = 0, count, tried, number, score, bound
         cdef int repeat = MAX_PATH
         cdef int* cutoffs
         cdef const Move* move
         # The nodes just above the leaves are too many to keep, and as cheap as a cache miss.
         cdef bint remembers = self.remembers and depth > 1
+        if self.capture_cap and self.plies_left[ply] <= depth:
+            remembers = False  # the score would depend on how long ago the last capture was
 
         count = generate_moves(self.board, here, hands, moves)
         if count == 0:
-            return ply - WIN
+            return self.blocked_score(ply)
         for number in range(count):
-            promise[number] = self.cutoffs_by(&moves[number])[0] << MOVE_BITS | number
+            promise[number] = self.cutoffs_by(&moves[number])[0] << move_bits | number
         for number in range(count if self.board.captures else 0):
             if moves[number].captured != NO_SQUARE:
-                promise[number] = MAX_CUTOFFS << MOVE_BITS | number
+                promise[number] = self.most_cutoffs << move_bits | number
 
         if (
             remembers and entry.search == self.search
             and entry.mover == known.mover and entry.other == known.other
         ):
-            promise[entry.move] = (MAX_CUTOFFS + 1) << MOVE_BITS | entry.move
+            promise[entry.move] = (self.most_cutoffs + 1) << move_bits | entry.move
             score = shifted(entry.score, -ply)
             # A deeper result would be better, but would no longer be minimax's at this depth.
             if entry.depth == depth and (
@@ -233,7 +261,7 @@ cdef class Negamax:
         self.seen[key >> (64 - SEEN_BITS)] += 1
         for tried in range(count):
             self.earliest_repeat = MAX_PATH
-            number = take_most_promising(promise, count) if self.prunes else tried
+            number = take_most_promising(promise, count, move_bits) if self.prunes else tried
             score = self.score_move(
                 hands, masks_after(&moves[number]), hands_after(hands, &moves[number]),
                 depth, ply, max(alpha, best), beta,
@@ -244,7 +272,7 @@ cdef class Negamax:
             if self.stopped or (self.prunes and best >= beta):
                 repeat = self.earliest_repeat  # a cut-off rests on this move alone
                 cutoffs = self.cutoffs_by(&moves[number])
-                cutoffs[0] = min(cutoffs[0] + depth * depth, <int>MAX_CUTOFFS)
+                cutoffs[0] = min(cutoffs[0] + depth * depth, self.most_cutoffs)
                 break
         self.seen[key >> (64 - SEEN_BITS)] -= 1
 
@@ -309,13 +337,14 @@ cdef inline int shifted(int score, int plies) noexcept nogil:
     return score + plies * ((score > DECISIVE) - (score < -DECISIVE))
 
 
-cdef inline int take_most_promising(int* promise, int count) noexcept nogil:
+cdef inline int take_most_promising(int* promise, int count, int move_bits) noexcept nogil:
     """Each promise ends in its move's number, so that finding the greatest needs no branch."""
     cdef int best = -1, number
     for number in range(count):
         best = max(best, promise[number])
-    promise[best & MOVE_MASK] = -1
-    return best & MOVE_MASK
+    number = best & (1 << move_bits) - 1
+    promise[number] = -1
+    return number
 
 
 cdef inline double now() noexcept nogil:

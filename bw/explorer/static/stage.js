@@ -11,6 +11,12 @@ import { wordsFor } from "./words.js";
 const MILLISECONDS_A_PLY = 850;
 const KEYS = { "[": "back", "]": "forward" };
 const KEYS_OFF_BOARD = { ArrowLeft: "back", ArrowRight: "forward", Home: "first", End: "last" };
+const DUTIES = {
+  one: "A mill! Take a ringed man.",
+  first: "Two mills! Take two ringed men.",
+  second: "Now take a second man.",
+  pass: "No man can move.",
+};
 
 export class Stage {
   line = new Line();
@@ -23,8 +29,8 @@ export class Stage {
     const { hands, stepper } = this.#parts;
     stepper.hidden = true;
     hands.hidden = !game.captures; // even with nothing to show it keeps its room
-    const showRemoval = (isChoosing) => (this.#parts.removal.hidden = !isChoosing);
-    this.board = new Board(this.#parts.board, game, showRemoval);
+    this.board = new Board(this.#parts.board, game, (duty) => this.#showDuty(duty));
+    onPress(this.#parts.pass, () => this.board.playNamed("pass"));
     onPress(this.#parts.cancel, () => this.board.select(null));
     for (const name of Object.keys(this.#destinations())) {
       onPress(this.#parts[name], () => this.line.seek(this.#destinations()[name]));
@@ -99,6 +105,13 @@ export class Stage {
 
   focus() {
     this.#parts.root.focus({ preventScroll: true });
+  }
+
+  #showDuty(duty) {
+    const { removal, duty: words, cancel, pass } = this.#parts;
+    removal.hidden = !duty;
+    words.textContent = DUTIES[duty] ?? "";
+    [cancel.hidden, pass.hidden] = [duty === "pass", duty !== "pass"];
   }
 
   #destinations() {

@@ -32,8 +32,8 @@ export function wordsFor(game, step, values) {
 }
 
 /** A drop's text is a bare square, which in a sentence could be taken for a number. */
-export function movePhrase({ text, origin, captured }) {
-  return origin === null && captured === null ? `a drop on ${text}` : text;
+export function movePhrase({ text, origin, target, taken }) {
+  return origin === null && target !== null && !taken.length ? `a drop on ${text}` : text;
 }
 
 export function capitalised(text) {

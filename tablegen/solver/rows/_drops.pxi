@@ -10,35 +10,36 @@ cdef struct Bench:
     uint8_t* best_in_frame
     uint8_t* reached
     uint8_t* winning  # every byte is WIN_NOW_MERIT
-    uint64_t* sets  # two
+    uint8_t* patches[2]  # for drops that may close one mill or two
+    uint64_t* sets  # three
 
 
 @cython.final
 cdef class Placer:
     """Solves a sector of the placement phase into `values`.
 
-    `merits` is of the sector `children`, and `removals` is what `find_removals` made of it, or
-    None if a capture there ends the game. Unless they are the usual merits, `codes` has the
-    code for each.
+    `merits` and `removals` are of the sector `children`. Unless they are the usual merits, `codes`
+    has the code for each.
     """
 
     cdef Rows rows, children
-    cdef const uint8_t[::1] merits, removals, codes
+    cdef const uint8_t[::1] merits, after_one, after_two, codes
     cdef uint8_t[::1] values
 
     def __init__(self, Rows rows, Rows children, merits, removals, values, codes):
         self.rows, self.children = rows, children
-        self.merits, self.removals, self.values, self.codes = merits, removals, values, codes
+        self.merits, self.values, self.codes = merits, values, codes
+        self.after_one, self.after_two = removals
 
     def solve(self, int64_t start, int64_t stop):
         """Return whether every distance fitted."""
         cdef int64_t member
         cdef bint fitted = True
         cdef int64_t room = 64 * (max(self.rows.stride, self.children.stride) + 1)
-        cdef uint8_t[::1] memory = allocate(5 * room, huge_pages=False)
+        cdef uint8_t[::1] memory = allocate(7 * room, huge_pages=False)
         cdef Bench bench = Bench(
             &memory[0], &memory[room], &memory[2 * room], &memory[3 * room],
-            <uint64_t*>&memory[4 * room],
+            [&memory[4 * room], &memory[5 * room]], <uint64_t*>&memory[6 * room],
         )
         memset(bench.winning, WIN_NOW_MERIT, room)
         with nogil:
@@ -132,12 +133,35 @@ cdef class Placer:
             self.children, drop.occupancy, OTHER, bit(target), closing
         ):
             patch = bench.winning
-            if self.removals is not None:
-                patch = &self.removals[drop.first_slot]
+            if self.after_one is not None:
+                patch = &self.after_one[drop.first_slot]
+            if self.rows.board.double_mills:
+                patch = self.with_doubles(patch, drop, target, bench, which)
         return Selection(
             &self.merits[drop.first_slot], patch,
             &self.children.owned[OTHER, rank_in(drop.occupancy, target), 0], closing,
         )
+
+    cdef const uint8_t* with_doubles(
+        self, const uint8_t* patch, const Edge* drop, int target, const Bench* bench, int which
+    ) noexcept nogil:
+        """A copy of the patch, with the merit of two removals where the drop closes two mills."""
+        cdef uint64_t* doubles = bench.sets + 2 * self.children.stride
+        cdef uint8_t* copy = bench.patches[which]
+        cdef const uint8_t* merits = bench.winning
+        cdef uint64_t left
+        cdef int word, slot
+        if not find_doubles(self.children, drop.occupancy, OTHER, 0, target, doubles):
+            return patch
+        if self.after_two is not None:
+            merits = &self.after_two[drop.first_slot]
+        memcpy(copy, patch, self.children.slots)
+        for word in range(self.children.words):
+            left = doubles[word]
+            while left:
+                slot, left = word * 64 + lowest_bit(left), left & (left - 1)
+                copy[slot] = merits[slot]
+        return copy
 
     cdef void turn_back(self, uint64_t occupancy, int frame, const Bench* bench) noexcept nogil:
         cdef uint8_t ranks[MAX_ON_BOARD]

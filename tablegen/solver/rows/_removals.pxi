@@ -2,40 +2,37 @@
 
 
 def find_removals(
-    Rows rows, Rows fewer, const uint8_t[::1] merits, uint8_t[::1] removals,
-    int64_t start, int64_t stop,
+    Rows rows, Rows fewer, const uint8_t[::1] merits, const uint8_t[::1] spared,
+    uint8_t[::1] removals, int64_t start, int64_t stop,
 ):
-    """Write the merit of that removal. `merits` is of `fewer`, where the mover has one man less."""
-    cdef uint64_t[::1] takeable = rows.empty_sets(rows.on_board)
+    """Write the merit of that removal.
+
+    `merits` is of `fewer`, where the mover has one man less. Both are None if any removal wins.
+    `spared` has the merit to write where no man can be taken, unless that is of no use.
+    """
+    cdef uint64_t[::1] takeable = rows.empty_sets(rows.on_board + 1)
     cdef uint8_t[::1] best = rows.empty_sets(9).base.cast("B")
-    cdef uint8_t[::1] turned = fewer.empty_sets(9).base.cast("B")
+    cdef Rows children = rows if fewer is None else fewer
+    cdef uint8_t[::1] turned = children.empty_sets(9).base.cast("B")
     cdef uint32_t[::1] mills = allocate(4 * rows.board.shape_count + 4).cast("I")
     cdef uint64_t occupancy
-    cdef int64_t member
-    cdef int count
+    cdef int64_t member, first
+    cdef int count, slot, rank
     with nogil:
         for member in range(start, stop):
-            occupancy = rows.occupancy(member)
+            occupancy, first = rows.occupancy(member), member * rows.slots
             count = list_mills(rows.board, occupancy, &mills[0])
-            if count:
-                rows.tools.find_takeable(
-                    &takeable[0], &rows.owned[MOVER, 0, 0], rows.stride, rows.on_board, &mills[0],
-                    0 if rows.board.takes_from_mills else count,
-                )
+            if not count:
+                continue
+            find_takeable(rows, MOVER, &mills[0], count, &takeable[0])
+            memset(&best[0], 0, rows.slots)
+            if fewer is not None:
                 take_best(rows, fewer, occupancy, &takeable[0], &merits[0], &turned[0], &best[0])
-                memcpy(&removals[member * rows.slots], &best[0], rows.slots)
-
-
-cdef int list_mills(Board board, uint64_t occupancy, uint32_t* mills) noexcept nogil:
-    """The ranks of each one that fits in the occupancy."""
-    cdef uint64_t fitting
-    cdef int word, count = 0
-    for word in range(board.shape_words):
-        fitting = shapes_through(board, word, occupancy, occupancy)
-        while fitting:
-            mills[count] = colouring_of(board.filled[word * 64 + lowest_bit(fitting)], occupancy)
-            count, fitting = count + 1, fitting & (fitting - 1)
-    return count
+            for rank in range(rows.on_board if fewer is None else 0):
+                set_some(rows, &takeable[rank * rows.stride], &best[0], WIN_NOW_MERIT)
+            for slot in range(0 if spared is None else rows.slots):
+                best[slot] = best[slot] or spared[first + slot]
+            memcpy(&removals[first], &best[0], rows.slots)
 
 
 cdef void take_best(
@@ -51,7 +48,6 @@ cdef void take_best(
     for rank in range(rows.on_board):
         edges[rank] = edge_of(rows.index, fewer.section, occupancy, lowest_bit(rest), NO_SQUARE)
         rest &= rest - 1
-    memset(best, 0, rows.slots)
     for rank in range(rows.on_board):
         child = merits + edges[rank].first_slot
         if edges[rank].frame:

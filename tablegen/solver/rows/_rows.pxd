@@ -37,7 +37,9 @@ cdef extern from "tools/tools.h" nogil:
         const uint32_t* run_starts
     ctypedef struct Tools:
         void (*add_owning)(uint64_t*, const uint64_t*, int64_t, uint32_t) nogil
-        void (*find_takeable)(uint64_t*, const uint64_t*, int64_t, int, const uint32_t*, int) nogil
+        void (*find_takeable)(
+            uint64_t*, const uint64_t*, int64_t, int, const uint32_t*, int, int
+        ) nogil
         int64_t (*list_set)(uint32_t*, const uint64_t*, int64_t) nogil
         void (*add_where)(uint8_t*, const uint64_t*, int64_t, uint8_t) nogil
         void (*keep_best)(uint8_t*, const uint8_t*, int64_t) nogil
@@ -131,6 +133,47 @@ cdef inline bint find_closing(
             add_owning(rows, MOVER, colouring_of(needed, occupancy), closing)
             found = True
     return found
+
+
+cdef inline bint find_doubles(
+    Rows rows, uint64_t occupancy, int side, uint64_t lifted, int target, uint64_t* doubles
+) noexcept nogil:
+    """The slots in which the side closes two mills at once. False, and unwritten, if none can."""
+    cdef uint64_t after = occupancy ^ lifted | bit(target), one, another
+    cdef bint found = False
+    cdef int first, second
+    for first in range(rows.board.shape_count):
+        one = rows.board.filled[first]
+        for second in range(first if one & bit(target) and not one & ~after else 0):
+            another = rows.board.filled[second]
+            if another & bit(target) and not another & ~after:
+                if not found:
+                    memset(doubles, 0, 8 * rows.stride)
+                add_owning(rows, side, colouring_of(one | another | lifted, occupancy), doubles)
+                found = True
+    return found
+
+
+cdef inline int list_mills(Board board, uint64_t occupancy, uint32_t* mills) noexcept nogil:
+    """The ranks of each one that fits in the occupancy."""
+    cdef uint64_t fitting
+    cdef int word, count = 0
+    for word in range(board.shape_words):
+        fitting = shapes_through(board, word, occupancy, occupancy)
+        while fitting:
+            mills[count] = colouring_of(board.filled[word * 64 + lowest_bit(fitting)], occupancy)
+            count, fitting = count + 1, fitting & (fitting - 1)
+    return count
+
+
+cdef inline void find_takeable(
+    Rows rows, int side, const uint32_t* mills, int count, uint64_t* takeable
+) noexcept nogil:
+    """For each rank, the slots in which that man is the side's, and may be taken."""
+    rows.tools.find_takeable(
+        takeable, &rows.owned[side, 0, 0], rows.stride, rows.on_board, mills,
+        0 if rows.board.takes_from_mills else count, rows.board.spares_mills,
+    )
 
 
 cdef inline bint find_holders(

@@ -18,7 +18,7 @@ class Placer:
         rows: Rows,
         children: Rows,
         merits: memoryview,
-        removals: memoryview | None,
+        removals: tuple[memoryview | None, memoryview | None],
         values: memoryview,
         code_for: bytes | None,
     ) -> None: ...
@@ -29,5 +29,11 @@ def take_split(
     index: Index, section: int, unsplit: bytes | memoryview, rows: memoryview, start: int, stop: int
 ) -> None: ...
 def find_removals(
-    rows: Rows, fewer: Rows, merits: memoryview, removals: memoryview, start: int, stop: int
+    rows: Rows,
+    fewer: Rows | None,
+    merits: memoryview | None,
+    spared: memoryview | None,
+    removals: memoryview,
+    start: int,
+    stop: int,
 ) -> None: ...

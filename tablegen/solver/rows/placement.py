@@ -1,4 +1,4 @@
-"""Solves a sector of the placement phase. A drop cannot be undone, so one sweep is enough."""
+"""Finds the best drop in each position. A drop cannot be undone, so one sweep is enough."""
 
 from functools import cache
 
@@ -8,21 +8,35 @@ from tablegen.solver.rows._rows import Placer
 from tablegen.solver.rows.sweeps import Sweeps
 from tablegen.values import MOVER_HOLDS_CODE, Encoding, encoding_for, score
 
+MERITS_AS_THEY_ARE = bytes(range(256))
+
 
 def solve_placement(sweeps: Sweeps, sector: Sector, values: memoryview) -> None:
-    rules, rows, child = sweeps.rules, sweeps.rows(sector), after_drop(sector)
-    encoding, opponent_chooses = (
-        encoding_for(rules.can_uncover),
-        rules.opponent_chooses(sector.hands),
-    )
+    """For a sector whose only moves are drops."""
+    rules = sweeps.rules
+    encoding = encoding_for(rules.can_uncover)
+    opponent_chooses = rules.opponent_chooses(sector.hands)
     merit_of = code_for = None
     if rules.can_uncover or opponent_chooses:
         merit_of, code_for = _tabulate_merits(encoding, opponent_chooses)
-    removals = sweeps.removals(child)
-    merits = sweeps.merits(child, merit_of=merit_of)
-    placer = Placer(rows, sweeps.rows(child), merits, removals, values, code_for)
-    if not all(sweeps.run(placer.solve, rows.classes, rows)):
+    if not _place(sweeps, sector, values, merit_of, code_for):
         raise encoding.overflow()
+
+
+def find_best_drops(sweeps: Sweeps, sector: Sector, merits: memoryview) -> None:
+    """For a sector in which the best drop must yet be compared with other moves."""
+    _place(sweeps, sector, merits, None, MERITS_AS_THEY_ARE)
+
+
+def _place(
+    sweeps: Sweeps, sector: Sector, into: memoryview, merit_of: bytes | None, code_for: bytes | None
+) -> bool:
+    """Returns whether every code is a distance."""
+    rows, child = sweeps.rows(sector), after_drop(sector)
+    removals = sweeps.removals(child, is_solved=True)
+    merits = sweeps.merits(child, merit_of=merit_of)
+    placer = Placer(rows, sweeps.rows(child), merits, removals, into, code_for)
+    return all(sweeps.run(placer.solve, rows.classes, rows))
 
 
 @cache

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from tablegen.index.graph import after_removal
 from tablegen.index.sectors import Sector, all_sectors
@@ -14,6 +14,16 @@ MOST_SHARES = 256  # for each thread, if all were as small as the last
 LEAST_SHARE = 1 << 17  # entries; fewer are not worth waking a thread for
 ROW_COST = 256  # entries that take as long as finding a row's children
 READ_AT_ONCE = 1 << 20  # entries; they are still in the cache when they are turned into merits
+
+
+class Removals(NamedTuple):
+    """For each entry of a sector, the merit of a move that would lead to it but closes mills.
+
+    Each is None if there are no captures, or if every such move wins the game.
+    """
+
+    after_one: memoryview | None = None
+    after_two: memoryview | None = None  # only where a double mill takes two men
 
 
 class Sweeps:
@@ -60,17 +70,38 @@ class Sweeps:
         return merits
 
     def removals(
-        self, sector: Sector, room_for_merits: memoryview | None = None
-    ) -> memoryview | None:
-        """For each entry, the merit of a move that would lead to it but closes a mill on the way.
+        self, sector: Sector, is_solved: bool, room_for_merits: memoryview | None = None
+    ) -> Removals:
+        """A mill that takes nothing leads to the sector itself, and counts if it `is_solved`."""
+        if not self.rules.captures:
+            return Removals()
+        fewer, spared = after_removal(sector), self._spared(sector, "spared") if is_solved else None
+        merits = self._merits_if_any(fewer, room_for_merits)
+        after_one = self._best_removals("removals", sector, merits, spared)
+        if not self.rules.double_mills:
+            return Removals(after_one)
+        if merits is None:
+            return Removals(after_one, after_one)  # the first removal ends the game
+        # The first of two removals is worth what the best second one is.
+        merits = self._merits_if_any(after_removal(fewer), room_for_merits)
+        second = self._best_removals("second", fewer, merits, self._spared(fewer, "spared next"))
+        return Removals(after_one, self._best_removals("double", sector, second, spared))
 
-        It is None if there are no captures, or if any capture here wins the game.
-        """
-        rules, fewer = self.rules, after_removal(sector)
-        if not rules.captures or fewer not in all_sectors(rules):
+    def _merits_if_any(self, sector: Sector, room: memoryview | None) -> memoryview | None:
+        return self.merits(sector, room) if sector in all_sectors(self.rules) else None
+
+    def _spared(self, sector: Sector, name: str) -> memoryview | None:
+        if not self._workshop.board.may_take_nothing(sector.mover_men):
+            return None
+        return self.merits(sector, self.buffer(name, self.rows(sector)))
+
+    def _best_removals(
+        self, name: str, sector: Sector, merits: memoryview | None, spared: memoryview | None
+    ) -> memoryview | None:
+        if merits is None and spared is None:
             return None
         rows = self.rows(sector)
-        merits, removals = self.merits(fewer, room_for_merits), self.buffer("removals", rows)
-        find = partial(find_removals, rows, self.rows(fewer), merits, removals)
-        self.run(find, rows.classes, rows)
+        fewer = None if merits is None else self.rows(after_removal(sector))
+        removals = self.buffer(name, rows)
+        self.run(partial(find_removals, rows, fewer, merits, spared, removals), rows.classes, rows)
         return removals

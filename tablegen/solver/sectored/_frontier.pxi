@@ -51,7 +51,8 @@ cdef class Frontier:
             return
         cdef const uint32_t* colouring_at = rows.section.colouring_at
         cdef uint32_t* men = <uint32_t*>self.arena.take(4 * count)
-        cdef int64_t number = 0, first, member, row, slots = rows.slots
+        cdef int64_t number = 0, first, each, member, row, slots = rows.slots
+        cdef bint marks_victims = may_take_nothing(rows.board, rows.shape.mine)
         cdef uint64_t occupancy
         cdef uint32_t arrivals
         fetch_and_add(&self.size, count)
@@ -63,5 +64,8 @@ cdef class Frontier:
                 men[number] = deposit_bits(~colouring_at[spots[number] - row], occupancy)
                 arrivals |= men[number]
                 number += 1
+            for each in range(first, number if marks_victims else first):
+                if takeable_men(rows.board, occupancy ^ men[each]):
+                    men[each] |= HAS_A_VICTIM
             self.lists[member] = (men + first - self.men) << SIZE_BITS | (number - first)
             self.arrivals[member] = arrivals

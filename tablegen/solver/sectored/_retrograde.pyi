@@ -23,7 +23,7 @@ class Half:
     def seed(
         self,
         opposite: Rows,
-        removals: memoryview | None,
+        removals: tuple[memoryview | None, memoryview | None],
         notes: Arena,
         lost: Frontier,
         start: int,

@@ -1,10 +1,11 @@
 """Retrograde analysis of one sector of a pair, by lists of positions.
 
-A *quiet* move takes no man, and leads to the opposite sector. The life of a `Half`:
+A *quiet* move is a step that takes no man, or a pass, and leads to the opposite sector. The life of
+a `Half`:
 
-1. `seed` counts each position's quiet moves. Its captures lead to solved sectors, so the best of
-   them is known already, and counts as one more move. That result must wait until the waves reach
-   its distance, so it goes in a *diary* under that wave.
+1. `seed` counts each position's quiet moves. Its *exits*, the captures and any drops, lead to
+   solved sectors, so the best of them is known already, and counts as one more move. That result
+   must wait until the waves reach its distance, so it goes in a *diary* under that wave.
 2. `advance` makes one wave. It takes back every quiet move into the opposite's last frontier, and
    reads the diary. A move to a loss wins. A move to a win is used up, and the last of them loses.
 3. `finish` makes draws of the positions that still have a move left.
@@ -19,17 +20,21 @@ position's byte within its batch.
 cimport cython
 
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
-from libc.string cimport memchr, memset
+from libc.string cimport memchr, memcpy, memset
 
 from tablegen._values cimport DRAW_MERIT, LOSS_NOW, WIN_NOW_MERIT, merit_of
 from tablegen.board._bits cimport (
     SLICE_BITS, SLICE_VALUES, bit, count_bits, deposit_bits, extract_bits, lowest_bit, prefetch,
     rank_in,
 )
+from tablegen.board._board cimport (
+    BLOCKED, Board, flies, is_placing, may_move, may_take_nothing, takeable_men,
+)
 from tablegen.index._index cimport Edge, edge_of, image_of
 from tablegen.solver.rows._rows cimport (
     MOVER, OTHER, PIECE, PIECES_AHEAD, SIZE_BITS, SIZE_MASK, Link, Pieces, Retreats, Rows, Tools,
-    add_slots, find_closing, find_holders, prefetch_bytes, set_some,
+    add_slots, find_closing, find_doubles, find_holders, find_takeable, list_mills, prefetch_bytes,
+    set_some,
 )
 
 from tablegen.machine.memory import allocate
@@ -43,7 +48,12 @@ cdef enum:
     PAGE_HEADER = 3
     SQUARE_BITS = 5
     NEVER_CLOSED = 1 << 30
+    SEEDING_SETS = 13  # as `seed_class` lays them out, before one for each man
     DENSE_SHARE = 400  # a frontier is dense if it has one position in so many
+
+# Where a mill may take nothing, and so be a quiet move, this bit is part of every mill. A frontier
+# adds it to the men of the positions in which there is a man to take, so only those close a mill.
+cdef uint32_t HAS_A_VICTIM = 1U << 31
 
 cdef struct Batch:
     int64_t first_class, link_count
@@ -72,7 +82,8 @@ cdef class Half:
     cdef Arena notes
     cdef list spare_memory
     cdef uint8_t[::1] batch_memory
-    cdef uint64_t flights
+    cdef uint64_t reach, flights  # every square or none: whether men may move, and whether they fly
+    cdef bint drops, passes, may_take_nothing
     cdef uint32_t[:, ::1] squares  # for `retreats`
     cdef Retreats retreats
 
@@ -80,6 +91,7 @@ cdef class Half:
         """`values` has a byte for each entry, and may hold anything."""
         cdef uint8_t[::1] bytes = values
         cdef int64_t number, first
+        cdef Board board = rows.board
         self.rows, self.values, self.spare_memory = rows, values, []
         self.batch_classes = min(max(BATCH_SPOTS // rows.slots, 1), <int>BATCH_CLASSES)
         self.windows = (self.batch_classes * rows.slots - 1) // WINDOW + 1
@@ -90,7 +102,11 @@ cdef class Half:
             self.batch(number).first_class = first = number * self.batch_classes
             self.batch(number).classes = min(<int64_t>self.batch_classes, rows.classes - first)
             self.batch(number).rows = &bytes[first * rows.slots]
-        self.flights = rows.board.all_squares if rows.shape.mine <= rows.board.flying else 0
+        self.reach = board.all_squares * may_move(board, rows.section.hands)
+        self.flights = self.reach * flies(board, rows.shape.mine, rows.section.hands.mover)
+        self.drops = is_placing(rows.section.hands)
+        self.passes = board.passes and not self.drops
+        self.may_take_nothing = may_take_nothing(board, rows.on_board - rows.shape.mine)
         self.tabulate_mills()
         self.tabulate_frames()
 
@@ -105,6 +121,7 @@ cdef class Half:
     cdef tabulate_mills(self):
         cdef int square, number, squares = self.rows.board.squares
         mills = list(self.rows.board.filled) if self.rows.board.captures else []
+        mills = [mill | HAS_A_VICTIM if self.may_take_nothing else mill for mill in mills]
         through = [[mill for mill in mills if mill & bit(square)] for square in range(squares)]
         most = max(map(len, through))
         self.squares = allocate(4 * squares * (most + 1)).cast("I", (squares, most + 1))
@@ -141,19 +158,23 @@ cdef class Half:
         return <Batch*>&self.batch_memory[number * sizeof(Batch)]
 
     def seed(
-        self, Rows opposite, const uint8_t[::1] removals, Arena notes, Frontier lost,
-        int64_t start, int64_t stop,
+        self, Rows opposite, removals, Arena notes, Frontier lost, int64_t start, int64_t stop
     ):
-        """`removals` is of the opposite sector, or None if a capture ends the game."""
+        """`removals` are the opposite's. Where there are drops, `values` has their merits."""
         cdef uint32_t[:, ::1] lists = self.borrow_lists()
-        cdef uint64_t[::1] sets = self.rows.empty_sets(11)
+        cdef uint64_t[::1] sets = self.rows.empty_sets(SEEDING_SETS + self.rows.on_board)
+        cdef uint32_t[::1] mills = allocate(4 * self.rows.board.shape_count + 4).cast("I")
+        cdef const uint8_t[::1] after_one = removals.after_one, after_two = removals.after_two
         cdef Seeding seeding = Seeding(
-            NULL, NULL, <uint8_t*>&lists[0, 0], &lists[1, 0], &lists[2, 0], &sets[0], 0, 0, 0, 0, 0
+            NULL, NULL, NULL, <uint8_t*>&lists[0, 0], &lists[1, 0], &lists[2, 0], &sets[0],
+            &mills[0], 0, 0, 0, 0, 0,
         )
         cdef int64_t number
         self.notes = notes
-        if removals is not None:
-            seeding.removals = &removals[0]
+        if after_one is not None:
+            seeding.after_one = &after_one[0]
+        if after_two is not None:
+            seeding.after_two = &after_two[0]
         with nogil:
             for number in range(start, stop):
                 seeding.batch = self.batch(number)

@@ -2,12 +2,14 @@
 
 cdef struct Seeding:
     Batch* batch
-    const uint8_t* removals  # of the opposite sector, or NULL if a capture ends the game
-    uint8_t* best  # the merit of each spot's best capture
-    uint32_t* capturing  # the spots that go in the diary
+    const uint8_t* after_one  # the `Removals` of the opposite sector, or NULL where they all win
+    const uint8_t* after_two
+    uint8_t* best  # the merit of each spot's best exit
+    uint32_t* leaving  # the spots that go in the diary
     uint32_t* listed
     uint64_t* sets
-    int64_t captures
+    uint32_t* mills
+    int64_t exits
     int64_t straight_link, turned_link  # where the next of each kind goes
     int most_moves, last_diary_code
 
@@ -23,8 +25,11 @@ cdef void seed_batch(Half half, Rows opposite, Frontier lost, Seeding* seeding) 
             origins &= origins - 1
     batch.links = <Link*>half.notes.take(sizeof(Link) * batch.link_count)
     batch.children = <uint32_t*>half.notes.take(4 * batch.link_count)
-    seeding.captures, seeding.straight_link, seeding.turned_link = 0, 0, batch.link_count - 1
-    memset(seeding.best, 0, spots)
+    seeding.exits, seeding.straight_link, seeding.turned_link = 0, 0, batch.link_count - 1
+    if half.drops:
+        memcpy(seeding.best, batch.rows, spots)
+    else:
+        memset(seeding.best, 0, spots)
     for parent in range(batch.classes):
         seed_class(half, opposite, parent, seeding)
     write_diary(half, seeding)
@@ -42,7 +47,7 @@ cdef void seed_batch(Half half, Rows opposite, Frontier lost, Seeding* seeding) 
 
 
 cdef inline uint64_t targets_of(Half half, uint64_t occupancy, int origin) noexcept nogil:
-    return (half.rows.board.neighbours[origin] | half.flights) & ~occupancy
+    return (half.rows.board.neighbours[origin] | half.flights) & half.reach & ~occupancy
 
 
 cdef void seed_class(Half half, Rows opposite, int parent, Seeding* seeding) noexcept nogil:
@@ -55,13 +60,18 @@ cdef void seed_class(Half half, Rows opposite, int parent, Seeding* seeding) noe
     cdef uint64_t* capturing = seeding.sets
     cdef uint64_t* chosen = capturing + half.rows.stride
     cdef uint64_t* closing = chosen + half.rows.stride
-    cdef uint8_t* moves = <uint8_t*>(closing + half.rows.stride)  # eight sets make a row
+    cdef uint64_t* doubles = closing + half.rows.stride
+    cdef uint8_t* moves = <uint8_t*>(doubles + half.rows.stride)  # eight sets make a row
+    cdef uint64_t* exposed = doubles + 9 * half.rows.stride
     cdef const uint64_t* owned
-    cdef uint8_t most = 0
+    # A pass is a move. So is a block that draws, as far as the count goes: it is never used up.
+    cdef uint8_t most = 0, fewest = half.passes or half.rows.board.signs[<int>BLOCKED] == 0
     # An edge's captures wait for the next that has some, so that its row can be fetched meanwhile.
     cdef Edge edge, waiting = Edge(0, 0, 0, 0, 0, 0)
     memset(capturing, 0, 8 * words)
     memset(moves, 0, 64 * words)
+    if half.may_take_nothing:
+        find_exposed(half.rows, occupancy, seeding.mills, exposed)
     while origins:
         origin = lowest_bit(origins)
         origins &= origins - 1
@@ -75,47 +85,90 @@ cdef void seed_class(Half half, Rows opposite, int parent, Seeding* seeding) noe
             )
             targets &= targets - 1
             keep_link(half, parent, &edge, seeding)
-            if find_closing(half.rows, occupancy, origin, edge.target, chosen):
-                tools.add_where(moves, chosen, words, 255)  # which is one less
-                add_slots(capturing, chosen, words)
-                if seeding.removals and waiting.occupancy:
-                    capture(half.rows, occupancy, &waiting, closing, &edge, best, seeding)
-                elif seeding.removals:
-                    prefetch_bytes(seeding.removals + edge.first_slot, slots)
-                waiting, closing, chosen = edge, chosen, closing
-    if seeding.removals and waiting.occupancy:
-        capture(half.rows, occupancy, &waiting, closing, &waiting, best, seeding)
-    tools.add_where(moves, capturing, words, 1)
-    if not seeding.removals:
+            if not find_closing(half.rows, occupancy, origin, edge.target, chosen):
+                continue
+            for number in range(words * half.may_take_nothing):
+                chosen[number] &= exposed[number]
+            tools.add_where(moves, chosen, words, 255)  # which is one less
+            add_slots(capturing, chosen, words)
+            if half.rows.board.double_mills:
+                capture_two(half.rows, occupancy, &edge, chosen, doubles, best, seeding)
+            if seeding.after_one and waiting.occupancy:
+                capture(
+                    half.rows, occupancy, &waiting, closing, &edge, best, seeding.after_one,
+                    seeding.listed,
+                )
+            elif seeding.after_one:
+                prefetch_bytes(seeding.after_one + edge.first_slot, slots)
+            waiting, closing, chosen = edge, chosen, closing
+    if seeding.after_one and waiting.occupancy:
+        capture(
+            half.rows, occupancy, &waiting, closing, &waiting, best, seeding.after_one,
+            seeding.listed,
+        )
+    if not seeding.after_one:
         set_some(half.rows, capturing, best, WIN_NOW_MERIT)
+    if half.drops:  # then every position has an exit
+        memset(capturing, 255, 8 * words)
+        capturing[words - 1] >>= -slots & 63
+    tools.add_where(moves, capturing, words, 1)
     if not half.rows.board.captures:
         find_holders(half.rows, occupancy, OTHER, occupancy, chosen)
         set_some(half.rows, chosen, moves, 0)
     for slot in range(slots):
+        moves[slot] = max(moves[slot], fewest)
         most = max(most, moves[slot])
         row[slot] = <uint8_t>-moves[slot] if moves[slot] else <uint8_t>LOSS_NOW
     seeding.most_moves = max(seeding.most_moves, <int>most)
-    cdef uint32_t* kept = seeding.capturing + seeding.captures
+    cdef uint32_t* kept = seeding.leaving + seeding.exits
     cdef const uint32_t* listed = seeding.listed
     for number in range(tools.list_set(seeding.listed, capturing, words)):
         kept[0] = parent * slots + listed[number]
         kept += best[listed[number]] != DRAW_MERIT  # a draw is never used up
-    seeding.captures = kept - seeding.capturing
+    seeding.exits = kept - seeding.leaving
+
+
+cdef void find_exposed(
+    Rows rows, uint64_t occupancy, uint32_t* mills, uint64_t* exposed
+) noexcept nogil:
+    """The slots in which the other side has a man to take. It uses one more set for each man."""
+    cdef uint64_t* takeable = exposed + rows.stride
+    cdef int rank
+    find_takeable(rows, OTHER, mills, list_mills(rows.board, occupancy, mills), takeable)
+    memset(exposed, 0, 8 * rows.words)
+    for rank in range(rows.on_board):
+        add_slots(exposed, takeable + rank * rows.stride, rows.words)
+
+
+cdef void capture_two(
+    Rows rows, uint64_t occupancy, const Edge* edge, uint64_t* closing, uint64_t* doubles,
+    uint8_t* best, const Seeding* seeding,
+) noexcept nogil:
+    """Deal with the slots in which the edge closes two mills, and take them out of `closing`."""
+    cdef int word
+    if not find_doubles(rows, occupancy, MOVER, bit(edge.origin), edge.target, doubles):
+        return
+    for word in range(rows.words):
+        doubles[word] &= closing[word]
+        closing[word] ^= doubles[word]
+    if seeding.after_two:
+        capture(rows, occupancy, edge, doubles, edge, best, seeding.after_two, seeding.listed)
+    else:
+        set_some(rows, doubles, best, WIN_NOW_MERIT)
 
 
 cdef void capture(
     Rows rows, uint64_t occupancy, const Edge* edge, const uint64_t* closing, const Edge* following,
-    uint8_t* best, const Seeding* seeding,
+    uint8_t* best, const uint8_t* removals, uint32_t* listed,
 ) noexcept nogil:
     """Give the slots in which the edge closes a mill its merit, unless they have a better one."""
     cdef const uint32_t* colouring_at = rows.section.colouring_at
     cdef const uint32_t* slot_of = rows.section.slot_of
-    cdef const uint8_t* child = seeding.removals + edge.first_slot
-    cdef uint32_t* listed = seeding.listed
+    cdef const uint8_t* child = removals + edge.first_slot
     cdef int64_t number, slot, count = rows.tools.list_set(listed, closing, rows.words)
     cdef uint64_t others, child_occupancy = edge.occupancy
     cdef int frame = edge.frame
-    cdef const uint8_t* ahead = seeding.removals + following.first_slot
+    cdef const uint8_t* ahead = removals + following.first_slot
     cdef int64_t step = min(rows.slots // (count + 1) + 1, 64)
     for number in range(count):
         prefetch(ahead + number * step)
@@ -139,18 +192,18 @@ cdef inline void keep_link(
 
 
 cdef void write_diary(Half half, Seeding* seeding) noexcept nogil:
-    """Sort the capturing spots into pages, by the code of their best capture."""
+    """Sort the spots that have exits into pages, by the code of their best exit."""
     cdef int starts[MOST_WINDOWS][256]  # by merit; at first, the number of spots on each page
-    cdef const uint32_t* capturing = seeding.capturing
+    cdef const uint32_t* leaving = seeding.leaving
     cdef const uint8_t* best = seeding.best
-    cdef int64_t number, captures = seeding.captures, size = 1 + captures, end = 0
+    cdef int64_t number, exits = seeding.exits, size = 1 + exits, end = 0
     cdef int code, window
     cdef uint16_t* diary
     cdef uint32_t spot
     cdef int* start
     memset(starts, 0, half.windows * sizeof(starts[0]))
-    for number in range(captures):
-        starts[capturing[number] // WINDOW][best[capturing[number]]] += 1
+    for number in range(exits):
+        starts[leaving[number] // WINDOW][best[leaving[number]]] += 1
     for window in range(half.windows):
         for number in range(256):
             size += PAGE_HEADER * (starts[window][number] > 0)
@@ -162,8 +215,8 @@ cdef void write_diary(Half half, Seeding* seeding) noexcept nogil:
                 diary[end], diary[end + 1], diary[end + 2] = code, window, start[0] - 1
                 seeding.last_diary_code = max(seeding.last_diary_code, code)
                 start[0], end = end + PAGE_HEADER, end + PAGE_HEADER + start[0]
-    for number in range(captures):
-        spot = capturing[number]
+    for number in range(exits):
+        spot = leaving[number]
         start = &starts[spot // WINDOW][best[spot]]
         diary[start[0]] = spot % WINDOW
         start[0] += 1

@@ -37,6 +37,8 @@ cdef void visit_batch(Half half, Frontier source, Frontier target, Visit* visit)
     elif source.size:
         cut_lists_arrived_at(half, source, visit)
     take_back_pieces(half, source, visit)
+    if half.passes and source.size:
+        take_back_passes(half, source, visit)
     settle_located(visit)
     while batch.diary_code == visit.code:
         read_diary(visit)
@@ -132,6 +134,32 @@ cdef void take_back_pieces(Half half, Frontier source, Visit* visit) noexcept no
         pieces.lists += pieces.count
         pieces.links += pieces.count
         visit.pieces -= pieces.count
+
+
+cdef void take_back_passes(Half half, Frontier source, Visit* visit) noexcept nogil:
+    """A pass keeps the occupancy, so it leads to the same class of the opposite sector."""
+    cdef uint64_t occupancy, listed, rest, mobile
+    cdef const uint32_t* men
+    cdef int64_t number, parent
+    cdef uint8_t as_byte
+    for parent in range(visit.batch.classes):
+        listed = source.lists[visit.batch.first_class + parent]
+        occupancy = half.rows.occupancies[visit.batch.first_class + parent]
+        rest, mobile, as_byte = occupancy if listed else 0, 0, parent
+        while rest:
+            mobile |= rest & -rest if targets_of(half, occupancy, lowest_bit(rest)) else 0
+            rest &= rest - 1
+        men = source.men + (listed >> SIZE_BITS)
+        for number in range(<int64_t>(listed & SIZE_MASK)):
+            if men[number] & mobile:
+                continue
+            if visit.hits:
+                half.rows.tools.count_hits(
+                    visit.hits + parent * half.rows.slots, &men[number], 1, occupancy,
+                    half.rows.section.slot_of,
+                )
+            else:
+                locate(half.rows, &men[number], &as_byte, 1, visit)
 
 
 cdef inline void locate(

@@ -1,4 +1,4 @@
-"""Solves a group of the movement phase: two sectors with the same men, and either side to move.
+"""Solves a group in which men move: two sectors with the same men, and either side to move.
 
 Each sector is a `Half`. A step in one leads to the other, so each half's next wave comes from the
 other's last one. Where the sides have as many men, the one half is its own opposite.
@@ -7,8 +7,9 @@ other's last one. Where the sides have as many men, the one half is its own oppo
 from functools import partial
 from itertools import count
 
-from tablegen.index.graph import Group, after_step
-from tablegen.solver.rows.sweeps import Sweeps
+from tablegen.index.graph import Group, after_step, can_step
+from tablegen.solver.rows.placement import find_best_drops
+from tablegen.solver.rows.sweeps import Removals, Sweeps
 from tablegen.solver.sectored._retrograde import Arena, Frontier, Half
 from tablegen.solver.workshop import Solved
 from tablegen.values import LAST_DISTANCE_CODE, LOSS_NOW_CODE, encoding_for
@@ -43,7 +44,11 @@ def _make_waves(sweeps: Sweeps, group: Group, halves: list[Half]) -> int:
 
     # `~which` counts from the end of a list, and so picks the opposite half.
     for which, half in enumerate(halves):
-        removals = sweeps.removals(after_step(group[which]), notes.rest)
+        sector, removals = group[which], Removals()
+        if sector.is_placing:
+            find_best_drops(sweeps, sector, half.values)
+        if can_step(sweeps.rules, sector):
+            removals = sweeps.removals(after_step(sector), False, notes.rest)
         seed = partial(half.seed, halves[~which].rows, removals, notes, frontiers[which])
         sweeps.run(seed, half.batches, half.rows)
 

@@ -6,6 +6,7 @@ import pexpect
 import pytest
 from click.testing import CliRunner
 from one_record import parse_record, read_record
+from random_rules import write_rules
 from support import BW
 
 import bw
@@ -190,4 +191,31 @@ def test_the_game_goes_on_after_a_no_to_a_long_build(tmp_path):
         game.expect_exact("Build it now? [y/N]")
         game.sendline("n")
         game.expect_exact("White to place: ")
+    assert not list(tmp_path.iterdir())
+
+
+def test_two_men_are_picked_in_turn_and_a_blocked_side_passes(screen, tmp_path):
+    write_rules(
+        tmp_path / "house.toml", base="six-mens-morris", double_mills=True, blocked="passes"
+    )
+    playing = ["house.toml", "--as", "both", "--from"]
+    shown = screen([*playing, "W a1 c1 d3 e3 e5 / a3 b2 b3 d4 / 1 1"], "e1", "d4", "d4", "b2")
+    assert "That closes two mills, and takes two men. You can take a3, b2, b3, d4." in shown
+    assert "Type one of a3, b2, b3, or undo" in shown
+    assert "White plays e1xb2xd4" in shown
+    shown = screen([*playing, "W b2 b3 c1 e1 e5 / a1 a3 b4 c2 c5 e3"], "b2-c2", "pass", "pgn")
+    for words in "White to pass: ", "has no move, and must pass", "White passes", "1. pass":
+        assert words in shown
+
+
+@pytest.mark.parametrize("name", ["lasker-morris", "twelve-mens-morris"])
+def test_a_vast_game_is_played_at_once_by_search(name, tmp_path):
+    arguments = [*BW[1:], "play", name, "--time", "0.1", "--tables", str(tmp_path)]
+    with pexpect.spawn(BW[0], arguments, encoding="utf-8") as game:
+        game.expect("White to place( or move)?: ")
+        assert "playing by search alone" in game.before
+        game.sendline("d2")
+        game.expect_exact("Black plays")
+        game.sendline("fen")
+        game.expect(r"/\S{4}O\S{3}/\S{8} w p p 1 \d+ 1 ")
     assert not list(tmp_path.iterdir())

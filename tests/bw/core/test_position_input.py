@@ -69,7 +69,7 @@ def test_each_board_of_points_in_a_game_can_be_pasted(game, draw, monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     position, move, random = Position.start(game), None, Random(1)
     for _ in range(24):
-        to_move = None if position.is_placing else position.turn
+        to_move = None if position.is_placing and game != "lasker-morris" else position.turn
         twice = f"{draw(position, move)}\n" * 2
         assert read(game, twice, to_move=to_move) == [str(position)] * 2
         if position.result():

@@ -121,7 +121,7 @@ def test_games_says_which_are_built(movement_only_tables):
     rows = json.loads(run_bw("games", "--json", "--tables", movement_only_tables).stdout)
     states = {row["name"]: row["table"] for row in rows}
     assert (len(states), states["teeko"], states["black-white"]) == (
-        31,
+        33,
         "movement only",
         "not built",
     )

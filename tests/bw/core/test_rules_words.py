@@ -44,6 +44,14 @@ CASES = [
     (CAPTURES + "lines = 3\nsquares = 2", "A mill is one of the shapes shown", "straight"),
     (MORRIS + "flying = true", "down to 3 men flies", "stands in a mill"),
     (MORRIS + "take-from-mills = true", "may be one that stands in a mill", "unless"),
+    (MORRIS + 'take-from-mills = "never"', "if all of the enemy's men are, you take no", "unless"),
+    (MORRIS + "double-mills = true", "you take two men, one after the other", "or two at once"),
+    (MORRIS + "place-or-move = true\nflying = 4", "4 men, counting its hand, flies", "After that"),
+    (MORRIS + "pieces = [6, 5]", "White has 6 men and Black 5", "each has placed"),
+    (MORRIS + 'blocked = "passes"', "If you cannot move, you pass", "opponent cannot move"),
+    (MORRIS + 'blocked = "draws"', "cannot move, the game is drawn", "opponent cannot move"),
+    (MORRIS + "pieces = 8", "board is full, the side to move loses", "full, the game is drawn"),
+    ('base = "morabaraba"', "If the board is full, the game is drawn", "side to move loses"),
 ]
 
 

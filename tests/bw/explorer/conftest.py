@@ -20,6 +20,8 @@ SMALL_GAMES = {
     "holed": 'width = 3\nheight = 3\nholes = "b1"\npieces = 3\nlines = 3\n'
     "jumps = true\nflips = false",
     "flyers": 'base = "six-mens-morris"\npieces = 4\nflying = true',
+    "house": 'base = "six-mens-morris"\nplace-or-move = true\ndouble-mills = true\n'
+    'blocked = "passes"',
 }
 NAMED_GAMES = (
     "teeko",

@@ -6,7 +6,6 @@ from one_record import parse_record
 
 import bw
 from bw.engine import outlook
-from bw.engine.engine import TOO_MANY_LINES
 from bw.records.coach import coach
 from bw.records.hints import hint
 from bw.records.review import Review
@@ -102,7 +101,7 @@ def test_what_cannot_be_worked_out_is_not_guessed(teeko, monkeypatch):
     record = record_of("teeko", *SHUFFLED)
     found, review = hint(record, teeko), Review(teeko, record)
     assert found.value is None
-    assert TOO_MANY_LINES in found.words
+    assert "the repetitions so far bear on too many lines to follow" in found.words
     assert review.fields()["ungraded_plies"] == [6, 7]
     assert review.headline.startswith("Not graded: plies 6, 7, where")
     assert not coach(record, teeko)

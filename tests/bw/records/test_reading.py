@@ -74,7 +74,7 @@ def test_no_slip_has_a_list_taken_for_another_game(name):
         ("33 22 44", "black-white", True),
         ("55 15 33", "black-white", False),
         ("W 10../1.0./.1.0/1..0\nB 10../1.0./.1.0/.1.0", "black-white-4x4", False),
-        ("g7 f6 a1", "nine-mens-morris", False),
+        ("g7 f6 a1", "nine-mens-morris", True),
         ("e1 e5 d2 c1", "six-mens-morris", False),
         ('[Variant "Nine Men\'s Morris"]\n1. a1', "nine-mens-morris", False),
         (STORED, "teeko", False),
@@ -154,7 +154,7 @@ def test_what_stands_around_the_moves(game, text, moves):
     ("game", "text", "message"),
     [
         (SIX, '[FEN "O*******/@*******/******** w p p 1 8 1 8"]\n1. a1', "line 1: .*Sanmill's FEN"),
-        (None, "OO******/@*******/******** b p p 2 7 1 8\na1", "line 1: .*Sanmill's FEN"),
+        (None, "OO******/@*******/******** w p r 2 7 1 8\na1", "line 1: .*FEN"),
         (SIX, '[FEN "8/8/8/8 w - - 0 1"]\n1. a1', "line 1: a position starts with"),
         (SIX, "[FEN W a1 / c1 / 5 5]\n1. e1", "line 1: .*a tag is written"),
         (SIX, '[SetUp "1"]\n1. a1', "line 1: .*no FEN tag"),
@@ -305,7 +305,9 @@ def test_several_games_are_several_reviews(tmp_path):
         return run_bw("review", *arguments, cwd=tmp_path)
 
     done, alone = review("both"), [review("teeko", name).stdout for name in "12"]
-    assert done.stdout == f"Game 1 of 2\n{alone[0]}\nGame 2 of 2\n{alone[1]}"
+    summary = review("both", "--summary").stdout
+    assert done.stdout == f"Game 1 of 2\n{alone[0]}\nGame 2 of 2\n{alone[1]}\n{summary}"
+    assert len(read_games(done.stdout)) == 2
     assert "Taking it for teeko" in done.stderr
     assert "Game 2 of 2: The result is given as a draw" in done.stderr
     assert games_in(done.stdout) == ["0 24 0 8 0 7 0 13", "0 13 0 7"]

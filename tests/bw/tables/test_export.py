@@ -99,13 +99,12 @@ def test_memory_does_not_grow_with_an_export(name, teeko, tmp_path, monkeypatch)
             tracemalloc.stop()
 
     peak(10)  # imports
-    # The larger export fills each pile to nearer its limit, so it does take somewhat more.
-    assert peak(48_000) < 2 * peak(6000)
+    assert peak(47_990) < 1.5 * peak(5990)  # both fill their piles to the limit
 
 
 def test_an_export_reports_each_stage_and_a_stop_keeps_the_earlier_file(teeko, tmp_path):
     def export(report):
-        Export(teeko, {}, 500, 0, None, False, tmp_path).save(tmp_path / "a.npz", False, report)
+        Export(teeko, {}, 500, 0, None, None, tmp_path).save(tmp_path / "a.npz", False, report)
 
     def stop(progress):
         if progress.stage == "compressing":

@@ -17,15 +17,16 @@ export class Board {
   #pieces = [];
   #step;
   #options;
-  #onRemoval;
+  #onDuty;
   #selected = null;
   #suggested = null;
-  #removals = []; // once a mill is closed: the moves that differ only in the man that they take
+  #removals = []; // once a mill is closed: the moves that differ only in the men that they take
+  #firstTaken = null; // where a double mill takes two men, the one that has been picked
 
-  /** `onRemoval` is told whenever the user starts or stops choosing a man to take. */
-  constructor(element, game, onRemoval) {
+  /** `onDuty` is told what the user must do next, if that is to pass or to pick a man to take. */
+  constructor(element, game, onDuty) {
     this.#game = game;
-    this.#onRemoval = onRemoval;
+    this.#onDuty = onDuty;
     this.geometry = new Geometry(game);
     this.#squares = drawGround(element, game, this.geometry);
     const layer = (name) => [name, svg("g", { class: `layer ${name}`, "aria-hidden": true })];
@@ -38,11 +39,12 @@ export class Board {
 
   show(step, options) {
     const isSame = step.position === this.#step?.position && options.onMove;
-    const { origin, target } = (isSame && this.#removals[0]) || {};
+    const { origin, target } = this.#removals[0] ?? {};
     if (!isSame) this.#selected = null;
     this.#step = step;
     this.#options = options;
-    this.#setRemovals(this.#movesBetween(origin, target));
+    const waiting = isSame && this.#removals.length > 0;
+    this.#setRemovals(waiting ? this.#movesBetween(origin, target) : [], this.#firstTaken);
     this.suggest(null);
     if (options.animate) animateMove(step, this.#pieces, this.geometry, this.#game.flips);
   }
@@ -60,7 +62,8 @@ export class Board {
 
   pointOut(move) {
     move ??= this.#suggested;
-    this.#layers.pointers.replaceChildren(...(move ? [pointer(move, this.geometry)] : []));
+    const isOnBoard = move && move.target !== null;
+    this.#layers.pointers.replaceChildren(...(isOnBoard ? [pointer(move, this.geometry)] : []));
   }
 
   canLift(square) {
@@ -112,15 +115,17 @@ export class Board {
     const { cells, turn } = this.#step;
     if (!this.#removals.length) return cells;
     const [{ origin, target }] = this.#removals;
-    return cells.map((side, square) => (square === target ? turn : square === origin ? null : side));
+    const left = [origin, this.#firstTaken];
+    return cells.map((side, square) => (square === target ? turn : left.includes(square) ? null : side));
   }
 
   #movesBetween(origin, target) {
-    return this.#playable.filter((move) => move.origin === origin && move.target === target);
+    const isBetween = (move) => move.origin === origin && move.target === target;
+    return target === null ? [] : this.#playable.filter(isBetween);
   }
 
   #begin(moves) {
-    if (!moves.length || moves[0].captured === null) return this.#play(moves[0]);
+    if (!moves.length || !moves[0].taken.length) return this.#play(moves[0]);
     this.#selected = null;
     this.#setRemovals(moves);
   }
@@ -128,14 +133,35 @@ export class Board {
   /** A slip onto a man changes nothing, and an empty point takes the move back. */
   #remove(square) {
     if (this.#cells[square] === null) this.select(null);
-    return this.#play(this.#removals.find((move) => move.captured === square));
+    const moves = this.#removals.filter((move) => this.#victimsOf(move).includes(square));
+    if (moves.length && this.#victimsOf(moves[0]).length > 1) this.#setRemovals(moves, square);
+    else return this.#play(moves[0]);
   }
 
-  #setRemovals(moves) {
-    this.#removals = moves;
+  /** The men that the move takes, and that the user has yet to pick. */
+  #victimsOf({ taken }) {
+    return taken.filter((square) => square !== this.#firstTaken);
+  }
+
+  /** For each man that can be picked, the best of the moves that take it. */
+  get #victims() {
+    const pairs = this.#removals.flatMap((move) => this.#victimsOf(move).map((man) => [man, move]));
+    return new Map(pairs.toReversed());
+  }
+
+  #setRemovals(moves, firstTaken = null) {
+    this.#firstTaken = moves.length ? firstTaken : null;
+    this.#removals = moves.filter(({ taken }) => firstTaken === null || taken.includes(firstTaken));
     this.#drawPieces();
     this.#drawMarks();
-    this.#onRemoval(moves.length > 0);
+    this.#onDuty(this.#duty);
+  }
+
+  get #duty() {
+    if (this.#playable[0]?.target === null) return "pass";
+    if (!this.#removals.length) return null;
+    if (this.#firstTaken !== null) return "second";
+    return this.#removals[0].taken.length > 1 ? "first" : "one";
   }
 
   #play(move) {
@@ -150,7 +176,7 @@ export class Board {
     const placed = (element, square) =>
       element ? svg("g", { transform: this.geometry.at(square) }, element) : [];
     this.#layers.pieces.replaceChildren(...this.#pieces.flatMap(placed));
-    if (played) this.#raise(played.target);
+    if (played && played.target !== null) this.#raise(played.target);
   }
 
   #raise(square) {
@@ -165,7 +191,7 @@ export class Board {
     const lifted = step.moves.filter(({ origin }) => origin !== null && origin === this.#selected);
     const marks = [
       removals.length ? {} : traces(step, geometry, { flips, lifted }),
-      choiceMarks(step, geometry, { values, lifted, removals }),
+      choiceMarks(step, geometry, { values, lifted, victims: this.#victims }),
     ];
     for (const layer of ["under", "over"]) {
       this.#layers[layer].replaceChildren(...marks.flatMap((each) => each[layer] ?? []));
@@ -175,11 +201,11 @@ export class Board {
 
   #describeSquare(element, square) {
     const latest = this.#removals[0] ?? this.#step.played;
-    const [move] = this.#removals.length
-      ? this.#removals.filter(({ captured }) => captured === square)
-      : this.#movesBetween(this.#selected, square);
+    const move = this.#removals.length
+      ? this.#victims.get(square)
+      : this.#movesBetween(this.#selected, square)[0];
     const words = [this.#game.squares[square], this.#game.players[this.#cells[square]] ?? "empty"];
-    if (move && move.captured !== null) {
+    if (move?.taken.length) {
       words.push(this.#removals.length ? "can be taken" : "closes a mill");
     }
     if (move) words.push(this.#options.values ? valueText(move) : "legal move");

@@ -13,7 +13,7 @@ export function forcesOf(game, { hands, cells, flying = [] }) {
       "p",
       { role: "group", "aria-label": name },
       icons.length ? html("i", { class: "stack" }, ...icons) : "",
-      html("span", {}, hands[1] ? `${hands[side]} in hand` : `${name}: ${onBoard} left`),
+      html("span", {}, hands.some(Boolean) ? `${hands[side]} in hand` : `${name}: ${onBoard} left`),
       flies ? html("b", { class: "flying", title: "Its men move to any empty point" }, "flying") : "",
     );
   });

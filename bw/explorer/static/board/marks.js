@@ -11,9 +11,9 @@ export function traces(step, geometry, { flips, lifted }) {
   const { played } = step;
   const [under, over] = [[], []];
   if (played && played.jumped !== null) under.push(trail(played, geometry));
-  if (played && played.captured !== null) {
+  if (played) {
     under.push(...played.mills.map((shape) => winningShape({ shape, gaps: [] }, geometry, "mill")));
-    under.push(cross(played.captured, geometry, "taken"));
+    under.push(...played.taken.map((square) => cross(square, geometry, "taken")));
   }
   if (step.shape.length) under.push(winningShape(step, geometry, "winning-shape"));
   for (const move of flips ? (lifted.length ? lifted : [played]) : []) {
@@ -22,29 +22,35 @@ export function traces(step, geometry, { flips, lifted }) {
   return { under, over };
 }
 
-/** What can be chosen next, `under` and `over` the pieces. The moves come best first. */
-export function choiceMarks({ moves, roams }, geometry, { values, lifted, removals }) {
+/**
+ * What can be chosen next, `under` and `over` the pieces. The moves come best first. `victims` has
+ * the best move for each man that can be taken, once a mill is closed.
+ */
+export function choiceMarks({ moves, roams }, geometry, { values, lifted, victims }) {
   const large = 1.3 * geometry.zoom;
-  if (removals.length) {
-    const ring = ({ captured }) => circle(captured, geometry, 41, "takeable");
-    const badges = values ? removals.map((move) => tag(move, move.captured, geometry)) : [];
-    return { over: [...removals.map(ring), ...badges] };
+  if (victims.size) {
+    const ring = ([square]) => circle(square, geometry, 41, "takeable");
+    const badges = values ? [...victims].map(([square, move]) => tag(move, square, geometry)) : [];
+    return { over: [...[...victims].map(ring), ...badges] };
   }
-  const shown = firstOfEach(lifted.length ? lifted : moves, (move) => [move.origin, move.target]);
+  const onBoard = (lifted.length ? lifted : moves).filter(({ target }) => target !== null);
+  const shown = firstOfEach(onBoard, (move) => [move.origin, move.target]);
   const playable = (move, place, scale) => {
-    const element = badge(move, place, scale, move.captured === null ? "" : "×");
+    const element = badge(move, place, scale, move.taken.length ? "×" : "");
     element.dataset.move = move.text;
     return element;
   };
   const dot = ({ target }) => circle(target, geometry, 11 * geometry.zoom + 2, "dot");
   if (!values) return { over: lifted.length ? shown.map(dot) : [] };
-  if (lifted.length || shown[0]?.origin === null) {
-    return { over: shown.map((move) => playable(move, geometry.centre(move.target), large)) };
-  }
-  // Long moves would pile their badges up, so until one is lifted each piece shows its best.
+  const onTarget = (move) => playable(move, geometry.centre(move.target), large);
+  const isDrop = ({ origin }) => origin === null;
+  if (lifted.length || shown.every(isDrop)) return { over: shown.map(onTarget) };
+  // Long moves, or steps among drops, would pile their badges up. So until one is lifted, each
+  // piece shows its best.
   if (roams) {
-    const best = firstOfEach(shown, (move) => move.origin);
-    return { over: best.map((move) => tag(move, move.origin, geometry)) };
+    const best = firstOfEach(shown.filter((move) => !isDrop(move)), (move) => move.origin);
+    const tags = best.map((move) => tag(move, move.origin, geometry));
+    return { over: [...shown.filter(isDrop).map(onTarget), ...tags] };
   }
   return {
     under: shown.map((move) => stem(move, geometry)),
@@ -98,14 +104,14 @@ function circle(square, geometry, r, name = "") {
 }
 
 /** Points out one move. */
-export function pointer({ origin, target, jumped, captured }, geometry) {
+export function pointer({ origin, target, jumped, taken }, geometry) {
   const marks = [circle(target, geometry, 36)];
   if (origin !== null) {
     const [from, to] = [geometry.centre(origin), geometry.centre(target)];
     const d = route(towards(from, to, 38), towards(to, from, 36), jumped !== null);
     marks.push(circle(origin, geometry, 38), svg("path", { d }));
   }
-  if (captured !== null) marks.push(cross(captured, geometry, "doomed"));
+  marks.push(...taken.map((square) => cross(square, geometry, "doomed")));
   return svg("g", { class: "pointer" }, ...marks);
 }
 

@@ -20,14 +20,15 @@ export function pieceIcon(side) {
 export function animateMove({ played, cells }, pieces, geometry, flips) {
   if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
   const timing = { duration: MOVE_MILLISECONDS, easing: "ease-in-out" };
-  const { origin, target, jumped, captured } = played;
+  const { origin, target, jumped, taken } = played;
+  if (target === null) return;
   const moved = pieces[target];
-  if (captured !== null) {
-    const taken = piece(1 - cells[target]);
-    const place = svg("g", { transform: geometry.at(captured) }, taken);
+  for (const square of taken) {
+    const man = piece(1 - cells[target]);
+    const place = svg("g", { transform: geometry.at(square) }, man);
     const leaving = { duration: 2 * timing.duration, delay: timing.duration, fill: "both" };
     moved.parentNode.before(place);
-    taken.animate({ scale: [1, 1.4], opacity: [1, 0] }, leaving).onfinish = () => place.remove();
+    man.animate({ scale: [1, 1.4], opacity: [1, 0] }, leaving).onfinish = () => place.remove();
   }
   if (origin === null) {
     moved.animate({ scale: [1.5, 1], opacity: [0, 1] }, timing);

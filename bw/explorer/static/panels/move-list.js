@@ -36,7 +36,7 @@ export function addMoveList(panel, game, { board, line }) {
     heading.textContent = `${game.players[chooser]}'s choices${solved ? ", best first" : ""}`;
     key.hidden = !solved;
     roaming.hidden = !roams;
-    taking.hidden = moves.every(({ captured }) => captured === null);
+    taking.hidden = moves.every(({ taken }) => !taken.length);
     refill(
       list,
       shown.map((move) => item(move, onMove)),

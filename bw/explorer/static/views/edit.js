@@ -4,6 +4,7 @@ import { addressOf, navigate, writeAddress } from "../address.js";
 import { pieceIcon } from "../board/pieces.js";
 import { enable, html, mount, onPress } from "../dom.js";
 import { showAlert } from "../messages.js";
+import { addHandChoices, numberOf } from "../panels/hands.js";
 import { addTurnQuestion } from "../panels/turn-question.js";
 import { capitalised, wordsFor } from "../words.js";
 
@@ -14,8 +15,8 @@ export async function edit({ game, stage, panel, server, position, address, tabl
   const parts = mount(panel, "edit");
   // `turn` is the user's choice, and outlasts any board on the way that implies the other.
   let { cells, turn } = readDraft(game, address) ?? steps[0];
-  // Where men are captured the board cannot tell the hands. This counts both together.
-  let inHand = game.hands.length ? readHands(game, address, steps[0]) : 0;
+  // Where men are captured the board cannot tell the hands.
+  let hands = readHands(game, address, steps[0]);
   let brush = 0;
   let valid = null;
   let checking;
@@ -30,6 +31,10 @@ export async function edit({ game, stage, panel, server, position, address, tabl
     turn = side;
     redraw(cells);
   });
+  const showHands = addHandChoices(parts.hands, game, (chosen) => {
+    hands = chosen;
+    redraw(cells);
+  });
   const askTurn = addTurnQuestion(parts.question, game, answer);
 
   function answer(side) {
@@ -37,33 +42,34 @@ export async function edit({ game, stage, panel, server, position, address, tabl
   }
 
   function clear() {
-    inHand = Math.max(game.hands.length - 1, 0);
+    hands = game.hands.at(-1) ?? hands;
     redraw(cells.map(() => null));
   }
 
   function paint(square) {
     const painted = cells.with(square, cells[square] === brush ? null : brush);
     // A man that the side does not have to spare comes out of its hand.
-    const hasTooMany = (hand, side) =>
-      hand + painted.filter((cell) => cell === side).length > game.hands.at(-1)[side];
-    while (inHand && game.hands[inHand].some(hasTooMany)) inHand--;
+    const fits = (hand, side) =>
+      hand <= hands[side] &&
+      (!hand || hand + painted.filter((cell) => cell === side).length <= game.hands.at(-1)[side]);
+    hands = game.hands.findLast((pair) => pair.every(fits)) ?? hands;
     redraw(painted);
   }
 
   function redraw(newCells) {
     cells = newCells;
     showDraft();
-    check({ cells, turn, inHand });
+    check({ cells, turn, hands });
   }
 
   function showDraft() {
     stage.board.showCells(cells, paint);
-    stage.showHands({ cells, hands: game.hands[inHand] ?? [0, 0] });
+    stage.showHands({ cells, hands });
     turnInputs[turn].checked = true;
-    parts.hands.value = inHand;
+    showHands(hands);
     const board = cells.map((side) => MARKS[side] ?? ".").join("");
-    const hands = game.hands.length ? `${inHand}` : null;
-    writeAddress({ game: game.name, view: "edit", position, board, turn: MARKS[turn], hands });
+    const draft = { board, turn: MARKS[turn], hands: game.hands.length && `${numberOf(game, hands)}` };
+    writeAddress({ game: game.name, view: "edit", position, ...draft });
   }
 
   function check(source) {
@@ -89,7 +95,7 @@ export async function edit({ game, stage, panel, server, position, address, tabl
     if (source.cells) parts.text.value = step.position;
     else {
       ({ cells, turn } = step);
-      if (game.hands.length) inHand = step.hands[0] + step.hands[1];
+      if (game.hands.length) hands = step.hands;
       showDraft();
     }
     parts.overruled.hidden = step.turn === turn;
@@ -105,12 +111,6 @@ export async function edit({ game, stage, panel, server, position, address, tabl
   table.onChange = () => check(checked);
   server.onStall = () => stage.say({ headline: "Not checked yet" });
   parts.text.addEventListener("input", () => check({ text: parts.text.value }));
-  parts.handsField.hidden = !game.hands.length;
-  parts.hands.append(...game.hands.map((hands, total) => new Option(handsText(game, hands), total)));
-  parts.hands.onchange = () => {
-    inHand = Number(parts.hands.value);
-    redraw(cells);
-  };
   parts.cancel.href = addressOf({ game: game.name, position });
   onPress(parts.clear, clear);
   onPress(parts.done, finish);
@@ -129,12 +129,8 @@ function readDraft(game, { board, turn }) {
 }
 
 function readHands(game, address, { hands }) {
-  const isGiven = /^\d+$/.test(address.hands) && game.hands[Number(address.hands)];
-  return isGiven ? Number(address.hands) : hands[0] + hands[1];
-}
-
-function handsText({ players }, hands) {
-  return hands[1] ? players.map((name, side) => `${name} ${hands[side]}`).join(", ") : "None";
+  if (!game.hands.length) return [0, 0];
+  return (/^\d+$/.test(address.hands) && game.hands[Number(address.hands)]) || hands;
 }
 
 /** Radio buttons, each given as its value and then its label. */

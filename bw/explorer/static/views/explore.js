@@ -40,6 +40,8 @@ export async function explore({ game, stage, panel, server, position, table }) {
     stage.show(options);
     showMoves(options);
     if (!keepsText) showText();
+    parts.sanmill.hidden = !line.current.fen;
+    parts.fen.textContent = line.current.fen;
     parts.edit.href = addressOf({ ...here(), view: "edit" });
     parts.play.href = addressOf({ ...here(), view: "play" });
     enable(parts.bestLine, line.current.solved && !line.current.ending);

@@ -212,6 +212,7 @@ export async function play({ game, stage, panel, server, position, table }) {
   onPress(parts.redo, redo);
   onPress(parts.resign, () => update({ resigned: true }).then(reveal));
   onPress(parts.save, () => download(`${game.name}.txt`, report.record));
+  onPress(parts.savePgn, () => download(`${game.name}.pgn`, report.pgn));
   line.onChange(show);
   line.addEventListener("seek", () => openVerdict() && server.interrupt());
   server.onStall = show;

@@ -6,6 +6,7 @@ import { memoryOf } from "../memory.js";
 import { showAlert, showNotice } from "../messages.js";
 import { addAnalysis } from "../panels/analysis.js";
 import { addHistory } from "../panels/history.js";
+import { addPlayers } from "../panels/players.js";
 import { inTurn } from "../turns.js";
 
 export async function review({ game, stage, panel, server, table }) {
@@ -17,6 +18,7 @@ export async function review({ game, stage, panel, server, table }) {
   panel.append(chooser);
   const showAnalysis = addAnalysis(panel, game, stage);
   addHistory(panel, game, stage);
+  const showPlayers = addPlayers(panel);
   // The text follows the user from game to game, and is graded unasked only in its own.
   const memory = memoryOf(null, "review");
   const kept = memory.recall();
@@ -25,7 +27,8 @@ export async function review({ game, stage, panel, server, table }) {
 
   function show({ advanced }) {
     panel.parentNode.classList.toggle("leading", !report);
-    parts.save.hidden = !report;
+    parts.save.hidden = parts.savePgn.hidden = !report;
+    showPlayers(report?.players);
     showAnalysis(report);
     if (report) stage.show({ values: true, advanced });
     else stage.clear({ headline: "Review a game", note: "See where it was won and lost" });
@@ -74,6 +77,7 @@ export async function review({ game, stage, panel, server, table }) {
   line.onChange(show);
   server.onStall = () => load(null);
   onPress(parts.save, () => download(`${game.name}.txt`, report.record));
+  onPress(parts.savePgn, () => download(`${game.name}.pgn`, report.pgn));
   parts.text.addEventListener("input", () => memory.keep({ text: parts.text.value }));
   parts.form.addEventListener("submit", (event) => {
     event.preventDefault();

@@ -12,11 +12,11 @@ TOOL(void, add_owning)(uint64_t *found, const uint64_t *owned, int64_t stride, u
 }
 
 /* For each rank, the slots in which that side's man may be taken: it is in none of these mills,
- * or all of its men are in one. */
+ * or else all of its men are in one, and mills are not spared. */
 TOOL(void, find_takeable)(uint64_t *takeable, const uint64_t *owned, int64_t stride, int men,
-                          const uint32_t *mills, int count) {
+                          const uint32_t *mills, int count, int spares_mills) {
     for (int64_t word = 0; word < stride; word += sizeof(Words) / 8) {
-        Words has[32], is_free[32], any_free = {0};
+        Words has[32], is_free[32], any_free = (Words){0} - (uint64_t)spares_mills;
         for (int rank = 0; rank < men; rank++)
             has[rank] = is_free[rank] = *(const Words *)&owned[rank * stride + word];
         for (int mill = 0; mill < count; mill++) {

@@ -78,7 +78,7 @@ static inline uint32_t undoing(Link link) {
 
 static inline void unturn(uint32_t *men, int64_t count, const Retreats *retreats) {
     for (int64_t n = 0; n < count; n++) {
-        const Unturning *tables = &retreats->unturnings[men[n] >> 27];
+        const Unturning *tables = &retreats->unturnings[men[n] >> 27 & 15];
         men[n] = tables->by_slice[0][men[n] & 511] | tables->by_slice[1][men[n] >> 9 & 511] |
                  tables->by_slice[2][men[n] >> 18 & 511];
     }

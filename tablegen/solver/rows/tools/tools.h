@@ -55,7 +55,7 @@ typedef struct {
 typedef struct {
     void (*add_owning)(uint64_t *found, const uint64_t *owned, int64_t stride, uint32_t ranks);
     void (*find_takeable)(uint64_t *takeable, const uint64_t *owned, int64_t stride, int men,
-                          const uint32_t *mills, int count);
+                          const uint32_t *mills, int count, int spares_mills);
     int64_t (*list_set)(uint32_t *listed, const uint64_t *set, int64_t words);
     void (*add_where)(uint8_t *row, const uint64_t *set, int64_t words, uint8_t amount);
     void (*keep_best)(uint8_t *row, const uint8_t *others, int64_t size);

@@ -9,7 +9,7 @@ from bw.core.game import SIDES, Game, Side, in_turn
 from bw.core.games import GameLike, load_game
 from bw.core.legality import MoveFault, explain_invalid_position, explain_total
 from bw.core.move import PASS, Move, move_of, squares_in
-from bw.notation.fen import format_fen, from_fen, is_fen
+from bw.notation.fen import format_fen, from_fen, is_fen, require_turn
 from tablegen.board._board import Child, Ending
 from tablegen.board.rules import Hands, State, share_out, squares_of
 from tablegen.errors import IllegalMoveError, InputError, InvalidPositionError, whole_number
@@ -134,7 +134,9 @@ class Position:
         except InvalidPositionError:
             if not is_fen(text):
                 raise
-            return cls.parse(game, from_fen(game.notation, text))
+            if not (position := cls.parse(game, from_fen(game.notation, text))).result():
+                require_turn(text)
+            return position
         return cls.from_sides(game, SIDES[turn], (first, second), game.notation.parse_hands(text))
 
     @staticmethod

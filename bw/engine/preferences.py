@@ -9,10 +9,11 @@ from tablegen.values import DRAW
 
 def playable_moves(position: Position) -> list[Move]:
     """The legal moves, less any openings that the game's file asks the computer to avoid."""
-    moves, avoided = position.legal_moves(), position.game.avoided_openings
+    moves = position.legal_moves()
     if position.mover | position.other:
         return moves
-    return [move for move in moves if move.target not in squares_of(avoided)] or moves
+    avoided = [*squares_of(position.game.avoided_openings)]
+    return [move for move in moves if move.target not in avoided] or moves
 
 
 def favourites(analysis: Analysis, playable: list[Move]) -> list[Move]:

@@ -13,12 +13,14 @@ from collections.abc import Sequence
 
 from bw.notation.base import Notation
 from bw.text.quoting import quoted
+from tablegen.board.rules import FEWEST_MEN
 from tablegen.errors import InvalidPositionError
 
 RINGS = ("d5 e5 e4 e3 d3 c3 c4 c5", "d6 f6 f4 f2 d2 b2 b4 b6", "d7 g7 g4 g1 d1 a1 a4 a7")
 POINTS = " ".join(RINGS).split()
 MEN = "O@"  # White's and Black's
 COLOURS = "White", "Black"
+OVER = "o"  # a phase
 FIELDS_WITH_ONE_REMOVAL = 11  # the oldest form counts only those of the side to move
 
 # It may come with the quotes or the PGN tag that it stood in.
@@ -38,7 +40,7 @@ def has_sanmills_board(notation: Notation) -> bool:
 def from_fen(notation: Notation, text: str) -> str:
     """The same position in our notation, which is yet to be checked against the rules."""
     _require_board(notation)
-    fields = _FIELD.findall(_FEN.sub(r"\1", text, count=1))
+    fields = _fields(text)
     if len(fields) < 8 or not all(re.fullmatch("[0-9]{1,2}", each) for each in fields[4:8]):
         raise InvalidPositionError(
             "a FEN has the rings, the side to move, the phase, the action, and then four counts "
@@ -52,8 +54,9 @@ def from_fen(notation: Notation, text: str) -> str:
     _require_choice("action", action, "psr?")
     turn = "wb".index(side)
     removals = fields[8 : 9 if len(fields) == FIELDS_WITH_ONE_REMOVAL else 10]
-    if phase == "o" and sum(counts[2 - 2 * turn :][:2]) < 3:
-        turn = 1 - turn  # the game ended with a removal, before the turn could pass
+    totals = sum(counts[:2]), sum(counts[2:])
+    if phase == OVER and min(totals) < FEWEST_MEN:
+        turn = totals.index(min(totals))  # the turn and the action may date from before the end
     elif action == "r" or any(each != "0" for each in removals):
         raise InvalidPositionError(
             "this FEN waits for a removal, which here is part of the move that closes the mill: "
@@ -80,6 +83,19 @@ def format_fen(notation: Notation, turn: int, masks: Sequence[int], hands: Seque
     move_number = (notation.rules.most_in_hand - sum(hands)) // 2 + 1
     stage = "p p" if hands[turn] else "m s"
     return f"{rings} {'wb'[sides.index(turn)]} {stage} {counts} 0 0 0 0 0 0 0 0 {move_number}"
+
+
+def require_turn(text: str) -> None:
+    """For a sound FEN whose board does not show that the game has ended."""
+    if _fields(text)[2] == OVER:
+        raise InvalidPositionError(
+            "this FEN's game is over, though its board is not, and then Sanmill may not have "
+            "passed the turn: check the side to move, and change the phase from o to m"
+        )
+
+
+def _fields(text: str) -> list[str]:
+    return _FIELD.findall(_FEN.sub(r"\1", text, count=1))
 
 
 def _colours_in_order(notation: Notation) -> tuple[int, int]:

@@ -27,7 +27,7 @@ from tablegen.solver.footprint import Footprint
 from tablegen.values import NO_OUTCOME
 
 CSV_ROWS, ARRAY_CELLS = 1 << 12, 1 << 23  # at a time
-CHUNK_TIME = 1e-4  # seconds of a core to read and unpack one
+CHUNK_TIME = 5e-5  # seconds of a core to read and unpack one
 USUAL_MOVES = 20  # of a position
 DEFLATE_LEVEL = 3  # the usual 6 takes twice as long, to save a sixth
 COLUMNS = ("position", "mover", "other", "in_hand", "outcome", "plies")

@@ -79,6 +79,7 @@ def test_each_ring_runs_clockwise_from_its_top():
         (NINE, f"{RINGS} w p p 2 7 1 8 0 0 2", "have 1 of White's men, but it counts 2"),
         (NINE, f"{RINGS[1:]} w p p 0 9 1 8 0 0 2", "three rings of 8"),
         (NINE, f"{RINGS} x p p 1 8 1 8 0 0 2", "side to move is one of w, b"),
+        (NINE, "OO****O*/@@***@**/******** w o ? 3 0 3 0 0 0 100 90", "may not have passed the turn"),
         (NINE, f"{RINGS} w p p", "four counts"),
         (NINE, f"{RINGS} w p p 1 11 1 11 0 0 2", "the hands hold 0 to 18"),
         ("teeko", f"{RINGS} w p p 1 8 1 8 0 0 2", "only for games with captures on the board"),
@@ -89,8 +90,9 @@ def test_a_fen_that_cannot_be_used_says_why(game, fen, cause):
         Position.parse(game, fen)
 
 
-def test_a_game_that_ended_on_a_removal_is_lost_for_the_side_with_two():
-    position = Position.parse(NINE, "OO*****O/@@******/******** w o r 3 0 2 0 0 0 0 0 0 0 0 0 40")
+@pytest.mark.parametrize("side", "wb")
+def test_a_game_that_ended_on_a_removal_is_lost_for_the_side_with_two(side):
+    position = Position.parse(NINE, f"OO*****O/@@******/******** {side} o r 3 0 2 0 0 0 40")
     assert position.result() == (bw.Side.FIRST, bw.Reason.TOO_FEW)
 
 

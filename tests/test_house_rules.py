@@ -12,6 +12,7 @@ from support import reference
 
 import bw
 from bw import Position, Side, Value
+from bw.tables.studies import count_reachable
 from bw.tables.verification import verify_table
 
 SEEDS = range(24)
@@ -67,6 +68,12 @@ def test_random_keys_agree_with_a_plain_solver(seed, tmp_path):
     }
     assert sum(len(part) for part, _ in tablebase.scan()) == len(stored)
     verify_table(tablebase)
+    reached = [(0, (0, 0), morris.pieces)]
+    seen = set(reached)
+    for plain in reached:  # it grows as it is read
+        reached += (new := set(morris.children(plain)) - seen)
+        seen |= new
+    assert count_reachable(game)["positions"] == len(seen)
 
     sample = Random(seed).sample(list(values), min(len(values), 150))
     batch = bw.Batch.of(game, [positions[plain] for plain in sample])

@@ -16,7 +16,7 @@ from bw.explorer.builds import Builds
 from bw.explorer.game_report import game_report, table_report
 from bw.explorer.library import Library
 from bw.explorer.messages import Fields, NotFoundError, Reply, refusal
-from bw.explorer.questions import QUESTIONS, Question, review
+from bw.explorer.questions import QUESTIONS, Question, players, review
 from bw.tables.reports import game_entry, probe_report
 from tablegen.errors import Error, InputError, MissingTableError, NotCoveredError
 
@@ -91,6 +91,7 @@ def _private_routes(library: Library, builds: Builds) -> list[Route]:
         Route("/private/{game}/table", table, methods=["GET", "POST"]),
         Route("/private/{game}/stop-build", stop_build, methods=["POST"]),
         asking("review", partial(review, library)),
+        asking("players", partial(players, library)),
         *(asking(name, question) for name, question in QUESTIONS.items()),
     ]
 

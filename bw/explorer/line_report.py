@@ -98,7 +98,6 @@ class RecordReport(LineReport):
     pgn: str
     verdict: NotRequired[VerdictReport | None]  # in a game against the computer
     games: NotRequired[list[str]]  # a label for each, if a pasted text holds several
-    players: NotRequired[list[list[str]]]  # then also the headings and rows of their summary
 
 
 def line_report(

@@ -26,7 +26,7 @@ from bw.explorer.setups import setup
 from bw.records import hints
 from bw.records.coach import Verdict, coach
 from bw.records.players import summarise, summary_rows
-from bw.records.reading import read_games_assuming
+from bw.records.reading import Reading, read_games_assuming
 from bw.records.record import HUMAN, GameRecord, computer_name
 from bw.records.review import Review
 from bw.tables.tablebase import Tablebase
@@ -87,8 +87,7 @@ def review(
     Where the text holds several `games`, it grades the `chosen` one. Those that do not name their
     game are of the one that was open when they were pasted, which is `assumed` if it is not this.
     """
-    assumed = library.game(fields.get("assumed", str)) if "assumed" in fields else game
-    readings = read_games_assuming(fields.text("record"), assumed, [*library.games.values()])
+    readings = _pasted_games(library, game, fields)
     chosen = fields.get("chosen", int) if "chosen" in fields else 0
     if chosen not in range(len(readings)):
         raise InputError(f"'chosen' is from 0 to {len(readings) - 1}")
@@ -99,9 +98,16 @@ def review(
     report["summary"] = " ".join([*remarks, report["summary"]])
     if len(readings) > 1:
         report["games"] = [_label(each.record) for each in readings]
-        reviews = (Review(library.tablebase_if_built(each.game.name), each) for each, _ in readings)
-        report["players"] = summary_rows(summarise(reviews))
     return report
+
+
+def players(
+    library: Library, game: Game, tablebase: Tablebase | None, fields: Fields
+) -> dict[str, list[list[str]]]:
+    """The headings and rows of their summary. It grades every game, so it is asked for apart."""
+    records = (reading.record for reading in _pasted_games(library, game, fields))
+    reviews = (Review(library.tablebase_if_built(each.game.name), each) for each in records)
+    return {"rows": summary_rows(summarise(reviews))}
 
 
 QUESTIONS: dict[str, Question] = {
@@ -119,6 +125,11 @@ def _required(tablebase: Tablebase | None) -> Tablebase:
     if tablebase is None:
         raise MissingTableError("That needs this game's table, which is not built.")
     return tablebase
+
+
+def _pasted_games(library: Library, game: Game, fields: Fields) -> list[Reading]:
+    assumed = library.game(fields.get("assumed", str)) if "assumed" in fields else game
+    return read_games_assuming(fields.text("record"), assumed, [*library.games.values()])
 
 
 def _start(game: Game, fields: Fields) -> Position:

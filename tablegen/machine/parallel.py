@@ -47,8 +47,8 @@ class Workers:
         return self.run_between(work, cuts)
 
     def run_between(self, work: Callable[[int, int], T], cuts: list[int]) -> list[T]:
-        starts = cuts[:-1]
-        waiting = iter(list(pairwise(cuts)))  # the GIL gives each to one thread only
+        blocks = list(pairwise(cuts))
+        waiting = iter(blocks)  # the GIL gives each to one thread only
         results: dict[int, T] = {}
         errors: list[BaseException] = []
 
@@ -61,7 +61,7 @@ class Workers:
 
         helpers = []
         try:
-            for _ in range(min(self.threads, len(starts)) - 1):
+            for _ in range(min(self.threads, len(blocks)) - 1):
                 helpers.append(self._pool.submit(take_blocks))
         except RuntimeError:  # the system will give no more threads
             self._pool.shutdown(cancel_futures=True)
@@ -70,7 +70,7 @@ class Workers:
         wait(helpers)
         if errors:
             raise errors[0]
-        return [results[start] for start in starts]
+        return [results[start] for start, _ in blocks]
 
     def map(
         self, work: Callable[[int, int], T], total: int, block: int, first: int = 0

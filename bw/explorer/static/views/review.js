@@ -24,11 +24,11 @@ export async function review({ game, stage, panel, server, table }) {
   const kept = memory.recall();
   let report = null;
   let asked = null; // the request that was last answered
+  let summarised = null; // the text whose players are on show
 
   function show({ advanced }) {
     panel.parentNode.classList.toggle("leading", !report);
     parts.save.hidden = parts.savePgn.hidden = !report;
-    showPlayers(report?.players);
     showAnalysis(report);
     if (report) stage.show({ values: true, advanced });
     else stage.clear({ headline: "Review a game", note: "See where it was won and lost" });
@@ -61,6 +61,17 @@ export async function review({ game, stage, panel, server, table }) {
     asked = request;
     load(graded);
     if (graded) stage.reveal();
+    summarise();
+  }
+
+  /** That grades every game, so nothing waits for it. */
+  async function summarise() {
+    if (summarised === asked.record) return;
+    summarised = null;
+    showPlayers();
+    if (!report?.games) return;
+    showPlayers((await server.ask("players", asked)).rows);
+    summarised = asked.record;
   }
 
   function gradeText() {
@@ -70,7 +81,11 @@ export async function review({ game, stage, panel, server, table }) {
 
   async function renewValues() {
     const { ply } = line;
-    if (report) load(await server.ask("review", asked), ply);
+    if (!report) return;
+    server.interrupt();
+    load(await server.ask("review", asked), ply);
+    summarised = null;
+    summarise();
   }
 
   table.onChange = renewValues;

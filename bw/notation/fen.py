@@ -23,14 +23,15 @@ COLOURS = "White", "Black"
 OVER = "o"  # a phase
 FIELDS_WITH_ONE_REMOVAL = 11  # the oldest form counts only those of the side to move
 
-# It may come with the quotes or the PGN tag that it stood in.
-_FEN = re.compile(r"""[\s"'\[,;]*(?:fen[\s"':]+)?([O@*X]+/[O@*X]+/[O@*X]+.*)""", re.I | re.S)
-_FIELD = re.compile(r"""[^\s,;"'\]]+""")
+# It may come with the quotes or the PGN tag that it stood in. Few runs meet a FEN, so these are
+# compiled only when they are used.
+_FEN = r"""(?is)[\s"'\[,;]*(?:fen[\s"':]+)?([O@*X]+/[O@*X]+/[O@*X]+.*)"""
+_FIELD = r"""[^\s,;"'\]]+"""
 
 
 def is_fen(text: str) -> bool:
     """Whether the text is meant as one, even if it is faulty."""
-    return bool(_FEN.match(text))
+    return bool(re.match(_FEN, text))
 
 
 def has_sanmills_board(notation: Notation) -> bool:
@@ -95,7 +96,7 @@ def require_turn(text: str) -> None:
 
 
 def _fields(text: str) -> list[str]:
-    return _FIELD.findall(_FEN.sub(r"\1", text, count=1))
+    return re.findall(_FIELD, re.sub(_FEN, r"\1", text, count=1))
 
 
 def _colours_in_order(notation: Notation) -> tuple[int, int]:

@@ -79,7 +79,11 @@ def test_each_ring_runs_clockwise_from_its_top():
         (NINE, f"{RINGS} w p p 2 7 1 8 0 0 2", "have 1 of White's men, but it counts 2"),
         (NINE, f"{RINGS[1:]} w p p 0 9 1 8 0 0 2", "three rings of 8"),
         (NINE, f"{RINGS} x p p 1 8 1 8 0 0 2", "side to move is one of w, b"),
-        (NINE, "OO****O*/@@***@**/******** w o ? 3 0 3 0 0 0 100 90", "may not have passed the turn"),
+        (
+            NINE,
+            "OO****O*/@@***@**/******** w o ? 3 0 3 0 0 0 100 90",
+            "may not have passed the turn",
+        ),
         (NINE, f"{RINGS} w p p", "four counts"),
         (NINE, f"{RINGS} w p p 1 11 1 11 0 0 2", "the hands hold 0 to 18"),
         ("teeko", f"{RINGS} w p p 1 8 1 8 0 0 2", "only for games with captures on the board"),

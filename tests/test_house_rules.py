@@ -163,6 +163,7 @@ BLOCKED = "W b2 b3 c1 e1 e5 / a1 a3 b4 c2 c5 e3"
         ({"double_mills": True}, DOUBLE, "e1xb2", "closes two mills: add the two men"),
         ({"double_mills": True}, DOUBLE, "e1xb2xb2", "takes two different men"),
         ({"double_mills": True}, DOUBLE, "e1xb2xc2", "Black has no man on c2"),
+        ({"double_mills": True}, DOUBLE.replace("a3", "b4"), "e1xb2xb3", "must be taken first"),
         ({}, DOUBLE, "e1xb2xd4", "takes only one man"),
         ({}, DOUBLE, "pass", "this game has no passing"),
         ({"blocked": "passes"}, DOUBLE, "pass", "may pass only when it has none"),
@@ -194,6 +195,7 @@ def test_a_total_is_not_taken_for_two_independent_hands():
     position = Position.parse("lasker-morris", "W a1 / b2 d2 / 9 6")
     masks = [position.mover], [position.other]
     assert Position.from_masks("lasker-morris", *position.state[:2], in_hand=(9, 6)) == position
+    assert Position.from_masks("nine-mens-morris", 1, 2, in_hand=np.array(16)).hands == (8, 8)
     assert bw.Batch("lasker-morris", *masks, [(9, 6)]).planes()[0, 2::2, 0, 0].tolist() == [15, 9]
     with pytest.raises(bw.InputError, match="do not tell how many each side has"):
         bw.Batch("lasker-morris", *masks, 15)

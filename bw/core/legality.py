@@ -171,8 +171,10 @@ class MoveFault:
         for man in named:
             if not self._other >> man & 1:
                 return f"{enemy} has no man on {self._name(man)}: name one, {choices}"
-        safe = max(named, key=lambda man: (man not in victims, self._is_in_mill(man, self._other)))
-        return f"{self._occupant(safe)} is in a mill: name one that is not, {choices}"
+        for man in named:
+            if man not in victims:
+                return f"{self._occupant(man)} is in a mill: name one that is not, {choices}"
+        return f"men outside mills must be taken first, as in {example}"
 
     def _to(self, origin: int, target: int) -> str:
         rules, name, word = self._game.rules, self._name, self._word

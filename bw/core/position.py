@@ -1,6 +1,6 @@
 """Positions, and how games end."""
 
-from collections.abc import Iterable, Sequence, Sized
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
@@ -295,9 +295,10 @@ def _as_side(side: Side) -> Side:
     return SIDES[int(side)]
 
 
-def _as_hands(game: Game, in_hand: int | Hands) -> Hands:
-    if isinstance(in_hand, Sized) and len(in_hand) == 2:
-        return whole_number(in_hand[0], "a hand", least=0), whole_number(in_hand[1], "a hand", 0)
+def _as_hands(game: Game, in_hand: Any) -> Hands:
+    is_array_of_two = getattr(in_hand, "shape", None) == (2,)
+    if is_array_of_two or (isinstance(in_hand, Sequence) and len(in_hand) == 2):
+        return whole_number(in_hand[0], "a hand", 0), whole_number(in_hand[1], "a hand", 0)
     total = whole_number(in_hand, "in_hand", least=0)
     if total and not game.rules.shares_hands:
         raise InvalidPositionError(f"{explain_total(game)}: give a pair, the mover's first")

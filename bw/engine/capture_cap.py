@@ -9,11 +9,12 @@ so the work has a limit, and each answer says whether it is exact.
 from collections import defaultdict
 from functools import partial
 
-from bw.core.position import Position
 from bw.engine._amendments import AmendedTable
+from tablegen.board._board import Board
 from tablegen.board.rules import State
 
 DEEPEST = 400  # plies; Python's own limit on recursion is not far beyond
+PLIES_TO_REFILL = 10
 
 
 class _TooMuchWork(Exception):
@@ -21,11 +22,23 @@ class _TooMuchWork(Exception):
 
 
 class CappedTable:
-    def __init__(self, table: AmendedTable, position: Position, cap: int, room: int) -> None:
+    """What it learns holds for as long as the amended table gains no draw."""
+
+    def __init__(self, table: AmendedTable, board: Board, cap: int, room: int) -> None:
         """It gives up once it has looked at `room` positions."""
-        self._table, self._board, self._cap, self._room = table, position.game.board, cap, room
+        self._table, self._board, self._cap = table, board, cap
+        self._room = self._most_room = room
         # For each position and turn, what is known: the plies left, the budget, and the answer.
         self._known: dict[tuple[State, int], list[tuple[int, int, bool]]] = defaultdict(list)
+
+    def start_afresh(self, table: AmendedTable) -> None:
+        """For a table that has changed."""
+        self._table = table
+        self._known.clear()
+
+    def allow_more(self) -> None:
+        """Each ply of a game adds only a little room, since a hard position is followed by more."""
+        self._room = min(max(self._room, 0) + self._most_room // PLIES_TO_REFILL, self._most_room)
 
     def plies(self, state: State, turn: int, left: int, most: int) -> tuple[int | None, bool]:
         """Like `AmendedTable.plies`, where a man must be taken within `left` plies.

@@ -149,7 +149,7 @@ class Engine:
             # No repetition and no cap can change a move that draws, so the past need not be read.
             alone = Outlook(tablebase, History([position])).analysis()
             return alone and replace(alone, moves=alone.equals(), history=history)
-        return Outlook(tablebase, history, limit.seconds).analysis()
+        return Outlook(tablebase, history, limit.seconds, limit.best_only).analysis()
 
     def _by_search(self, history: History, ranked: list[Found]) -> Analysis:
         moves, depth = [_candidate(each, history) for each in ranked], ranked[0].depth

@@ -20,26 +20,34 @@ from tablegen.values import DRAW, Value
 # count and not a clock, so that advice never varies.
 MOST_POSITIONS = 250_000
 POSITIONS_PER_SECOND = 100_000  # for a shorter time; any machine we know is faster than this
-CAPPED_COST = 2  # a position followed for the capture cap takes as long as this many
+CAPPED_COST = 5  # a position followed for the capture cap takes as long as this many
 
 
 class Outlook:
     """A table as it applies to one game."""
 
-    def __init__(self, tablebase: Tablebase, history: History, seconds: float = inf) -> None:
+    def __init__(
+        self, tablebase: Tablebase, history: History, seconds: float = inf, best_only: bool = False
+    ) -> None:
+        """With `best_only`, moves that cannot be as good as one that is proved may be left out."""
+        self._best_only = best_only
         self._tablebase = tablebase
         self._history = history
         self._room = int(min(seconds * POSITIONS_PER_SECOND, MOST_POSITIONS))
-        self._forget_repetitions()
+        self._amended = self._unamended()
+        cap, room = history.capture_cap or UNCAPPED, self._room // CAPPED_COST
+        self._capped = CappedTable(self._amended, tablebase.game.board, cap, room)
         if history.has_repeated:
             for position in history.occurrences:
                 self._note(position)
 
     def advance(self, position: Position) -> None:
         """The game goes on to this position. What is known of its repetitions is kept."""
-        if self._amended and _men(position) != _men(self._history.position):
-            self._forget_repetitions()
+        if self._amended and _counts(position) != _counts(self._history.position):
+            self._amended = self._unamended()
+            self._capped.start_afresh(self._amended)
         self._history.advance(position)
+        self._capped.allow_more()
         self._note(position)
 
     def analysis(self) -> Analysis | None:
@@ -51,12 +59,13 @@ class Outlook:
 
     def _note(self, position: Position) -> None:
         """A position from before a drop or a capture cannot come again, so it does not matter."""
-        if self._history.repeats(position) and _men(position) == _men(self._history.position):
+        if self._history.repeats(position) and _counts(position) == _counts(self._history.position):
             self._amended.declare_draw(position.state, position.turn)
+            self._capped.start_afresh(self._amended)
 
-    def _forget_repetitions(self) -> None:
+    def _unamended(self) -> AmendedTable:
         table = self._tablebase.table
-        self._amended = AmendedTable(table.prober, table.encoding.scores, self._room)
+        return AmendedTable(table.prober, table.encoding.scores, self._room)
 
     def _moves(self, path: list[Position]) -> list[Candidate]:
         """After the positions of the path. The best come first, and equals in the table's order."""
@@ -77,18 +86,22 @@ class Outlook:
         """The side to move is the chooser: only drops are picked, and in no game with captures."""
         states, candidates = {squares_in(each): each.state for each in position.children()}, []
         cap, turn = self._history.capture_cap or UNCAPPED, position.turn.opponent
-        table = CappedTable(self._amended, position, cap, self._room // CAPPED_COST)
+        proved = DRAW  # the best so far, if that is a win
         for move, in_theory in ranked:
+            if self._best_only and proved > max(in_theory, DRAW):
+                break
             value, is_exact = within(in_theory, plies_left), True
             if value != DRAW:
                 left = cap if move.taken else to_capture - 1
-                plies, is_exact = table.plies(states[squares_in(move)], turn, left, plies_left - 1)
+                state = states[squares_in(move)]
+                plies, is_exact = self._capped.plies(state, turn, left, plies_left - 1)
                 amended = DRAW if plies is None else Value(value.outcome, plies + 1)
                 value = within(amended, plies_left)
             certainty = Certainty.EXACT if is_exact or value == DRAW else Certainty.AT_LEAST
             candidates.append(Candidate(move, value, certainty, in_theory))
+            proved = max(proved, value) if is_exact else proved
         return sorted(candidates, key=lambda each: each.value, reverse=True)
 
 
-def _men(position: Position) -> tuple[int, ...]:
+def _counts(position: Position) -> tuple[int, ...]:
     return (position.mover | position.other).bit_count(), *position.hands

@@ -24,9 +24,10 @@ def favourites(analysis: Analysis, playable: list[Move]) -> list[Move]:
     """
     best, history = analysis.best, analysis.history
     equals = analysis.equals()
-    for each in () if best.is_exact else analysis.moves:
-        if each.is_exact and each.value > DRAW:  # a slower win beats one that may be a draw
-            return [each.move]
+    if not best.is_exact:  # a slower win is better than one that may be a draw
+        proved = [each.move for each in analysis.moves if each.is_exact and each.value > DRAW]
+        if proved:
+            return proved[:1]
     soundest = [each.move for each in equals if each.in_theory == best.in_theory]
     moves = [move for move in playable if move in soundest] or soundest
     if best.value != DRAW:

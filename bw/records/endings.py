@@ -19,6 +19,7 @@ _TERMINATIONS = {
     "^illegal move$": Reason.ILLEGAL_MOVE,
     "^crash$": Reason.CRASH,
 }
+RESULT_IS_GIVEN = "The result is given as"
 _CAPTURE_CAP = re.compile(r"draw by the capture cap of ([1-9][0-9]{0,8})")
 _WIN = re.compile(r"([a-z]+) (?:wins|won)")
 
@@ -75,12 +76,12 @@ def _apply_result(record: GameRecord, fields: Fields) -> str:
     if not (result := record.result()):
         record.reported_score = 0.5 if winner is None else float(winner is Side.FIRST)
         return (
-            f"The result is given as {meaning}{f' ({quoted(cause)})' if cause else ''}, "
-            "but the moves do not end the game, so it counts as unfinished."
+            f"{RESULT_IS_GIVEN} {meaning}{f' ({quoted(cause)})' if cause else ''}, "
+            "but the moves do not end the game, so it is reviewed as unfinished."
         )
     is_twelve = "game" in fields and bare_name(fields["game"].text) == bare_name(TWELVE)
     if is_twelve and result == (None, Reason.FULL_BOARD) and winner is Side.SECOND:
-        return f"The result is given as {meaning}, but here the full board is a draw."
+        return f"{RESULT_IS_GIVEN} {meaning}, but here the full board is a draw."
     if result.winner != winner:
         raise _contradiction(record, f"the result is said to be {quoted(text)}, {meaning}")
     if reasons and result.reason is not reasons[0]:

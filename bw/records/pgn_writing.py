@@ -7,7 +7,7 @@ from bw.core.game import Game, Side
 from bw.core.games import load_named_game
 from bw.core.position import Move, Position, Reason
 from bw.notation.fen import has_sanmills_board
-from bw.records.endings import FORFEITS, white_in
+from bw.records.endings import FORFEITS, RESULT_IS_GIVEN, white_in
 from bw.records.record import GameRecord
 from bw.records.review import GradedMove, Review
 from bw.records.sanmill import TWELVE
@@ -16,7 +16,7 @@ from bw.text.reports import some
 
 RESULTS = {1.0: "1-0", 0.5: "1/2-1/2", 0.0: "0-1", None: "*"}
 VERDICT = "bw:"  # begins a comment of ours, so that a second review can replace it
-_EARLIER_VERDICT = re.compile(rf"(^| ){VERDICT} .*")
+_OUR_OWN_WORDS = re.compile(rf"(^| )({VERDICT} (draw|win in|loss in)\b|{RESULT_IS_GIVEN}).*")
 
 
 def format_pgn(review: Review) -> str:
@@ -30,7 +30,10 @@ def format_pgn(review: Review) -> str:
 def _tags(record: GameRecord, result: str) -> Iterator[tuple[str, object]]:
     game, start, white = record.game, record.positions[0], white_in(record.game)
     is_named = (named := load_named_game(game.name)) and named.rules == game.rules
-    yield from {"Event": game.title, "Site": "?", "Date": "????.??.??", "Round": "?"}.items()
+    labels = {"Event": game.title, "Site": "?", "Date": "????.??.??", "Round": "?"} | record.tags
+    if labels["Site"].lower() == "playok":  # Sanmill would take the moves for numbered points
+        labels["Site"] = "playok.com"
+    yield from labels.items()
     yield from ((game.players[side], record.credit(side)) for side in (white, white.opponent))
     yield "Result", result
     yield "Variant", _variant(game) if is_named else game.name
@@ -65,7 +68,7 @@ def _move_lines(review: Review) -> list[str]:
     is_commented = False
     for ply, (move, note) in enumerate(zip(record.moves, record.notes, strict=True), 1):
         grade, (pair, is_second) = grades.get(ply), divmod(ply + lacking - 1, 2)
-        comments = [_EARLIER_VERDICT.sub("", note), _verdict(review, grade) if grade else ""]
+        comments = [_OUR_OWN_WORDS.sub("", note), _verdict(review, grade) if grade else ""]
         text = _spelt(record.game, move) + "?" * bool(grade and grade.is_mistake)
         text += "".join(f" {{{one_line(each).replace('}', ')')}}}" for each in comments if each)
         if is_second and lines and not is_commented:

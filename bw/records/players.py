@@ -19,6 +19,7 @@ class PlayerSummary(TypedDict):
     drawn: int
     lost: int
     unfinished: int
+    ungraded: int  # moves, which count for nothing below
     decisions: int  # the graded moves where some legal move would have changed the outcome
     wins_missed: int
     draws_thrown: int
@@ -34,7 +35,10 @@ def summarise(reviews: Iterable[Review]) -> list[PlayerSummary]:
             name = record.credit(side)
             tally = tallies[record.game.players[side] if name == "?" else name]
             tally.update(["games", _RESULTS[record.score(side)]])
-            for grade in (each for each in review.grades if each.side == side):
+            grades = [each for each in review.grades if each.side == side]
+            made = sum(position.chooser == side for position in record.positions[:-1])
+            tally["ungraded"] += made - len(grades)
+            for grade in grades:
                 was_won = grade.before.outcome is Outcome.WIN
                 tally["decisions"] += grade.could_err
                 tally["wins_missed" if was_won else "draws_thrown"] += grade.is_mistake
@@ -51,6 +55,7 @@ def _summary(name: str, tally: Counter[str]) -> PlayerSummary:
         "drawn": tally["drawn"],
         "lost": tally["lost"],
         "unfinished": tally["unfinished"],
+        "ungraded": tally["ungraded"],
         "decisions": decisions,
         "wins_missed": tally["wins_missed"],
         "draws_thrown": tally["draws_thrown"],

@@ -63,9 +63,10 @@ def read_games_assuming(text: str, game: Game, others: Sequence[Game]) -> list[R
 def _transcripts(text: str, game: Game | None) -> list[Transcript]:
     """PlayOK names no game, but of ours it has only one. Any other on that board may be meant."""
     transcripts = transcripts_of(text)
-    for each in [] if game and has_sanmills_board(game.notation) else transcripts:
-        if each.site and each.is_from("PlayOK"):
-            each.fields.setdefault("game", each.site._replace(text="nine-mens-morris"))
+    if not (game and has_sanmills_board(game.notation)):
+        for each in transcripts:
+            if each.is_from("PlayOK"):
+                each.fields.setdefault("game", each.labels["site"]._replace(text=sanmill.NINE))
     return transcripts
 
 

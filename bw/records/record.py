@@ -67,6 +67,7 @@ class GameRecord(History):
         self.has_had_cap = True
         # The first player's score, 1, 0.5 or 0, where a file gives one that the moves do not show.
         self.reported_score: float | None = None
+        self.tags: dict[str, str] = {}  # of its PGN, such as the event and the date
         self.moves: list[Move] = []
         self.notes: list[str] = []
         self.spells: tuple[list[Spell], list[Spell]] = [], []

@@ -8,7 +8,8 @@ from bw.records.entries import Entry, Kind
 # What stands in Sanmill's Variant tag where it has no name for the rules.
 CUSTOM = "custom"
 TWELVE = "Twelve Men's Morris"
-SANMILLS_NAMES = {"standard_9mm": "nine-mens-morris"}
+NINE = "nine-mens-morris"
+SANMILLS_NAMES = {"standard_9mm": NINE}
 _DIFFERENCES = {
     "laskermorris": "flies only with an empty hand",
     "morabaraba": "forbids closing the same mill again at once",
@@ -25,7 +26,7 @@ _UNPLAYABLE = {
     "nerenchi": "lets Black move first once all is placed",
     "elfilja": "takes men by the count of mills once all is placed",
 }
-_RESULT = re.compile(r"(?<![^\s,])(1-0|0-1|1/2-1/2)(?![^\s,])")
+_RESULT = re.compile(r"(?<![^\s,])(1-0|0-1|1[/\u2044]2-1[/\u2044]2)(?![^\s,])")
 _NUMBERED_POINT = re.compile(r"(?<![0-9])([1-9]|1[0-9]|2[0-4])(?![0-9.):])")
 _LONE_REMOVAL = re.compile(r"[, ]+(?=x[a-z][0-9])", re.IGNORECASE)
 
@@ -44,6 +45,8 @@ def remark_on(variant: str, game: Game, is_from_sanmill: bool) -> str | None:
     """What the user should hear if the game was played under other rules than it is graded by."""
     if bare_name(variant) == CUSTOM:
         return f"The file does not say what its rules are: taking them for {game.name}."
+    if bare_name(variant) == bare_name(TWELVE) and not game.rules.full_board_draws:
+        return None
     rule = _DIFFERENCES.get(bare_name(variant)) if is_from_sanmill else None
     return rule and f"Sanmill's {variant} {rule}; the values are those of {game.name}."
 

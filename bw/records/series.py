@@ -52,6 +52,8 @@ class Series:
         if not self.replays:
             self._begin(None)
         self._refuse_titles()
+        labels = self._transcript.labels.values()
+        self.replays[0].record.tags = {tag.key: tag.text for tag in labels if tag.text.strip("? ")}
         for key, stated in self._transcript.footer.items():
             add_once(self.replays[-1].fields, key, stated)
         self.replays[-1].finish()

@@ -38,12 +38,12 @@ class Transcript:
     tags: Fields = field(default_factory=dict)  # those whose meaning depends on the game
     entries: list[Entry] = field(default_factory=list)
     footer: Fields = field(default_factory=dict)  # an ending that is stated under the moves
-    site: Entry | None = None  # the tag
+    labels: Fields = field(default_factory=dict)  # the tags that say nothing about the moves
     has_tags: bool = False
     has_moves: bool = False  # or positions
 
     def is_from(self, site: str) -> bool:
-        return self.site is not None and self.site.text.lower() == site.lower()
+        return "site" in self.labels and self.labels["site"].text.lower() == site.lower()
 
 
 def transcripts_of(text: str) -> list[Transcript]:
@@ -137,11 +137,9 @@ def _add(transcript: Transcript, entry: Entry) -> None:
         _add_field(transcript, entry)
     elif entry.kind is Kind.TAG:
         transcript.has_tags, key = True, entry.key.lower()
-        if key == "site":
-            transcript.site = entry
         if is_harmless(entry):
-            return
-        if key in FIELD_OF_TAG:
+            transcript.labels[key] = entry
+        elif key in FIELD_OF_TAG:
             add_once(transcript.fields, FIELD_OF_TAG[key], entry)
         else:
             add_once(transcript.tags, key, entry)

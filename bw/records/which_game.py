@@ -11,7 +11,7 @@ from bw.notation.fen import has_sanmills_board, is_fen
 from bw.records.entries import Entry, Fields, Kind
 from bw.records.move_lists import position_in
 from bw.records.replay import Replay
-from bw.records.sanmill import CUSTOM, SANMILLS_NAMES, bare_name, why_unplayable
+from bw.records.sanmill import CUSTOM, NINE, SANMILLS_NAMES, bare_name, why_unplayable
 from bw.records.series import Series
 from bw.records.transcripts import Transcript
 from bw.text.quoting import quoted
@@ -107,8 +107,8 @@ def _weigh_others(replays: list[Replay], games: list[Game]) -> None:
 
 
 def _is_variant(game: Game, of: Game) -> bool:
-    if of.name == "nine-mens-morris" != game.name and has_sanmills_board(game.notation):
-        return True
+    if of.name == NINE:  # as Lasker Morris and Morabaraba are
+        return game is not of and has_sanmills_board(game.notation)
     return game.name.startswith(f"{of.name}-")
 
 

@@ -51,8 +51,11 @@ class Environment(AECEnv):  # type: ignore[misc]
         self.possible_agents = list(AGENTS)
         rules = self.game.rules
         actions = count_steps(self.game) if removal_steps else len(self.game.actions)
-        most = [1, 1, max(rules.most_in_hand, 1), 1, *[rules.pieces] * (not rules.shares_hands)]
-        most += [1 + rules.double_mills] * removal_steps
+        most = [1, 1, max(rules.most_in_hand, 1), 1]  # in each plane
+        if not rules.shares_hands:
+            most.append(rules.pieces)
+        if removal_steps:
+            most.append(2 if rules.double_mills else 1)
         highest = np.tile(most, (self.game.height, self.game.width, 1))
         self._squares = np.zeros((self.game.height, self.game.width), np.int8)
         self._squares[tuple(np.transpose(self.game.points)[::-1])] = 1

@@ -118,9 +118,7 @@ def _respond(
 
 def _json(tablebase: Tablebase, position: Position, wishes: Wishes) -> str:
     report = probe_report(tablebase, position, wishes.mainline)
-    if wishes.spell is not str:
-        report["position"] = wishes.spell(position)
-    return json.dumps(report) + "\n"
+    return json.dumps(report | {"position": wishes.spell(position)}) + "\n"
 
 
 def _compact(tablebase: Tablebase, position: Position, wishes: Wishes) -> str:

@@ -61,7 +61,7 @@ def command(
     players = summarise(reviews())
     if summary and as_json:
         say(*map(json.dumps, players))
-    elif summary or (show is _as_text and len(readings) > 1):
+    elif summary or (len(readings) > 1 and not (as_json or as_pgn)):
         say(*table(summary_rows(players)))
 
 

@@ -59,7 +59,8 @@ def how_to_type(game: Game) -> str:
     if rules.start:
         return f"Move a {word} {moving}"
     placing = f"Place a {word} by naming its {notation.square_word}, as in {notation.example_drop}."
-    when = "Or" if rules.place_or_move else "Once all are down,"
+    whose = "yours" if rules.handicap else "all"
+    when = "Or" if rules.place_or_move else f"Once {whose} are down,"
     return placing if rules.fills_board else f"{placing} {when} move one, {moving}"
 
 

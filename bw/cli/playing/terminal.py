@@ -97,7 +97,9 @@ class TerminalSession(Session):
             for move in self._record.position.legal_moves()
             if (move.origin, move.target) == request[:2] and {*named} < {*move.taken}
         ]
-        return self._pick_captures(endings, named) if endings else super()._move_from(text)
+        if endings and len(named) < 2:
+            return self._pick_captures(endings, named)
+        return super()._move_from(text)
 
     def _pick_captures(self, endings: list[Move], named: tuple[int, ...]) -> Move:
         """`endings` are the ways to finish one move, all of which take the men `named` so far."""

@@ -240,7 +240,10 @@ def _with_start(rules: Rules, style: str, settings: Settings) -> Rules:
     players = settings["players"]
     notation, text = NOTATIONS[style](rules, players), settings["start"]
     with blaming("start"):
-        text = from_fen(notation, text) if is_fen(text) else text
+        if is_fen(text):
+            text = from_fen(notation, text)
+            if any(notation.parse_hands(text)):
+                raise RulesError("it must have every piece down, and this FEN has men in hand")
         turn, *sides = notation.parse_position(text)
     require("start", turn == 0, f"{players[0]} moves first; to change that, reorder the players")
     for player, pieces, count in zip(players, sides, rules.pieces_each, strict=True):

@@ -199,7 +199,10 @@ def test_two_men_are_picked_in_turn_and_a_blocked_side_passes(screen, tmp_path):
         tmp_path / "house.toml", base="six-mens-morris", double_mills=True, blocked="passes"
     )
     playing = ["house.toml", "--as", "both", "--from"]
-    shown = screen([*playing, "W a1 c1 d3 e3 e5 / a3 b2 b3 d4 / 1 1"], "e1", "d4", "d4", "b2")
+    shown = screen(
+        [*playing, "W a1 c1 d3 e3 e5 / a3 b2 b3 d4 / 1 1"], "e1xd4xd4", "e1", "d4", "d4", "b2"
+    )
+    assert "takes two different men" in shown
     assert "That closes two mills, and takes two men. You can take a3, b2, b3, d4." in shown
     assert "Type one of a3, b2, b3, or undo" in shown
     assert "White plays e1xb2xd4" in shown

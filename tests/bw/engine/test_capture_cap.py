@@ -12,6 +12,7 @@ from random_rules import write_rules
 import bw
 from bw import Outcome, Playthrough, Position, Reason, Value
 from bw.engine.history import within
+from bw.records.review import Review
 
 BOARD = {"width": 4, "height": 2, "steps": "orthogonal", "lines": 3, "captures": True, "pieces": 4}
 RULES = {
@@ -62,6 +63,16 @@ def test_values_heed_the_cap_and_the_repetitions(rules, tmp_path):
         for each in analysis.moves:
             assert each.value == within(expected[each.move], plies_left)
             changed[each.value.outcome] += each.value != each.in_theory
+        best = bw.Engine(tablebase).analyse(game, limit=bw.Limit(best_only=True)).best
+        assert best.value == analysis.best.value
+        for graded in Review(tablebase, parse_record(str(game), start.game)).grades[-1:]:
+            game.undo()
+            alone = bw.Engine(tablebase).analyse(game)
+            assert (graded.before, graded.after) == (
+                alone.best.value,
+                alone.candidate(graded.move).value,
+            )
+            game.play(graded.move)
         for each in bw.Engine(path).analyse(game, limit=bw.Limit(depth=5)).moves:
             assert each.value == DRAW or each.value.outcome == expected[each.move].outcome
     assert changed[Outcome.DRAW]

@@ -25,7 +25,7 @@ def test_probe_of_a_rules_file_says_who_chooses(server):
 def test_games_lists_the_given_games_and_then_the_named_ones(server):
     rows = server.http.get("/api/games").json()
     named = json.loads(run_bw("games", "--json", "--tables", server.directory).stdout)
-    assert [row["name"] for row in rows[:7]] == [
+    assert [row["name"] for row in rows[:8]] == [
         "teeko",
         "picky",
         "gaps",
@@ -33,8 +33,9 @@ def test_games_lists_the_given_games_and_then_the_named_ones(server):
         "unbuilt",
         "holed",
         "flyers",
+        "house",
     ]
-    assert sorted([rows[0], *rows[7:]], key=lambda row: row["name"]) == named
+    assert sorted([rows[0], *rows[8:]], key=lambda row: row["name"]) == named
 
 
 @pytest.mark.parametrize(

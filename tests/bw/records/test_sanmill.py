@@ -9,7 +9,9 @@ from random_rules import write_rules
 
 import bw
 from bw import InputError, Playthrough, Position
+from bw.records.players import summarise
 from bw.records.reading import read_games
+from bw.records.review import Review
 
 NINE = "nine-mens-morris"
 RINGS = "O*******/@*******/********"
@@ -153,6 +155,8 @@ def test_a_game_saved_before_its_last_removal_loses_only_that_move():
 
 def test_playoks_numbers_are_points():
     assert moves_of(read_games(PLAYOK)[0].record) == MOVES
+    drawn = read_games(PLAYOK.replace('"0-1"', '"1/2-1/2"').replace("0-1", "½-½"))[0].record
+    assert (moves_of(drawn), drawn.score(bw.Side.FIRST)) == (MOVES, 0.5)
     bare = PLAYOK.partition("\n\n")[2]
     assert moves_of(read_games(bare, bw.load_game(NINE))[0].record) == MOVES
 
@@ -194,13 +198,14 @@ def test_our_pgn_has_only_what_sanmill_reads():
 
 def test_a_review_as_pgn_has_each_verdict_once(bw_here, tmp_path):
     path = tmp_path / "game.pgn"
-    path.write_text('[Black "A \\"B\\" }"]\n[Variant "Teeko"]\n1. 24 8 {hm} 2. 7 13 1/2-1/2')
+    tags = '[Date "2024.3.2"]\n[Black "A \\"B\\" }"]\n[Variant "Teeko"]\n'
+    path.write_text(tags + "1. 24 8 {bw: hm} 2. 7 13 1/2-1/2")
     first = bw_here("review", path, "--pgn")[1]
-    assert (
-        "1... 8 {hm} {bw: draw}\n2. 7? {bw: loss in 12; better was 9, 12, 13 and 8 more, a draw}"
-        in first
-    )
+    assert "\n1... 8 {bw: hm} {bw: draw}\n" in first
+    assert "\n2. 7? {bw: loss in 12; better was 9, 12, 13 and 8 more, a draw}\n" in first
     assert '[Result "1/2-1/2"]' in first
+    assert '[Date "2024.3.2"]' in first
+    assert "is given as" not in first
     path.write_text(first)
     assert read_games(first)[0].record.names[0] == 'A "B" }'
     assert bw_here("review", path, "--pgn")[1] == first
@@ -225,3 +230,16 @@ def test_many_games_give_a_summary_for_each_player(bw_here, tmp_path):
     ]
     assert (ann["draws_thrown"], bo["won"], bo["accuracy"]) == (2, 1, 1)
     assert len(bw_here("review", path, "--json")[1].splitlines()) == 3
+
+
+def test_moves_that_no_table_grades_are_counted():
+    ((record, _),) = read_games(SANMILL.format("Lasker Morris"))
+    assert [each["ungraded"] for each in summarise([Review(None, record)])] == [5, 4]
+
+
+def test_a_fen_can_be_the_start_of_a_rules_file(tmp_path):
+    fen = "OO****O*/@@***@**/******** w m s 3 {0} 3 {0} 0 0 9"
+    path = write_rules(tmp_path / "start.toml", base=NINE, pieces=3, start=fen.format(0))
+    assert str(Position.start(path)) == "W c4 d5 e5 / b2 d6 f6"
+    with pytest.raises(bw.RulesError, match=r"start: .* this FEN has men in hand"):
+        bw.load_game(write_rules(path, base=NINE, pieces=3, start=fen.format(6)))

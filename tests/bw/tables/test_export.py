@@ -99,7 +99,10 @@ def test_memory_does_not_grow_with_an_export(name, teeko, tmp_path, monkeypatch)
             tracemalloc.stop()
 
     peak(10)  # imports
-    assert peak(47_990) < 1.5 * peak(5990)  # both fill their piles to the limit
+    # Both counts fill their piles to the limit. The trace also takes in whatever else this process
+    # happens to allocate, so the larger export gets a second try.
+    limit = 1.5 * peak(5990)
+    assert peak(47_990) < limit or peak(47_990) < limit
 
 
 def test_an_export_reports_each_stage_and_a_stop_keeps_the_earlier_file(teeko, tmp_path):

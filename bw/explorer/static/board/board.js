@@ -145,8 +145,9 @@ export class Board {
 
   /** For each man that can be picked, the best of the moves that take it. */
   get #victims() {
-    const pairs = this.#removals.flatMap((move) => this.#victimsOf(move).map((man) => [man, move]));
-    return new Map(pairs.toReversed());
+    const victimsOf = (move) => this.#victimsOf(move);
+    const bestFor = (man) => this.#removals.find((move) => victimsOf(move).includes(man));
+    return new Map(this.#removals.flatMap(victimsOf).map((man) => [man, bestFor(man)]));
   }
 
   #setRemovals(moves, firstTaken = null) {

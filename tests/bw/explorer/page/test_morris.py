@@ -38,6 +38,15 @@ def test_two_men_are_taken_one_after_the_other(explorer):
     expect(page.locator(".cross.taken")).to_have_count(2)
 
 
+def test_each_man_shows_the_best_pair_that_takes_it(explorer):
+    # Taking b3 and d4 wins in 9 plies, and any other pair in 7.
+    explorer.open(game="house", position="W a1 c1 e3 e5 / a3 b2 b3 d4 / 1 1")
+    explorer.click("e1")
+    expect(explorer.page.locator(".badge")).to_have_text(["W7"] * 4)
+    explorer.click("d4")
+    expect(explorer.page.locator(".badge")).to_have_text(["W7", "W7", "W9"])
+
+
 def test_a_double_tap_takes_only_the_first_man(phone):
     phone.open(game="house", position=DOUBLE)
     phone.tap("e1")

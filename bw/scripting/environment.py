@@ -86,7 +86,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         if start.result():
             raise InputError(f"the game is already over in {start}")
         self.playthrough = self._begin(start)
-        self._turn = Turn(start, start.legal_moves())
+        self._turn = Turn(start)
         self.agents = list(AGENTS)
         self.agent_selection = AGENTS[start.chooser]
         self.rewards, self._cumulative_rewards = dict.fromkeys(AGENTS, 0), dict.fromkeys(AGENTS, 0)
@@ -97,22 +97,22 @@ class Environment(AECEnv):  # type: ignore[misc]
     def observe(self, agent: str) -> Observation:
         """`Batch.planes` with the planes last, and the agent's own pieces first."""
         position, side = self.position, AGENTS.index(agent)
-        mover, other, mover_hand, other_hand = state = self._turn.state()
-        seen = state if side == position.turn else (other, mover, other_hand, mover_hand)
-        planes = Batch.trusting(self.game, States.from_rows([seen])).planes()[0]
-        planes[3] = (position.chooser != position.turn) * self._squares
+        batch = Batch.trusting(self.game, States.from_rows([self._turn.state()]))
+        planes = batch.planes()[0]
+        if side != position.turn:
+            planes[[0, 1]] = planes[[1, 0]]
+            planes[4:] = planes[2] - planes[4:]  # both hands less the mover's is the agent's own
         if self._has_removal_steps:
             planes = np.concatenate([planes, [self._turn.removals_owed * self._squares]])
-        mask = np.zeros(self.action_spaces[agent].n, np.int8)
-        if side == position.chooser and not self.playthrough.result():
-            mask[self._legal_actions()] = 1
-        observation = np.ascontiguousarray(planes.transpose(1, 2, 0), np.int8)
-        return {"observation": observation, "action_mask": mask}
-
-    def _legal_actions(self) -> list[int]:
-        if self._has_removal_steps:
-            return self._turn.legal_steps()
-        return [self.game.action_of(move) for move in self._turn.moves]
+            legal = np.zeros(count_steps(self.game), np.bool_)
+            legal[self._turn.legal_steps()] = True
+        else:
+            legal = batch.legal()[0]
+        may_act = side == position.chooser and not self.playthrough.result()
+        return {
+            "observation": np.ascontiguousarray(planes.transpose(1, 2, 0), np.int8),
+            "action_mask": (legal & may_act).astype(np.int8),
+        }
 
     def step(self, action: int | None) -> None:
         """An illegal action raises `IllegalMoveError`, and changes nothing."""
@@ -130,7 +130,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         if move is None:  # the same agent has a man to take
             return
         position = self.playthrough.play(move)
-        self._turn = Turn(position, position.legal_moves())
+        self._turn = Turn(position)
         self.agent_selection = AGENTS[position.chooser]
         if result := self.playthrough.result():
             ends = self.truncations if result.reason is Reason.PLY_CAP else self.terminations

@@ -5,6 +5,7 @@ a mill, takes the man on it. Then come the moves, by origin and target, and last
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from bw.core.game import Game
 from bw.core.position import Move, Position
@@ -20,11 +21,21 @@ def count_steps(game: Game) -> int:
 
 @dataclass(frozen=True)
 class Turn:
-    """A turn so far: the steps that are `made`, and the legal `moves` that begin with them."""
+    """A turn so far: the position that it began in, and the steps that are `made`."""
 
     position: Position
-    moves: list[Move]
     made: tuple[int, ...] = ()
+
+    @cached_property
+    def moves(self) -> list[Move]:
+        """The legal ones that begin with those steps."""
+        moves = self.position.legal_moves()
+        if not self.made:
+            return moves
+        first, *men = self.made
+        return [
+            each for each in moves if self._first_step(each) == first and {*men} <= {*each.taken}
+        ]
 
     @property
     def finished_move(self) -> Move | None:
@@ -52,11 +63,7 @@ class Turn:
         if (number := action_number(step)) not in self.legal_steps():
             legal = ", ".join(map(str, self.legal_steps()))
             raise IllegalMoveError(f"action {number} is not legal here; these are: {legal}")
-        if self.made:
-            moves = [move for move in self.moves if number in move.taken]
-        else:
-            moves = [move for move in self.moves if self._first_step(move) == number]
-        return Turn(self.position, moves, (*self.made, number))
+        return Turn(self.position, (*self.made, number))
 
     def _first_step(self, move: Move) -> int:
         squares = self.position.game.rules.squares

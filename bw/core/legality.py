@@ -104,7 +104,7 @@ class MoveFault:
         alike = [each for each in children if (each.origin, each.target) == (origin, target)]
         if alike and target is not None:
             move = notation.format_move(origin, target, None)
-            closes_mill = self._game.rules.captures and self._is_in_mill(target, alike[0].state[1])
+            closes_mill = bool(self._game.rules.mills_through(target, alike[0].state[1]))
             takings = [men_in(each.captured) for each in alike]
             return self._removal(move, takings, men_in(captured), closes_mill)
         if self._mover_hand and not (self._game.rules.place_or_move and origin is not None):
@@ -143,9 +143,6 @@ class MoveFault:
         if self._game.rules.blocked == "passes":
             return f"{self._player} has a move, and may pass only when it has none"
         return "this game has no passing"
-
-    def _is_in_mill(self, square: int, men: int) -> bool:
-        return any(mill >> square & 1 and men & mill == mill for mill, _ in self._game.rules.shapes)
 
     def _removal(
         self, move: str, takings: list[tuple[int, ...]], named: tuple[int, ...], closes_mill: bool

@@ -258,11 +258,12 @@ def _gaps_of(position: Position, shape: list[int]) -> list[int]:
 
 def _played_report(position: Position, move: Move, analysis: Analysis | None) -> PlayedReport:
     game, grade = position.game, grade_move(analysis, move, ply=1)  # no word of it names the ply
+    mills = _mills_closed(position, move)
     report: PlayedReport = {
         **(_valued(game, move, grade.after, grade.before) if grade else move_report(game, move)),
         "side": position.chooser,
-        "story": _story(position, move),
-        "mills": _mills_closed(position, move),
+        "story": _story(position, move, closes_mill=bool(mills)),
+        "mills": mills,
     }
     if grade:
         report["mistake"], report["remark"] = grade.is_mistake, remark(grade, game.notation.as_said)
@@ -272,15 +273,11 @@ def _played_report(position: Position, move: Move, analysis: Analysis | None) ->
 def _mills_closed(position: Position, move: Move) -> list[list[int]]:
     if move.target is None or not position.game.rules.captures:
         return []
-    men = position.play(move).other
-    return [
-        list(squares_of(mill))
-        for mill, _ in position.game.rules.shapes
-        if mill >> move.target & 1 and men & mill == mill
-    ]
+    mills = position.game.rules.mills_through(move.target, position.play(move).other)
+    return [list(squares_of(mill)) for mill in mills]
 
 
-def _story(position: Position, move: Move) -> str:
+def _story(position: Position, move: Move, closes_mill: bool) -> str:
     game = position.game
     name, word = game.notation.square_name, game.notation.piece_word
     mover, other = game.players[position.turn], game.players[position.turn.opponent]
@@ -290,7 +287,7 @@ def _story(position: Position, move: Move) -> str:
     if move.taken:
         men = game.notation.pieces_word if len(move.taken) > 1 else word
         effect = f", taking {other}'s {men} on {' and '.join(game.notation.names_of(move.taken))}"
-    elif _mills_closed(position, move):
+    elif closes_mill:
         effect = ", closing a mill that finds no man to take"
     elif move.jumped is not None:
         verb = "flipping" if game.rules.flips else "over"

@@ -241,6 +241,11 @@ class Rules:
         turns = self.turns_in(state)
         return turns[0] if len(turns) == 1 else otherwise
 
+    def mills_through(self, square: int, men: int) -> list[int]:
+        """The masks of those that the men hold. Without captures a shape is no mill."""
+        shapes = self.shapes if self.captures else ()
+        return [mill for mill, _ in shapes if mill >> square & 1 and men & mill == mill]
+
     def implied_hands(self, occupied: int) -> Hands:
         """The hands that go with a board. After captures it cannot tell, and they are empty."""
         return share_out(0 if self.captures else max(self.full - occupied.bit_count(), 0))

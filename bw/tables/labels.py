@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bw.batches.array_input import Columns, with_hands
-from bw.batches.array_rules import Rows, States
+from bw.batches.array_rules import MoveList, Rows, States
 from bw.core.game import Game
 from bw.core.position import Position
 from bw.tables.arrays import Values, look_up, require_values, valued_moves
@@ -29,12 +29,10 @@ class Labelled(NamedTuple):
 
     @classmethod
     def of(cls, table: Table, states: States, with_moves: bool) -> "Labelled":
-        counts, found = np.zeros(states.size, np.int16), [np.empty(0, MOVE)]
-        for listed, values in valued_moves(table, states) if with_moves else ():
-            counts += np.bincount(listed.parents, minlength=states.size)
-            found.append(moves := np.empty(len(listed.actions), MOVE))
-            moves["action"], moves["outcome"], moves["plies"] = listed.actions, *values
-        return cls(states, look_up(table, states), counts, np.concatenate(found))
+        counts, moves = _joined_moves(
+            states.size, valued_moves(table, states) if with_moves else ()
+        )
+        return cls(states, look_up(table, states), counts, moves)
 
     @classmethod
     def joined(cls, parts: Iterable["Labelled"]) -> "Labelled":
@@ -72,6 +70,19 @@ def move_lists(
     game: Game, table: Table, columns: Columns, probe: Callable[[Position], object]
 ) -> MoveLists:
     require_values(game, columns, look_up(table, columns), probe)
-    labelled = Labelled.of(table, with_hands(game, columns), with_moves=True)
-    action, outcome, plies = (labelled.moves[name].copy() for name in MoveLists._fields[1:])
-    return MoveLists(labelled.move_counts, action, outcome, plies)
+    states = with_hands(game, columns)
+    counts, moves = _joined_moves(states.size, valued_moves(table, states))
+    action, outcome, plies = (moves[name].copy() for name in MoveLists._fields[1:])
+    return MoveLists(counts, action, outcome, plies)
+
+
+def _joined_moves(
+    positions: int, lists: Iterable[tuple[MoveList, Values]]
+) -> tuple[NDArray[np.int16], NDArray[np.void]]:
+    """How many moves each position has, and all of the moves."""
+    counts, found = np.zeros(positions, np.int16), [np.empty(0, MOVE)]
+    for listed, values in lists:
+        counts += np.bincount(listed.parents, minlength=positions)
+        found.append(moves := np.empty(len(listed.actions), MOVE))
+        moves["action"], moves["outcome"], moves["plies"] = listed.actions, *values
+    return counts, np.concatenate(found)

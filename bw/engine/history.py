@@ -52,10 +52,13 @@ class History:
     @property
     def doubt(self) -> str:
         """Why a table's values may not be exact in this game."""
-        causes = ["the repetitions so far"] * (self.has_repeated or not self.capture_cap)
-        causes += ["the capture cap"] * bool(self.capture_cap)
-        bear = "bears" if causes == ["the capture cap"] else "bear"
-        return f"{' and '.join(causes)} {bear} on too many lines to follow"
+        if not self.capture_cap:
+            cause = "the repetitions so far bear"
+        elif self.has_repeated:
+            cause = "the repetitions so far and the capture cap bear"
+        else:
+            cause = "the capture cap bears"
+        return f"{cause} on too many lines to follow"
 
     @property
     def has_repeated(self) -> bool:

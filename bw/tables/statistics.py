@@ -7,7 +7,6 @@ from bw.core.position import Position
 from bw.tables.reports import MoveFields, ValueFields, move_fields, value_fields
 from bw.tables.tablebase import Tablebase
 from tablegen.index.sectors import Phase, Sector
-from tablegen.progress import Reporter, silent
 from tablegen.query.census import CensusRow
 from tablegen.values import Outcome, Value
 
@@ -51,14 +50,8 @@ class Statistics(TypedDict):
     census: list[CensusFields]
 
 
-def census_rows(tablebase: Tablebase, mirrors: bool, report: Reporter = silent) -> list[CensusRow]:
-    census = tablebase.table.census
-    return census.rows if mirrors else census.rows_without_mirrors(report)
-
-
-def gather_statistics(tablebase: Tablebase, rows: list[CensusRow] | None = None) -> Statistics:
-    rows, file = rows or tablebase.table.census.rows, tablebase.table.file
-    start = Position.start(tablebase.game)
+def gather_statistics(tablebase: Tablebase, rows: list[CensusRow]) -> Statistics:
+    start, file = Position.start(tablebase.game), tablebase.table.file
     phases = list(dict.fromkeys(row.sector.phase for row in rows))
     return {
         "game": tablebase.game.name,

@@ -65,7 +65,7 @@ def all_sectors(rules: Rules) -> Coverage:
 
 
 def movement_sectors(rules: Rules) -> Coverage:
-    return frozenset(sector for sector in all_sectors(rules) if not any(sector.hands))
+    return frozenset(sector for sector in all_sectors(rules) if sector.phase == "movement")
 
 
 @lru_cache(maxsize=128)
@@ -77,7 +77,7 @@ def sections_of(rules: Rules, version: int) -> tuple[Section, ...]:
 
 
 def _stored_order(sector: Sector) -> tuple[int, ...]:
-    if any(sector.hands):
+    if sector.phase == "placement":
         return sum(sector.hands), sector.mover_men, sector.other_men, sector.mover_hand
     return 0, sector.on_board, sector.mover_men
 

@@ -44,7 +44,7 @@ def content_digest(checksums: Bytes) -> str:
 
 def description(rules: Rules, index: Index, coverage: Coverage, checksums: bytes) -> Records:
     """The records that make a file of values into a table."""
-    bitmap, has_drops = index.bitmap(), any(any(sector.hands) for sector in coverage)
+    bitmap, has_drops = index.bitmap(), any(each.phase == "placement" for each in coverage)
     fields = {
         "format": index.version,
         "rules": rules.to_json(),

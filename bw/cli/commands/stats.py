@@ -17,7 +17,6 @@ from bw.tables.statistics import (
     Material,
     Statistics,
     by_material,
-    census_rows,
     gather_statistics,
 )
 from bw.tables.tablebase import open_tablebase
@@ -69,7 +68,8 @@ def command(
             found["reachable"] = studies.count_reachable(game, force, report)
         if zugzwangs:
             found["zugzwangs"] = studies.count_zugzwangs(tablebase, force, report)
-        rows = census_rows(tablebase, mirrors, report)
+        census = tablebase.table.census
+        rows = census.rows if mirrors else census.rows_without_mirrors(report)
         stats = gather_statistics(tablebase, rows)
     if material:
         found["material"] = by_material(rows)

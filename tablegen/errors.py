@@ -33,7 +33,7 @@ class MissingTableError(TableError):
 
 
 class NotCoveredError(TableError, LookupError):
-    """The table holds only the movement phase, and the position is in the placement phase."""
+    """The table holds only a part of the game, and the position is not in it."""
 
 
 class IncompatibleTableError(TableError):

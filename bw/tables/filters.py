@@ -12,7 +12,7 @@ from bw.batches.batch import Batch
 from bw.core.game import Game
 from bw.tables.arrays import Values, look_up
 from tablegen.errors import InputError
-from tablegen.index.sectors import Phase, Section
+from tablegen.index.sectors import Coverage, Phase, Section, all_sectors
 from tablegen.query.census import Selection
 from tablegen.query.table import Table
 from tablegen.values import NO_OUTCOME, Outcome
@@ -44,11 +44,17 @@ class Filter:
         self._table = table
         self._outcome = _one_of(given, "outcome", [each.value for each in Outcome])
         self._phase = _one_of(given, "phase", list(get_args(Phase)))
-        self._counts = [_counts(given, name) for name in COUNTED]
+        *self._men, self._plies = [_counts(given, name) for name in COUNTED]
         self._finished, self.mirrors = _flag(given, "finished"), _flag(given, "mirrors")
-        hands = self._counts[0]
-        must_have_hands = hands is not None and hands.argmax() > 0
-        self.needs_placement = self._phase == "placement" or must_have_hands
+
+    def is_covered(self) -> bool:
+        """False if the game has boards with the men that are asked for, and the table has none."""
+
+        def has_any(sectors: Coverage) -> bool:
+            mine, theirs, mover_hand, other_hand = np.array(list(sectors)).T
+            return bool(self._accepts_men(mover_hand + other_hand, mine, theirs).any())
+
+        return has_any(self._table.file.coverage) or not has_any(all_sectors(self._table.rules))
 
     def select(self) -> list[Selection]:
         """A selection has every mirror image, whatever the filter says."""
@@ -84,16 +90,22 @@ class Filter:
     def _accepts(self, *columns: ArrayLike) -> NDArray[np.bool_]:
         """Takes numbers or arrays, with values as `probe_many` has them."""
         in_hand, mine, theirs, outcome, plies = np.broadcast_arrays(*columns)
-        accepted: NDArray[np.bool_] = outcome >= -1
-        for column, counts in zip((in_hand, mine, theirs, plies), self._counts, strict=True):
-            if counts is not None:
-                accepted &= counts[column]
+        accepted: NDArray[np.bool_] = (outcome >= -1) & self._accepts_men(in_hand, mine, theirs)
+        if self._plies is not None:
+            accepted &= self._plies[plies]
         if self._outcome:
             accepted &= outcome == Outcome(self._outcome).sign
-        if self._phase:
-            accepted &= (in_hand > 0) == (self._phase == "placement")
         if not self._finished:
             accepted &= (plies != 0) & (mine + theirs < self._table.rules.squares)
+        return accepted
+
+    def _accepts_men(self, in_hand: NDArray[Any], *on_board: NDArray[Any]) -> NDArray[np.bool_]:
+        accepted = np.ones(in_hand.shape, np.bool_)
+        for column, counts in zip((in_hand, *on_board), self._men, strict=True):
+            if counts is not None:
+                accepted &= counts[column]
+        if self._phase:
+            accepted &= (in_hand > 0) == (self._phase == "placement")
         return accepted
 
 

@@ -7,9 +7,9 @@ from typing import Any
 
 from bw.core.game import Game
 from bw.core.games import GameLike, load_game
+from bw.tables.extent import WHOLE_GAME, Extent
 from bw.text.quoting import quoted
 from tablegen.errors import InputError, whole_number
-from tablegen.index.sectors import Coverage, all_sectors, movement_sectors
 from tablegen.storage.reader import Advice
 
 Directory = str | os.PathLike[str] | None
@@ -42,23 +42,20 @@ def build_command(game: Game, tables: Directory = None) -> str:
     return f"bw build {game.arguments}{where}"
 
 
-def advice_for(build_command: str) -> Advice:
-    return Advice(f"build it with: {build_command}", f"rebuild it with: {build_command} --force")
-
-
-def coverage_for(game: Game, movement_only: bool) -> Coverage:
-    return movement_sectors(game.rules) if movement_only else all_sectors(game.rules)
+def advice_for(build_command: str, extent: Extent = WHOLE_GAME) -> Advice:
+    command = build_command + extent.option
+    return Advice(f"build it with: {command}", f"rebuild it with: {command} --force")
 
 
 def ensure_table(
-    game: Game, tables: Directory = None, movement_only: bool = False, **options: Any
+    game: Game, tables: Directory = None, extent: Extent = WHOLE_GAME, **options: Any
 ) -> bool:
     """Return whether the table had to be built. The `options` are those of the solver's `build`."""
     # A probe alone should not wait for the solver and LMDB to load.
     from tablegen.solver.builder import build
 
-    path, advice = table_path(game, tables), advice_for(build_command(game, tables))
-    return build(game.rules, coverage_for(game, movement_only), path, advice, **options)
+    path, advice = table_path(game, tables), advice_for(build_command(game, tables), extent)
+    return build(game.rules, extent.coverage(game.rules), path, advice, **options)
 
 
 def build_table(
@@ -66,18 +63,22 @@ def build_table(
     tables: Directory = None,
     *,
     movement_only: bool = False,
+    men: int | None = None,
     compress: bool = False,
     force: bool = False,
     threads: int | None = None,
 ) -> Path:
     """Solve the game and store its table, unless that is done already. Return the file's path.
 
-    Uses every core unless `threads` says otherwise. Raises `BuildError` if the machine lacks the
-    memory or the disk; any earlier table then still works. A file that has the table's name but is
-    no table raises `InputError`, even with `force`.
+    With `men`, it solves only the positions in which each side has at most so many. A table that
+    is there already keeps all that it has. Uses every core unless `threads` says otherwise.
+
+    Raises `BuildError` if the machine lacks the memory or the disk; any earlier table then still
+    works. A file that has the table's name but is no table raises `InputError`, even with `force`.
     """
     if threads is not None:
         threads = whole_number(threads, "threads", least=1)
     game = load_game(game)
-    ensure_table(game, tables, movement_only, compress=compress, force=force, threads=threads)
+    extent = Extent.asked(game, movement_only, men)
+    ensure_table(game, tables, extent, compress=compress, force=force, threads=threads)
     return table_path(game, tables)

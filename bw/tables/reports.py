@@ -82,7 +82,7 @@ def game_entry(game: Game, tables: Directory) -> GameEntry:
 def table_state(game: Game, tables: Directory) -> str:
     try:
         with open_tablebase(game, tables) as tablebase:
-            return "built" if tablebase.is_whole else "movement only"
+            return tablebase.extent.label
     except MissingTableError:
         return "not built"
     except TableError:

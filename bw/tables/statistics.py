@@ -42,6 +42,8 @@ class Statistics(TypedDict):
     bytes: int
     digest: str
     phases: list[Phase]
+    whole: bool
+    men: int | None
     entries: int
     boards: int
     start: ValueFields | None
@@ -59,6 +61,8 @@ def gather_statistics(tablebase: Tablebase, rows: list[CensusRow]) -> Statistics
         "bytes": file.size,
         "digest": file.header.digest,
         "phases": phases,
+        "whole": tablebase.is_whole,
+        "men": tablebase.men,
         "entries": file.header.entries,
         "boards": sum(row.boards for row in rows),
         "start": value_fields(tablebase.probe(start)) if tablebase.covers(start) else None,

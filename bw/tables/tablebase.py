@@ -11,6 +11,7 @@ from bw.core.games import GameLike, load_game
 from bw.core.legality import ended_earlier
 from bw.core.move import move_of
 from bw.core.position import Move, Position
+from bw.tables.extent import Extent
 from bw.tables.locations import Directory, advice_for, build_command, table_path
 from tablegen.errors import InvalidPositionError, NotCoveredError, TableError, whole_number
 from tablegen.query.table import Table
@@ -65,8 +66,10 @@ class Tablebase:
         self.path = path.absolute()
         self._build_command = build_command
         self._open_table: Table | None = Table(self.path, game.rules, advice_for(build_command))
-        self.is_whole = self._open_table.is_whole  # it is not public
-        self.movement_only = not self.is_whole
+        self.is_whole = self._open_table.is_whole
+        self.extent = Extent.of(game.rules, self._open_table.file.coverage)  # it is not public
+        self.movement_only, self.men = self.extent
+        self._open_table.file.advice = advice_for(build_command, self.extent)
 
     def __repr__(self) -> str:
         return f"<Tablebase {self.game.name} at {self.path}>"
@@ -84,15 +87,15 @@ class Tablebase:
         """The file is unmapped as soon as no other thread is still reading it."""
         self._open_table = None
 
-    def covers(self, position: Position) -> bool:
-        """Whether the table has this position, and so all that can follow it. It is not public."""
-        return self.table.prober.covers(*position.state)
+    def covers(self, position: Position | str) -> bool:
+        """Whether the table has this position, and so all that can follow it."""
+        return self.table.prober.covers(*Position.of(self.game, position).state)
 
     def probe(self, position: Position | str) -> Value:
         """The value for the side to move, with the plies to the end unless it is a draw.
 
-        Raises `InvalidPositionError`, or `NotCoveredError` if the table is movement-only and the
-        position is one of placement, unless a side is already down to two men.
+        Raises `InvalidPositionError`, or `NotCoveredError` if the table has only a part of the game
+        and the position is not in it. Every table has those where a side is down to two men.
         """
         # A probe takes under a microsecond, so in the usual case it makes neither of these calls.
         if type(position) is not Position or position.game is not self.game:
@@ -248,7 +251,7 @@ class Tablebase:
         from bw.tables.filters import Filter
 
         chosen = Filter(self.table, filters)
-        if chosen.needs_placement and not self.is_whole:
+        if not (self.is_whole or chosen.is_covered()):
             raise self._not_covered()
         if play is not None:
             self.probe(Position.start(self.game))  # games are played from there
@@ -273,5 +276,5 @@ class Tablebase:
 
     def _not_covered(self) -> NotCoveredError:
         return NotCoveredError(
-            f"{self.path} holds only the movement phase; add the rest with: {self._build_command}"
+            f"{self.path} holds only {self.extent}; add the rest with: {self._build_command}"
         )

@@ -82,10 +82,10 @@ cdef class Index:
 
     cdef void _tabulate_images(self)
     cdef void _tabulate_ordinals(self) noexcept
-    cdef void _tabulate_colourings(self)
+    cdef void _tabulate_colourings(self, int most)
     cdef void _mark_canonical(self) noexcept nogil
     cdef void _count_classes(self) noexcept
-    cdef void _lay_out(self, bint aligned)
+    cdef void _lay_out(self, bint aligned, list first)
     cdef uint64_t occupancy_of(self, const Layer* layer, int64_t class_number) noexcept nogil
     cdef uint64_t occupancy_after(self, const Layer* layer, uint64_t occupancy) noexcept nogil
     cdef const Section* checked_section(self, int number, int64_t start, int64_t stop) except NULL

@@ -2,7 +2,7 @@ from collections.abc import Container, Sequence
 
 from tablegen.board.rules import Rules, State
 from tablegen.board.symmetry import Symmetry
-from tablegen.index.sectors import Section, Sector
+from tablegen.index.sectors import Coverage, Section, Sector
 
 class Index:
     sections: tuple[Section, ...]
@@ -16,6 +16,7 @@ class Index:
         version: int = ...,
         symmetries: Sequence[Symmetry] | None = None,
         bitmap: bytes | memoryview | None = None,
+        coverage: Coverage | None = None,
     ) -> None: ...
     def bitmap(self) -> bytes: ...
     def classes(self, on_board: int) -> int: ...

@@ -20,7 +20,7 @@ from libc.string cimport memcpy, memset
 from tablegen.board._bits cimport SLICE_BITS
 
 from tablegen.board.symmetry import symmetries_of
-from tablegen.index.sectors import CHUNK_BITS, PACKED, PLAIN, sections_of
+from tablegen.index.sectors import CHUNK_BITS, PACKED, PLAIN, all_sectors, sections_of
 from tablegen.machine.memory import allocate
 
 cdef uint64_t choose[MAX_SQUARES + 1][MAX_ON_BOARD + 1]
@@ -33,11 +33,16 @@ cdef inline uint64_t next_with_as_many(uint64_t mask) noexcept nogil:
     return carried | (carried ^ mask) >> (lowest_bit(mask) + 2)
 
 
+cdef inline int64_t size_of(const Section* section) noexcept nogil:
+    return section.layer.classes * section.slots
+
+
 cdef class Index:
-    def __init__(self, rules, int version=PLAIN, symmetries=None, bitmap=None):
+    def __init__(self, rules, int version=PLAIN, symmetries=None, bitmap=None, coverage=None):
         """`version` is the format of the table. In format 2 each section starts a new chunk.
 
-        A stored table gives its `symmetries` and `bitmap`, to save finding them again.
+        A stored table gives its `symmetries` and `bitmap`, to save finding them again. It also
+        gives its `coverage`. Only those sectors can then be used, and their entries come first.
         """
         cdef int64_t word, words = 0
         cdef const uint8_t[::1] stored
@@ -60,7 +65,8 @@ cdef class Index:
         self.banks = <Bank*>&self.bank_memory[0]
         self._tabulate_images()
         self._tabulate_ordinals()
-        self._tabulate_colourings()
+        covered = self.numbers_of(coverage or all_sectors(rules))
+        self._tabulate_colourings(max([self.sections[number].on_board for number in covered]))
         self.mark_memory = allocate(words * sizeof(Marks))
         self.marks = <Marks*>&self.mark_memory[0]
         if bitmap is None:
@@ -72,7 +78,7 @@ cdef class Index:
         else:
             raise ValueError("the class bitmap has the wrong size")
         self._count_classes()
-        self._lay_out(version == PACKED)
+        self._lay_out(version == PACKED, covered)
 
     def bitmap(self):
         """The marks alone. Each layer's fill a whole number of 64-bit words."""
@@ -86,8 +92,7 @@ cdef class Index:
     def span(self, int number):
         """The entries of the section with this number."""
         cdef const Section* section = self.checked_section(number, 0, 0)
-        cdef int64_t first = section.first_entry
-        return range(first, first + section.layer.classes * section.slots)
+        return range(section.first_entry, section.first_entry + size_of(section))
 
     def number_of(self, sector):
         """The number of the section that holds a sector."""
@@ -107,10 +112,11 @@ cdef class Index:
 
     def position(self, int64_t entry):
         """The state that represents an entry."""
-        cdef int number = len(self.sections) - 1
-        while number and entry < self.layout[number].first_entry:
-            number -= 1
-        if entry not in self.span(number):
+        cdef int number
+        for number in range(len(self.sections)):
+            if 0 <= entry - self.layout[number].first_entry < size_of(&self.layout[number]):
+                break
+        else:
             raise IndexError(entry)
         cdef const Section* section = &self.layout[number]
         entry -= section.first_entry
@@ -186,19 +192,20 @@ cdef class Index:
                         )
                         rest &= rest - 1
 
-    cdef void _tabulate_colourings(self):
+    cdef void _tabulate_colourings(self, int most):
         """A colouring's slot is the number of lesser colourings with as many bits set.
 
-        That does not depend on how many men there are, so one table serves every section.
+        That does not depend on how many men there are, so one table serves every section with up
+        to the `most` on the board.
         """
         cdef int bits, colouring
         cdef uint32_t found[MAX_ON_BOARD + 1]
-        both = allocate(8 << self.full).cast("I")
-        self.slot_of, self.colourings = both[:1 << self.full], both[1 << self.full:]
-        for bits in range(self.full + 1):
-            self.first_colouring[bits + 1] = self.first_colouring[bits] + choose[self.full][bits]
+        both = allocate(8 << most).cast("I")
+        self.slot_of, self.colourings = both[:1 << most], both[1 << most:]
+        for bits in range(most + 1):
+            self.first_colouring[bits + 1] = self.first_colouring[bits] + choose[most][bits]
             found[bits] = 0
-        for colouring in range(1 << self.full):
+        for colouring in range(1 << most):
             bits = count_bits(colouring)
             self.slot_of[colouring] = found[bits]
             self.colourings[self.first_colouring[bits] + found[bits]] = colouring
@@ -233,13 +240,14 @@ cdef class Index:
                 self.marks[word].classes_before = layer.classes
                 layer.classes += count_bits(self.marks[word].bits)
 
-    cdef void _lay_out(self, bint aligned):
+    cdef void _lay_out(self, bint aligned, list first):
         cdef int64_t entries = 0, spare = (1 << self.chunk_bits) - 1 if aligned else 0
         cdef Section* laid
         self.layout_memory = bytearray(len(self.sections) * sizeof(Section))
         self.layout = <Section*><char*>self.layout_memory
         memset(self.section_number, NO_SECTION, sizeof(self.section_number))
-        for number, section in enumerate(self.sections):
+        for number in dict.fromkeys([*first, *range(len(self.sections))]):
+            section = self.sections[number]
             for mine, theirs, my_hand, their_hand in section.sectors:
                 self.section_number[my_hand][their_hand][mine][theirs] = number
             laid = &self.layout[number]
@@ -249,5 +257,5 @@ cdef class Index:
             )
             if len(section.sectors) > 1:
                 laid.slot_of = laid.colouring_at = self.every_colouring
-            self.largest_section = max(self.largest_section, laid.layer.classes * laid.slots)
-            entries = (entries + laid.layer.classes * laid.slots + spare) & ~spare
+            self.largest_section = max(self.largest_section, size_of(laid))
+            entries = (entries + size_of(laid) + spare) & ~spare

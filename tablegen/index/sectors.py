@@ -27,6 +27,11 @@ class Sector(NamedTuple):
         return self.mover_men + self.other_men
 
     @property
+    def most_men(self) -> int:
+        """Of the side that has more, on the board and in hand."""
+        return max(self.mover_men + self.mover_hand, self.other_men + self.other_hand)
+
+    @property
     def hands(self) -> Hands:
         return self.mover_hand, self.other_hand
 
@@ -66,6 +71,11 @@ def all_sectors(rules: Rules) -> Coverage:
 
 def movement_sectors(rules: Rules) -> Coverage:
     return frozenset(sector for sector in all_sectors(rules) if sector.phase == "movement")
+
+
+def endgame_sectors(rules: Rules, men: int) -> Coverage:
+    """For a game with captures, in which no side ever gains a man."""
+    return frozenset(sector for sector in all_sectors(rules) if sector.most_men <= men)
 
 
 @lru_cache(maxsize=128)

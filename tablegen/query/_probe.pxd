@@ -13,6 +13,9 @@ cdef extern from * nogil:
     int64_t published(const int64_t* address)
     void publish(int64_t* address, int64_t value)
 
+cdef enum:
+    NOT_AT_HAND = 256  # in place of a byte
+
 cdef struct Held:
     int64_t number
     const uint8_t* address
@@ -48,3 +51,17 @@ cdef inline int code_of(Prober prober, Masks men, Hands hands) except -1 nogil:
         return LOSS_NOW
     cdef int64_t entry = entry_at(prober.index, locate(prober.index, section, men.mover, men.other))
     return address_of(prober, entry)[0]
+
+
+cdef inline int code_if_covered(
+    Prober prober, Masks men, Hands hands, bint may_unpack
+) except -1 nogil:
+    """For a state whose game goes on. Unpacking a chunk takes as long as hundreds of probes."""
+    cdef int section = section_of(prober.index, men, hands)
+    if not prober.covered[section]:
+        return NOT_AT_HAND
+    cdef int64_t entry = entry_at(prober.index, locate(prober.index, section, men.mover, men.other))
+    cdef int64_t number = entry >> prober.index.chunk_bits
+    if may_unpack or prober.keeps_all or prober.held[number & prober.held_mask].number == number:
+        return address_of(prober, entry)[0]
+    return NOT_AT_HAND

@@ -25,7 +25,10 @@ class Table:
         self.file = TableFile(path, rules, advice)
         self.index = self.file.index
         self.is_whole = self.file.coverage == all_sectors(rules)
-        most_chunks = CACHED_CHUNKS if self.file.is_packed else None
+        # A table that is little larger than the cache is kept whole, and its probers then share it.
+        # The endgames of five men, which a search probes all the time, are that small.
+        is_large = self.file.is_packed and self.file.chunk_count > 2 * CACHED_CHUNKS
+        most_chunks = CACHED_CHUNKS if is_large else None
         self.prober = Prober(self.file, board_of(rules), most_chunks)
         self.encoding = encoding_for(rules.can_uncover)
 

@@ -1,14 +1,15 @@
 """Builds a table: walks the graph of sectors, and has each group solved and stored."""
 
 import errno
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from tablegen.board.rules import Rules
-from tablegen.errors import BuildError, MissingTableError
+from tablegen.errors import BuildError, MissingTableError, TableError
 from tablegen.index.graph import groups
 from tablegen.index.sectors import Coverage
 from tablegen.machine.parallel import Workers
@@ -43,7 +44,7 @@ def build(
     """Make sure that a table with these sectors exists, and return whether this call built it.
 
     Without `force`, a table that is damaged or is another game's is an error, and is kept. A file
-    that is no table at all is always kept.
+    that is no table at all is always kept. The new table has all the sectors that the old one had.
     """
 
     def will_do(table: TableFile | None) -> bool:
@@ -59,8 +60,10 @@ def build(
             earlier = None if force else _earlier_table(path, rules, advice)
             if will_do(earlier):
                 return False  # another build finished while this one waited
-            if earlier:  # asking for one thing more must not lose another that the table has
-                coverage, compress = coverage | earlier.coverage, compress or earlier.is_packed
+            # Asking for one thing more must not lose another that the table has.
+            coverage |= stored_coverage(path, rules)
+            if earlier:
+                compress = compress or earlier.is_packed
             compress, unfinished = compress or rules.needs_sectors, unfinished_path(path)
             written = unfinished.stat().st_size if compress and unfinished.exists() else 0
             require_room(estimate(rules, coverage, compress), path.parent, written)
@@ -79,6 +82,14 @@ def build(
     return True
 
 
+def stored_coverage(path: Path, rules: Rules) -> Coverage:
+    """The sectors of the table that is there, if its header can be read."""
+    try:
+        return TableFile(path, rules, Advice()).coverage
+    except TableError:
+        return frozenset()
+
+
 def kernel_for(rules: Rules) -> Kernel:
     """Only the one that is needed is loaded, since a small game takes little longer than that."""
     name = "sectored" if rules.needs_sectors else "sliced"
@@ -95,7 +106,10 @@ def _write(
     threads: int | None,
     report: Reporter,
 ) -> None:
-    with Workers(threads) as workers, _store(path, rules, compress, workers, report) as store:
+    with (
+        Workers(threads) as workers,
+        _store(path, rules, coverage, compress, workers, report) as store,
+    ):
         if earlier:
             _take_over(earlier, store, report)
         _solve_the_rest(rules, coverage, store, workers, report)
@@ -120,12 +134,19 @@ def _solve_the_rest(
             store.add(number, values)
 
 
-def _store(path: Path, rules: Rules, compress: bool, workers: Workers, report: Reporter) -> Store:
+@contextmanager
+def _store(
+    path: Path, rules: Rules, coverage: Coverage, compress: bool, workers: Workers, report: Reporter
+) -> Iterator[Store]:
     if not compress:
-        return PlainStore(path, rules, workers)
+        with PlainStore(path, rules, workers) as plain:
+            yield plain
+        return
     from tablegen.storage.packed_store import PackedStore  # format 1 need not wait for zstd
 
-    return PackedStore(path, rules, workers, report)
+    with PackedStore(path, rules, coverage, workers, report) as packed:
+        packed.borrow()
+        yield packed
 
 
 def _earlier_table(path: Path, rules: Rules, advice: Advice) -> TableFile | None:

@@ -9,10 +9,20 @@ import xxhash
 from tablegen.board.rules import Rules, TooNew
 from tablegen.board.symmetry import Symmetry
 from tablegen.index._index import Index
-from tablegen.index.sectors import CHUNK_BITS, Coverage, all_sectors, movement_sectors
+from tablegen.index.sectors import (
+    CHUNK_BITS,
+    PACKED,
+    Coverage,
+    all_sectors,
+    movement_sectors,
+    sections_of,
+)
 
 checksum = xxhash.xxh3_64_digest
 CHECKSUM_SIZE = 8
+# Format 2 with a list of the sectors that it has. Its own number tells an earlier release that the
+# table is too new for it, and not damaged.
+LISTED = 3
 
 HEADER_KEY = b"header"
 HEADER_CHECKSUM_KEY = b"header-checksum"
@@ -54,6 +64,8 @@ def description(rules: Rules, index: Index, coverage: Coverage, checksums: bytes
         "index_checksum": checksum(bitmap).hex(),
         "digest": content_digest(checksums),
     }
+    if coverage not in (all_sectors(rules), movement_sectors(rules)):
+        fields |= {"format": LISTED, "sectors": index.numbers_of(coverage)}
     header = json.dumps(fields).encode()
     return {
         INDEX_KEY: bitmap,
@@ -64,7 +76,7 @@ def description(rules: Rules, index: Index, coverage: Coverage, checksums: bytes
 
 
 class Header(NamedTuple):
-    format: int
+    format: int  # of its values
     rules: Rules
     symmetries: tuple[Symmetry, ...] | None  # the first release left them to be worked out
     coverage: Coverage
@@ -75,14 +87,20 @@ class Header(NamedTuple):
     @classmethod
     def from_bytes(cls, stored: bytes) -> Self:
         fields = json.loads(stored)
-        if fields["format"] not in CHUNK_BITS:
+        if fields["format"] not in (*CHUNK_BITS, LISTED):
             raise TooNew(f"is in format {fields['format']}")
         rules = Rules.from_json(fields["rules"])
+        coverage = (
+            all_sectors(rules) if "placement" in fields["phases"] else movement_sectors(rules)
+        )
+        if fields["format"] == LISTED:
+            sections = sections_of(rules, PACKED)
+            coverage = frozenset(sections[number].sectors[0] for number in fields["sectors"])
         return cls(
-            fields["format"],
+            min(fields["format"], PACKED),
             rules,
             fields.get("symmetries"),
-            all_sectors(rules) if "placement" in fields["phases"] else movement_sectors(rules),
+            coverage,
             fields["entries"],
             fields["index_checksum"],
             fields["digest"],

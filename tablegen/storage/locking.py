@@ -10,7 +10,7 @@ from tablegen.progress import Progress, Reporter
 
 
 def partial_path(path: Path) -> Path:
-    """A table in format 1 that is being written. It is of no use once its build has stopped."""
+    """A table that is being written, and is of no use once its build has stopped."""
     return path.with_name(path.name + ".partial")
 
 

@@ -3,6 +3,9 @@
 That file has no header and another name, so nothing can take it for a table. It may lie about for
 weeks, so none of it is trusted: a sector that fails its checks is solved again, and a file in which
 LMDB's own pages are unsound is begun again.
+
+If the file has sectors that this build does not want, a larger build has left it. It is then kept
+for that one, and this build copies what it needs into a file of its own.
 """
 
 from contextlib import ExitStack, suppress
@@ -16,7 +19,7 @@ from tablegen.progress import Progress, Reporter
 from tablegen.storage.header import PLAN_KEY, Bytes, Records, checksum, description
 from tablegen.storage.lmdb_audit import audit
 from tablegen.storage.lmdb_pages import WHOLE, BrokenFile, LmdbFile
-from tablegen.storage.locking import unfinished_path
+from tablegen.storage.locking import partial_path, unfinished_path
 from tablegen.storage.packing import CHUNK_SIZE, PackedSection, checksums_key, pack_section
 from tablegen.storage.writer import commit, publish, writing
 
@@ -29,7 +32,9 @@ MOST_WAITING = 1 << 24  # bytes of small sectors that may gather while a commit 
 class PackedStore(ExitStack):
     """Use it in a `with` block, inside `exclusive_build`."""
 
-    def __init__(self, path: Path, rules: Rules, workers: Workers, report: Reporter) -> None:
+    def __init__(
+        self, path: Path, rules: Rules, coverage: Coverage, workers: Workers, report: Reporter
+    ) -> None:
         super().__init__()
         self.index = Index(rules, PACKED)
         self._path = path
@@ -44,12 +49,25 @@ class PackedStore(ExitStack):
         self._waiting: Records = {PLAN_KEY: self._plan}
         self._committing: Records = {}
         self._file: LmdbFile | None = None
-        self._resume()
+        left, wanted = self._left_unfinished(), set(self.index.numbers_of(coverage))
+        self._written = unfinished_path(path) if left <= wanted else partial_path(path)
+        if left <= wanted:
+            self._resume(left)
         size = self.index.entries(all_sectors(rules)) * 9 // 8 + len(self.index.bitmap()) + SLACK
-        self._environment = self.enter_context(writing(unfinished_path(path), size, sync=True))
+        self._environment = self.enter_context(writing(self._written, size, sync=True))
         self.callback(workers.catch_up)
         # Commit any solved sectors that are still waiting, so that Ctrl-C loses none.
         self.callback(lambda: self._commit() if self._waiting else None)
+        self._to_borrow = [] if left <= wanted else sorted(left & wanted)
+
+    def borrow(self) -> None:
+        """Copy any sound sectors that a larger build has left unfinished."""
+        for done, number in enumerate(self._to_borrow):
+            self._report(Progress("copying", done / len(self._to_borrow)))
+            with suppress(FileNotFoundError, BrokenFile):
+                get, size = LmdbFile(unfinished_path(self._path)).get, len(self.index.span(number))
+                chunks = PackedSection(get, number, size).chunks(0, -(-size // CHUNK_SIZE))
+                self.add(number, memoryview(b"".join(chunks)))
 
     def __contains__(self, number: int) -> bool:
         return number in self._packed
@@ -80,14 +98,14 @@ class PackedStore(ExitStack):
         self._workers.catch_up()
         self._file = None
         self._workers.run(self._read_back, len(self._expected), GROUPS_READ_AT_ONCE)
-        publish(unfinished_path(self._path), self._path)
+        publish(self._written, self._path)
 
     def _queue(self, records: Records) -> None:
         self._expected.append({key: checksum(content) for key, content in records.items()})
         self._waiting |= records
 
     def _read_back(self, start: int, stop: int) -> None:
-        file = LmdbFile(unfinished_path(self._path))  # anew, or its pages would add up in memory
+        file = LmdbFile(self._written)  # anew, or its pages would add up in memory
         for group in self._expected[start:stop]:
             for key, expected in group.items():
                 if checksum(file.get(key)) != expected:
@@ -101,7 +119,7 @@ class PackedStore(ExitStack):
     def _write_out(self) -> None:
         commit(self._environment, self._committing)
         # LMDB never overwrites the pages of its last commit, so those can be read during the next.
-        self._file = LmdbFile(unfinished_path(self._path))
+        self._file = LmdbFile(self._written)
         self._committing = {}
 
     def _get(self, key: bytes, part: slice = WHOLE) -> Bytes:
@@ -111,21 +129,27 @@ class PackedStore(ExitStack):
         assert self._file
         return self._file.get(key, part)
 
-    def _resume(self) -> None:
-        """Keep each whole sector that an earlier build of these rules committed."""
-        path = unfinished_path(self._path)
+    def _left_unfinished(self) -> set[int]:
+        """The sectors that an earlier build of these rules committed."""
         with suppress(FileNotFoundError, BrokenFile):
-            audit(path)
-            if LmdbFile(path).get(PLAN_KEY) == self._plan:
-                for number in range(len(self.index.sections)):
-                    self._file = LmdbFile(path)  # anew, or its pages would add up in memory
-                    if checksums_key(number) in self._file:
-                        self._report(Progress("checking", number / len(self.index.sections)))
-                        with suppress(BrokenFile):
-                            self._keep_if_whole(number)
+            file = LmdbFile(unfinished_path(self._path))
+            if file.get(PLAN_KEY) == self._plan:
+                return {n for n in range(len(self.index.sections)) if checksums_key(n) in file}
+        return set()
+
+    def _resume(self, left: set[int]) -> None:
+        """Keep each of those that is whole."""
+        with suppress(FileNotFoundError, BrokenFile):
+            if left:
+                audit(self._written)
+                for done, number in enumerate(sorted(left)):
+                    self._file = LmdbFile(self._written)  # anew, or its pages would add up
+                    self._report(Progress("checking", done / len(left)))
+                    with suppress(BrokenFile):
+                        self._keep_if_whole(number)
                 return
         self._packed, self._expected, self._file = {}, [], None
-        path.unlink(missing_ok=True)
+        self._written.unlink(missing_ok=True)
 
     def _keep_if_whole(self, number: int) -> None:
         packed = PackedSection(self._get, number, len(self.index.span(number)))

@@ -31,7 +31,7 @@ class Advice(NamedTuple):
 class TableFile:
     def __init__(self, path: Path, rules: Rules, advice: Advice) -> None:
         self.path = path
-        self._advice = advice
+        self.advice = advice
         self._packed: dict[int, PackedSection] = {}
         self._unpacked = count(1)
         try:
@@ -49,9 +49,9 @@ class TableFile:
         self.size = self._file.size
         self.coverage = self.header.coverage
         self.sections = self.index.numbers_of(self.coverage)
-        self._spans = [self.index.span(number) for number in self.sections]
+        self._starts = [self.index.span(number).start for number in self.sections]
         self._chunk_size = 1 << self.index.chunk_bits
-        self.chunk_count = -(-self._spans[-1].stop // self._chunk_size)
+        self.chunk_count = -(-self.index.span(self.sections[-1]).stop // self._chunk_size)
 
     def chunk(self, number: int) -> Bytes:
         """In format 1 this is mapped, not copied. In format 2 each call unpacks it again."""
@@ -61,9 +61,9 @@ class TableFile:
                 if next(self._unpacked) % MOST_CHUNKS_MAPPED == 0:
                     self._file.let_pages_go()
                     self._file.read_ahead(True)  # so many are more than a few probes
-                section = bisect_right(self._spans, first, key=lambda span: span.start) - 1
-                within = (first - self._spans[section].start) // self._chunk_size
-                return self._packed_section(section).chunks(within, within + 1)[0]
+                place = bisect_right(self._starts, first) - 1
+                within = (first - self._starts[place]) // self._chunk_size
+                return self._packed_section(self.sections[place]).chunks(within, within + 1)[0]
             chunk = self._file.get(header.chunk_key(number))
             size = min(self._chunk_size, self.header.entries - first)
             if len(chunk) != size or checksum(chunk) != checksum_at(self._checksums, number):
@@ -72,7 +72,7 @@ class TableFile:
 
     def read(self, section: int, part: slice) -> bytes:
         """Some of the bytes of a section."""
-        wanted, size = self._spans[section][part], self._chunk_size
+        wanted, size = self.index.span(section)[part], self._chunk_size
         return b"".join(
             memoryview(self.chunk(first // size))[
                 max(wanted.start - first, 0) : wanted.stop - first
@@ -86,7 +86,7 @@ class TableFile:
             return self._packed_section(section).tallies() if self.is_packed else None
 
     def damaged(self, cause: str) -> DamagedTableError:
-        return DamagedTableError(f"{self.path} is damaged: {cause}; {self._advice.rebuild}")
+        return DamagedTableError(f"{self.path} is damaged: {cause}; {self.advice.rebuild}")
 
     @contextmanager
     def _reporting_damage(self) -> Iterator[None]:
@@ -99,8 +99,9 @@ class TableFile:
         if number not in self._packed:
             from tablegen.storage.packing import PackedSection  # format 1 need not wait for zstd
 
-            packed = PackedSection(self._file.get, number, len(self._spans[number]))
-            if checksum(packed.checksums) != checksum_at(self._checksums, number):
+            packed = PackedSection(self._file.get, number, len(self.index.span(number)))
+            place = self.sections.index(number)
+            if checksum(packed.checksums) != checksum_at(self._checksums, place):
                 raise BrokenFile(f"the checksums of sector {number} have changed")
             self._packed[number] = packed
         return self._packed[number]
@@ -113,13 +114,13 @@ class TableFile:
             found = Header.from_bytes(stored)
         except TooNew as novelty:
             raise IncompatibleTableError(
-                f"{self.path} {novelty}, from a newer release; upgrade, or {self._advice.rebuild}"
+                f"{self.path} {novelty}, from a newer release; upgrade, or {self.advice.rebuild}"
             ) from None
-        except (ValueError, KeyError, TypeError, AttributeError):
+        except (ValueError, LookupError, TypeError, AttributeError):
             raise BrokenFile("its header is malformed") from None
         if found.rules != rules:
             raise IncompatibleTableError(
-                f"{self.path} was built for other rules; {self._advice.rebuild}"
+                f"{self.path} was built for other rules; {self.advice.rebuild}"
             )
         return found
 
@@ -134,7 +135,8 @@ class TableFile:
         if checksum(bitmap).hex() != self.header.index_checksum:
             raise BrokenFile("its index fails its checksum")
         try:
-            index = Index(self.header.rules, self.header.format, self.header.symmetries, bitmap)
+            version, rules, symmetries, coverage, *_ = self.header
+            index = Index(rules, version, symmetries, bitmap, coverage)
         except (ValueError, TypeError):
             raise BrokenFile("its index does not fit its rules") from None
         if index.entries(self.header.coverage) != self.header.entries:

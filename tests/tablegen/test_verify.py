@@ -64,7 +64,7 @@ def write_morris(directory, wrong_entry=None):
     with (
         exclusive_build(path, silent),
         Workers(1) as workers,
-        PackedStore(path, rules, workers, silent) as store,
+        PackedStore(path, rules, all_sectors(rules), workers, silent) as store,
     ):
         for number, solved in in_memory.solve(rules, version=PACKED).items():
             values, span = bytearray(solved), store.index.span(number)

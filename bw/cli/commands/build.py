@@ -8,9 +8,10 @@ from bw.cli.options import find_game, no_centre_option, tables_option, threads_o
 from bw.cli.output import say, tell
 from bw.cli.progress import showing_progress
 from bw.core.position import Position
-from bw.tables.locations import coverage_for, ensure_table
-from bw.tables.reports import table_state
+from bw.tables.extent import Extent
+from bw.tables.locations import ensure_table, table_path
 from bw.tables.tablebase import open_tablebase
+from tablegen.solver.builder import stored_coverage
 from tablegen.solver.footprint import estimate, format_size
 
 
@@ -18,6 +19,9 @@ from tablegen.solver.footprint import estimate, format_size
 @click.argument("games", metavar="GAME...", nargs=-1, required=True)
 @threads_option
 @click.option("--movement-only", is_flag=True, help="Leave out the placement phase.")
+@click.option(
+    "--men", type=int, metavar="N", help="Only the endgames with at most N men on each side."
+)
 @click.option("--compress", is_flag=True, help="Store it in about half the room.")
 @click.option("--force", is_flag=True, help="Rebuild a table that exists.")
 @no_centre_option
@@ -26,6 +30,7 @@ def command(
     games: tuple[str, ...],
     threads: int | None,
     movement_only: bool,
+    men: int | None,
     compress: bool,
     force: bool,
     no_centre_opening: bool,
@@ -33,15 +38,18 @@ def command(
 ) -> None:
     """Solve games and store their tables."""
     options = {"compress": compress, "force": force, "threads": threads}
-    for game in [find_game(name, no_centre_opening) for name in games]:
-        started = time.monotonic()
-        cost = estimate(game.rules, coverage_for(game, movement_only), compress)
-        if cost.is_high and (force or table_state(game, tables) != "built"):
+    chosen = [find_game(name, no_centre_opening) for name in games]
+    for game, extent in [(game, Extent.asked(game, movement_only, men)) for game in chosen]:
+        started, wanted = time.monotonic(), extent.coverage(game.rules)
+        stored = stored_coverage(table_path(game, tables), game.rules)
+        cost = estimate(game.rules, wanted | stored, compress)
+        if cost.is_high and (force or not wanted <= stored):
             tell(f"{game.name}: this takes about {cost}.")
         with showing_progress(game.name) as report:
-            built = ensure_table(game, tables, movement_only, report=report, **options)
+            built = ensure_table(game, tables, extent, report=report, **options)
         done = f"built in {time.monotonic() - started:.1f} s" if built else "already built"
         with open_tablebase(game, tables) as tablebase:
-            start = tablebase.get(Position.start(game), "not covered (movement only)")
+            part = f"it holds {tablebase.extent}" if tablebase.men else "movement only"
+            start = tablebase.get(Position.start(game), f"not covered ({part})")
             size = format_size(tablebase.path.stat().st_size)
             say(f"{game.name}: {done}; start: {start}; {size} in {tablebase.path}")

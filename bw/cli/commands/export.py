@@ -101,6 +101,8 @@ def command(
                 export.write(sys.stdout.buffer, True, silent if sys.stdout.isatty() else report)
             else:
                 export.save(file, is_csv, report)
+    if not tablebase.is_whole:
+        tell(f"The table holds only {tablebase.extent}.")
     written = export.written
     is_short = not written or written < (count or 0)
     if is_short or not is_piped:

@@ -19,7 +19,7 @@ from bw.tables.statistics import (
     by_material,
     gather_statistics,
 )
-from bw.tables.tablebase import open_tablebase
+from bw.tables.tablebase import Tablebase, open_tablebase
 from bw.text.reports import percent, table
 from tablegen.solver.footprint import format_size
 from tablegen.values import Outcome, Value
@@ -76,15 +76,17 @@ def command(
     if as_json:
         say(json.dumps({**stats, **found}))
     else:
-        say(*_describe(game, stats, mirrors), *_studies(game, found))
+        say(*_describe(tablebase, stats, mirrors), *_studies(game, found))
 
 
-def _describe(game: Game, stats: Statistics, mirrors: bool) -> list[str]:
+def _describe(tablebase: Tablebase, stats: Statistics, mirrors: bool) -> list[str]:
+    game = tablebase.game
+    covered = f"only {tablebase.extent}" if tablebase.men else " and ".join(stats["phases"])
     lines = [
         game.name if game.title == game.name else f"{game.title} ({game.name})",
         f"Table:    {stats['path']}, {format_size(stats['bytes'])}",
         f"Digest:   {stats['digest']}",
-        f"Covers:   {' and '.join(stats['phases'])}; "
+        f"Covers:   {covered}; "
         f"{stats['boards']:,} boards{'' if mirrors else ', less mirror images,'} "
         f"in {stats['entries']:,} entries",
     ]

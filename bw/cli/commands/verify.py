@@ -32,4 +32,5 @@ def command(
     started = time.monotonic()
     with open_tablebase(game, tables) as tablebase, showing_progress(game.name) as report:
         checked = verify_table(tablebase, 0 if checksums_only else sample, seed, threads, report)
-    say(f"{game.name}: ok; {checked} are right ({time.monotonic() - started:.1f} s)")
+    part = "" if tablebase.is_whole else f"; it holds only {tablebase.extent}"
+    say(f"{game.name}: ok; {checked} are right ({time.monotonic() - started:.1f} s){part}")

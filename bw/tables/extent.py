@@ -1,0 +1,84 @@
+"""How much of a game a table has: all of it, the movement phase, the endgames, or those two."""
+
+from typing import NamedTuple, Self
+
+from bw.core.game import Game
+from tablegen.board.rules import FEWEST_MEN, Rules
+from tablegen.errors import InputError, whole_number
+from tablegen.index.sectors import Coverage, all_sectors, endgame_sectors, movement_sectors
+
+QUICK_MEN, QUICK_SECONDS = 5, 8
+
+
+class Extent(NamedTuple):
+    """With neither of these, it is the whole game."""
+
+    movement: bool = False  # every position in which both hands are empty
+    men: int | None = None  # every position in which no side has more men than this
+
+    @classmethod
+    def asked(cls, game: Game, movement_only: bool, men: int | None) -> Self:
+        """What a caller wants built."""
+        if men is None:
+            return cls(movement_only)
+        if movement_only:
+            raise InputError("build the movement phase or the endgames, and then add the other")
+        if not game.rules.captures:
+            raise InputError(
+                f"{game.name} has no endgames with fewer men, since none leaves the board; "
+                "its smaller table is the movement-only one"
+            )
+        return cls(men=whole_number(men, "men", least=FEWEST_MEN))
+
+    @classmethod
+    def of(cls, rules: Rules, coverage: Coverage) -> Self:
+        if not (missing := all_sectors(rules) - coverage):
+            return cls()
+        men = min(sector.most_men for sector in missing) - 1
+        movement = movement_sectors(rules)
+        return cls(movement <= coverage, None if coverage == movement else men)
+
+    def coverage(self, rules: Rules) -> Coverage:
+        endgames = endgame_sectors(rules, self.men or 0)
+        if self.movement:
+            return endgames | movement_sectors(rules)
+        return endgames if self.men else all_sectors(rules)
+
+    @property
+    def option(self) -> str:
+        """What follows `bw build GAME` to ask for it, or for its first part."""
+        if self.movement:
+            return " --movement-only"
+        return f" --men {self.men}" if self.men else ""
+
+    @property
+    def label(self) -> str:
+        """As lists of games have it."""
+        return "movement only" if self.movement else "endgames" if self.men else "built"
+
+    @property
+    def when(self) -> str:
+        """From what point in a game the table has values, in words that follow "once"."""
+        parts = ["all the pieces are down"] * self.movement
+        parts += [f"each side has at most {self.men} men, counting its hand"] * bool(self.men)
+        return ", or ".join(parts)
+
+    def __str__(self) -> str:
+        parts = ["the movement phase"] * self.movement
+        parts += [f"the endgames of up to {self.men} men a side"] * bool(self.men)
+        return " and ".join(parts) or "the whole game"
+
+
+WHOLE_GAME = Extent()
+
+
+def quick_endgames(rules: Rules) -> Extent | None:
+    """The most that is worth building for someone who is waiting to play, if it is only a part."""
+    from tablegen.solver.footprint import estimate  # a probe starts sooner without it
+
+    if rules.captures and estimate(rules).is_high:
+        for men in range(QUICK_MEN, FEWEST_MEN - 1, -1):
+            cost = estimate(rules, endgame_sectors(rules, men))
+            if cost.seconds <= QUICK_SECONDS and not cost.is_high:
+                return Extent(men=men)
+    return None

@@ -22,6 +22,7 @@ COMPILE = os.environ.get("BW_COMPILE", "all")
 CHECKED = os.environ.get("BW_BOUNDS_CHECKS") == "1"
 BUILD_DIR = "build/checked" if CHECKED else "build/release"
 HEADER_DIRS = ["tablegen/board", "tablegen/index", "tablegen/solver/rows"]
+HEADERS = [path for package in ("bw", "tablegen") for path in Path(package).rglob("*.h")]
 FLAGS = ["-O3", "-g0", "-fno-strict-aliasing"]  # rows are read as vectors, words and bytes
 if CHECKED:
     # Cython checks the memoryviews; the C compiler checks the fixed-size arrays.
@@ -42,6 +43,7 @@ HURRIED, COLD = ["-O1", "-g0"], ["-O0", "-g0"]
 MODULE_FLAGS = {
     # Packing scalars into one vector stalls the search's next load.
     "bw.engine.search._negamax": ["-fno-tree-vectorize"],
+    "bw.engine.search._tree": HURRIED,
     "bw.engine.search._evaluate": HURRIED,  # the search has its own copy of the counting
     "bw.engine._amendments": HURRIED,
     "tablegen.board._board": HURRIED,  # as each kernel has of the rules
@@ -52,6 +54,8 @@ MODULE_FLAGS = {
 }
 # Playing Black & White or Teeko calls none of these.
 LATER = {
+    "bw.engine.search._network",
+    "bw.engine.search._selective",
     "tablegen.index._scan",
     "tablegen.query._batch",
     "tablegen.query._moves",
@@ -96,7 +100,7 @@ def extension(name: str, source: Path) -> Extension:
         name,
         [str(source)],
         include_dirs=[*HEADER_DIRS, str(source.parent)],
-        depends=["setup.py", *map(str, Path("tablegen").rglob("*.h"))],
+        depends=["setup.py", *map(str, HEADERS)],
         extra_compile_args=FLAGS + MODULE_FLAGS.get(name, []),
     )
 

@@ -10,6 +10,7 @@ from benchmarks import (
     batches,
     beside,
     builds,
+    endgames,
     first_game,
     grading,
     limits,
@@ -34,6 +35,7 @@ SECTIONS = {
     "serving": serving.measure,
     "verification": verification.measure,
     "first-game": first_game.measure,
+    "endgames": endgames.measure,
     "morris": morris.measure,
     "morris-proof": morris.prove,
 }

@@ -2,7 +2,7 @@
 
 import click
 
-from studies import games, ladder, trees
+from studies import games, ladder, selective, trees
 
 STUDIES = {
     study.__name__: study
@@ -13,6 +13,8 @@ STUDIES = {
         games.strength,
         games.traps,
         games.samples,
+        selective.techniques,
+        selective.opinions,
         ladder.levels,
         ladder.perfect,
     )

@@ -50,6 +50,14 @@ def teeko(tables):
 
 
 @pytest.fixture(scope="session")
+def endgame_tables(tmp_path_factory):
+    directory = tmp_path_factory.mktemp("endgames")
+    for game in ("nine-mens-morris", "six-mens-morris"):
+        bw.build_table(game, directory, men=4)
+    return directory
+
+
+@pytest.fixture(scope="session")
 def movement_only_tables(tmp_path_factory):
     directory = tmp_path_factory.mktemp("movement-only")
     for game in ("teeko", "black-white-4x4"):

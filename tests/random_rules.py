@@ -115,6 +115,10 @@ def random_house_rules(seed, directory):
     return _first_valid(seed, directory, settings), keys
 
 
+def random_house_game(seed, directory):
+    return random_house_rules(seed, directory)[0]
+
+
 def _first_valid(seed, directory, make_settings, is_wanted=bool):
     random = Random(seed)
     while True:

@@ -31,3 +31,18 @@ def test_a_whole_sitting_needs_none_of_them(game, move, tmp_path):
     assert "Building the table" in done.stderr
     assert "resigns" in done.stdout
     assert (tmp_path / "a.txt").exists()
+
+
+def test_nor_does_a_game_whose_table_cannot_be_built(tmp_path):
+    (tmp_path / "file").touch()
+    arguments = ["play", "teeko", "--time", "0.1", "--tables", tmp_path / "file" / "tables"]
+    done = subprocess.run(
+        [sys.executable, "-c", PLAY, *arguments],
+        input="13\nhint\nresign\n",
+        capture_output=True,
+        text=True,
+        cwd=tmp_path,
+    )
+    assert done.returncode == 0, done.stderr
+    assert "playing by search alone" in done.stderr
+    assert "Try 0 " in done.stderr

@@ -1,7 +1,7 @@
 """Moves and mirror images for arrays of positions, which are not checked here."""
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -131,6 +131,17 @@ def reflect(rules: Rules, states: States, group: tuple[Symmetry, ...] = ()) -> R
     symmetry, ties = np.empty((2, states.size), np.uint8)
     _batch.reflect(images, least.movers, least.others, symmetry, ties)
     return Reflection(least, symmetry, len(images) // ties)
+
+
+def mirrored(rules: Rules, states: States, symmetry: int) -> States:
+    """By the symmetry of that number."""
+    images, last = _mask_images(symmetries_of(rules))[symmetry], (1 << SLICE_BITS) - 1
+
+    def image_of(masks: Masks) -> Masks:
+        slices = (masks.view(np.int64) >> n * SLICE_BITS & last for n in range(SLICES))
+        return reduce(np.bitwise_or, map(np.take, images, slices))
+
+    return states._replace(movers=image_of(states.movers), others=image_of(states.others))
 
 
 @lru_cache(maxsize=32)

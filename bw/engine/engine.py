@@ -4,18 +4,28 @@ The computer's levels, hints, the coach, reviews and grades are all views of its
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 from itertools import pairwise, repeat
 from typing import Protocol, runtime_checkable
 
 from bw.core.games import GameLike, load_game
+from bw.core.move import move_of
 from bw.core.position import Move, Position
 from bw.engine.analysis import Analysis, Candidate, Certainty
 from bw.engine.history import History, within
 from bw.engine.outlook import Outlook
 from bw.engine.preferences import draw_claims
-from bw.engine.search import CaptureCap, Found, Limit, Searcher, SearchOptions
+from bw.engine.search import (
+    SELECTIVE,
+    CaptureCap,
+    Found,
+    Limit,
+    Searcher,
+    SearchOptions,
+    searcher_for,
+)
 from bw.tables.tablebase import Tablebase
 from tablegen.errors import IllegalMoveError, InputError
 from tablegen.values import DRAW
@@ -57,7 +67,8 @@ class Engine:
         if tablebase and tablebase.game.rules != self.game.rules:
             raise InputError(f"that is a table of {tablebase.game.name}, not of {self.game.name}")
         self.tablebase = tablebase
-        self._options = search or SearchOptions()
+        self._search = search
+        self._searchers: dict[SearchOptions, Searcher] = {}
 
     def __repr__(self) -> str:
         return f"<Engine for {self.game.name}>"
@@ -85,16 +96,29 @@ class Engine:
         so_far = position if isinstance(position, History) else self.history_of(position, history)
         if from_table := self._by_table(so_far, limit):
             return from_table
-        earlier = self._drawn_if_met(so_far)
-        deepening = self._searcher.deepen(so_far.position, among, earlier, limit, _cap_in(so_far))
-        for ranked in deepening:
-            if on_depth:
-                on_depth(self._by_search(so_far, ranked))
-        return self._by_search(so_far, ranked)
+        searcher, told = self.searcher_for(limit), 0
+        earlier = _drawn_if_met(so_far, searcher.options)
+        with closing(
+            searcher.deepen(so_far.position, among, earlier, limit, _cap_in(so_far))
+        ) as depths:
+            for ranked in depths:
+                if on_depth and ranked[0].depth > told:
+                    told = ranked[0].depth
+                    on_depth(self._by_search(so_far, ranked, searcher))
+        return self._by_search(so_far, ranked, searcher)
 
     def stop(self) -> None:
         """Makes a search that is under way answer at once, from the last depth that it finished."""
-        self._searcher.stop()
+        for searcher in list(self._searchers.values()):
+            searcher.stop()
+
+    def searcher_for(self, limit: Limit) -> Searcher:
+        """It is kept from one call to the next, with all that it has learnt. It is not public."""
+        # A depth promises that every line so long is seen, which only a plain search can keep.
+        options = self._search or (SearchOptions() if limit.depth else SELECTIVE)
+        if options not in self._searchers:
+            self._searchers[options] = searcher_for(self.game, options, self.tablebase)
+        return self._searchers[options]
 
     def history_of(
         self, position: Played | Position | str, earlier: Iterable[Position | str] = ()
@@ -117,6 +141,10 @@ class Engine:
             raise IllegalMoveError("the game is over")
         return history
 
+    def covers(self, position: Position) -> bool:
+        """Whether it would answer from a table. It is not public."""
+        return self.tablebase is not None and self.tablebase.covers(position)
+
     def look_up(self, history: History) -> Analysis | None:
         """Like `analyse`, but None where that would search or has no move. It is not public."""
         return None if history.position.result() else self._by_table(history, Limit())
@@ -137,10 +165,6 @@ class Engine:
             outlook.advance(position)
             yield outlook.analysis()
 
-    @cached_property
-    def _searcher(self) -> Searcher:
-        return Searcher(self.game, self._options, self.tablebase)
-
     def _by_table(self, history: History, limit: Limit) -> Analysis | None:
         position, tablebase = history.position, self.tablebase
         if not (tablebase and tablebase.covers(position)):
@@ -151,27 +175,42 @@ class Engine:
             return alone and replace(alone, moves=alone.equals(), history=history)
         return Outlook(tablebase, history, limit.seconds, limit.best_only).analysis()
 
-    def _by_search(self, history: History, ranked: list[Found]) -> Analysis:
-        moves, depth = [_candidate(each, history) for each in ranked], ranked[0].depth
-        ahead, nodes = partial(self._search_ahead, history, depth), self._searcher.nodes
-        return Analysis(history.position, moves, "search", history, ahead, depth, nodes)
+    def _by_search(self, history: History, ranked: list[Found], searcher: Searcher) -> Analysis:
+        moves, best = [_candidate(each, history) for each in ranked], ranked[0]
+        ahead = partial(self._search_ahead, history, best, searcher.options)
+        return Analysis(
+            history.position, moves, "search", history, ahead, best.depth, searcher.nodes
+        )
 
-    def _drawn_if_met(self, history: History) -> Sequence[Position | None]:
-        """The earlier positions, with None for each that the search may return to freely."""
-        earlier = history.positions[:-1]
-        if self._options.shuns_returns:
-            return earlier
-        return [each if history.repeats(each) else None for each in earlier]
-
-    def _search_ahead(self, history: History, depth: int, path: list[Position]) -> list[Candidate]:
-        """It has a searcher of its own, because the engine's may be between two depths."""
-        if len(path) >= depth:
-            return []
-        searcher = Searcher(self.game, self._options, self.tablebase)
-        earlier = [*self._drawn_if_met(history), history.position, *path[:-1]]
+    def _search_ahead(
+        self, history: History, best: Found, options: SearchOptions, path: list[Position]
+    ) -> list[Candidate]:
         later = history.with_positions([*history.positions, *path])
-        found = searcher.search(path[-1], earlier, _cap_in(later), depth=depth - len(path))
+        if best.line:
+            return self._along(best.line[len(path) :], later)
+        if len(path) >= best.depth:
+            return []
+        # It has a searcher of its own, because the engine's may be between two depths.
+        searcher = Searcher(self.game, options, self.tablebase)
+        earlier = [*_drawn_if_met(history, options), history.position, *path[:-1]]
+        found = searcher.search(path[-1], earlier, _cap_in(later), depth=best.depth - len(path))
         return [_candidate(found, later)]
+
+    def _along(self, line: Sequence[tuple[int, int]], history: History) -> list[Candidate]:
+        """The next move of a line that the search has kept, or of the table where that ends."""
+        for child in history.position.children() if line else ():
+            if child.state[:2] == line[0]:
+                return [Candidate(move_of(child, self.game.notation), DRAW, Certainty.GUESS, DRAW)]
+        analysis = self.look_up(history)
+        return analysis.moves if analysis and analysis.best.value != DRAW else []
+
+
+def _drawn_if_met(history: History, options: SearchOptions) -> Sequence[Position | None]:
+    """The earlier positions, with None for each that the search may return to freely."""
+    earlier = history.positions[:-1]
+    if options.shuns_returns:
+        return earlier
+    return [each if history.repeats(each) else None for each in earlier]
 
 
 def _cap_in(history: History) -> CaptureCap:
@@ -180,8 +219,6 @@ def _cap_in(history: History) -> CaptureCap:
 
 def _candidate(found: Found, history: History) -> Candidate:
     in_theory = found.forced or DRAW
-    if (in_theory.plies or 0) > max(found.depth, history.plies_to_capture()):
-        in_theory = DRAW  # the search had that from a table, which knows of no capture cap
     value = within(in_theory, history.plies_left)
     certainty = Certainty.GUESS if value == DRAW else Certainty.AT_MOST
     if found.score == 0 and draw_claims(history, [found.move]):

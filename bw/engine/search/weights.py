@@ -35,10 +35,14 @@ def most_like(game: Game) -> str:
     return max(fitted, key=likeness)
 
 
+def weights_of(game: Game) -> list[list[int]]:
+    """For each phase, in the order of the counts."""
+    fitted = json.loads(weights_file(most_like(game)).read_text())
+    return [
+        [fitted[phase][side][feature] for side in SIDES for feature in FEATURES] for phase in PHASES
+    ]
+
+
 @cache
 def evaluator_for(game: Game) -> Evaluator:
-    fitted = json.loads(weights_file(most_like(game)).read_text())
-    weights = (
-        [fitted[phase][side][feature] for side in SIDES for feature in FEATURES] for phase in PHASES
-    )
-    return Evaluator(game.rules, game.board, *weights)
+    return Evaluator(game.rules, game.board, *weights_of(game))

@@ -29,6 +29,7 @@ from bw.classroom.players.recipes import prepare
 from bw.classroom.results.folder import GradesFolder
 from bw.classroom.results.register import Place
 from bw.classroom.rubric import Opponent, Rubric
+from bw.core.game import Game
 from bw.referee.exam import Answer, Exam
 from bw.referee.lineup import find_player, name_to_show
 from bw.referee.match import Match
@@ -96,7 +97,8 @@ class _Step(NamedTuple):
 class Grader:
     """Everyone meets the same seeds. The reports kept in `folder` serve again, unless `regrade`."""
 
-    tablebase: Tablebase
+    game: Game
+    tablebase: Tablebase | None  # the rubric may do without
     rubric: Rubric
     seed: int
     premises: Premises
@@ -109,15 +111,20 @@ class Grader:
         self._clock = Clock(
             rubric.time, rubric.startup_time, rubric.clock == "cpu", "the rubric's startup-time"
         )
-        self._exam = Exam(tablebase, rubric.exam.depth, rubric.exam.positions, seed, self._clock)
-        game = tablebase.game
+        game, questions = self.game, (rubric.exam.depth, rubric.exam.positions)
+        self._exam = tablebase and Exam(tablebase, *questions, seed, self._clock)
+
+        def table() -> Tablebase:
+            assert tablebase, "the rubric has refused the opponent that needs one"
+            return tablebase
+
         self._opponents = [
-            (each, find_player(each.player, game, lambda: tablebase), _digest_of_files(each))
+            (each, find_player(each.player, game, table), _digest_of_files(each))
             for each in rubric.opponents
         ]
         clock = rubric.time, rubric.startup_time, rubric.clock
         running_it = rubric.build, rubric.run, rubric.readable, self.premises.terms
-        playing = game.rules.fingerprint, game.style, seed, clock
+        playing = game.rules.fingerprint, game.style, seed, clock, rubric.protocol, rubric.table
         self._terms = version("bw-tablebase"), running_it, playing
 
     def measure(
@@ -147,7 +154,7 @@ class Grader:
             desk.build = partial(
                 build, recipe, desk.folder, self.premises, self.rubric, self._clock
             )
-        player = player_of(recipe, desk.folder, self.premises, self.tablebase.game)
+        player = player_of(recipe, desk.folder, self.premises, self.game, self.rubric.protocol)
         finding = recipe.finds_program and (sorted(recipe.unwanted), self.rubric.file)
         return player, ascii((digest_of(files), recipe.file, finding))
 
@@ -171,10 +178,10 @@ class Grader:
 
     def _trials(self, player: Player) -> Iterator[_Trial]:
         notes: Notes = {}
-        inspect = partial(player.inspect, self.tablebase.game, self._clock)
+        inspect = partial(player.inspect, self.game, self._clock)
         yield _Trial("notes", lambda: [inspect], notes.update, lambda: note_fields(notes))
         yield from (self._match(player, *each) for each in self._opponents)
-        if (exam := self._exam).positions:
+        if (exam := self._exam) and exam.positions:
             answers: list[Answer] = []
             yield _Trial(
                 # Another NumPy may draw other questions, and then everyone must sit those.
@@ -187,7 +194,7 @@ class Grader:
     def _match(self, player: Player, terms: Opponent, opponent: Player, digest: str) -> _Trial:
         lengths = self.rubric.opening_plies, self.rubric.ply_cap
         players = player, replace(opponent, name=f"the opponent {terms.name}")
-        match = Match(self.tablebase, players, self._clock, self.seed, *lengths)
+        match = Match(self.tablebase or self.game, players, self._clock, self.seed, *lengths)
         scorecard = Scorecard(match)
         return _Trial(
             ("match", terms.name, digest, terms.games, lengths),

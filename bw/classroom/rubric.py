@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bw.classroom.confinement.premises import Limits
-from bw.referee.lineup import BUILT_IN
+from bw.protocols import PROTOCOLS
+from bw.referee.lineup import BUILT_IN, split_protocol
 from bw.referee.player import CLOCKS
 from bw.text.quoting import quoted
 from bw.text.settings import Settings, check_key, checked, read_toml
@@ -48,9 +49,9 @@ class Opponent(NamedTuple):
     @property
     def files(self) -> list[Path]:
         """Those that its command names."""
-        words = [self.player]
+        words = [command := split_protocol(self.player)[1]]
         with suppress(ValueError):
-            words += shlex.split(self.player)
+            words += shlex.split(command)
         return list(map(Path, filter(os.path.isfile, words)))
 
 
@@ -71,6 +72,8 @@ class Rubric(NamedTuple):
     file: list[str]
     build: str
     run: str
+    protocol: str
+    table: bool
     limits: Limits
     build_time: float
     readable: list[Path]
@@ -135,6 +138,15 @@ def _compile(settings: Settings, folder: Path) -> Rubric:
     clock, exam = settings["clock"].lower(), Exam(**_as_fields(settings["exam"]))
     if clock not in CLOCKS:
         raise InputError(f"clock: expected {' or '.join(map(repr, CLOCKS))}, got {quoted(clock)}")
+    if (protocol := settings["protocol"].lower()) not in PROTOCOLS:
+        raise InputError(f"protocol: {quoted(protocol)} is not one of {', '.join(PROTOCOLS)}")
+    if protocol == "cs4341" or not settings["table"]:
+        if exam.points:
+            lacking = "cs4341 cannot set a position" if settings["table"] else "table is false"
+            raise InputError(f"exam: it has points, but {lacking}")
+        exam = exam._replace(positions=0)
+    if not settings["table"] and "perfect" in map(str.lower, map(str.strip, names)):
+        raise InputError("opponents: perfect needs the table, but table is false")
     if exam.points and not exam.positions:
         raise InputError("exam: it has points, but no positions")
     points, limits = dict(settings["points"]), dict(settings["limits"])
@@ -150,6 +162,7 @@ def _compile(settings: Settings, folder: Path) -> Rubric:
             raise InputError(f"{key}: a command cannot hold a NUL character")
     compiled = {
         "clock": clock,
+        "protocol": protocol,
         "readable": [_readable(name, folder) for name in limits.pop("readable")],
         "build-time": limits.pop("build-time"),
         "limits": Limits(**limits),
@@ -174,8 +187,10 @@ def _opponent(own: object, folder: Path) -> Opponent:
     name = settings["player"]
     if not name.strip():
         raise InputError('opponents: each needs a player, as in player = "random"')
-    if name.lower() not in BUILT_IN and os.path.isfile(folder / name):
-        settings["player"] = shlex.quote(str((folder / name).absolute()))
+    protocol, command = split_protocol(name)
+    if name.lower() not in BUILT_IN and os.path.isfile(folder / command):
+        path = shlex.quote(str((folder / command).absolute()))
+        settings["player"] = f"{protocol}:{path}" if protocol else path
     return Opponent(name, **_as_fields(settings))
 
 

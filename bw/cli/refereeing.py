@@ -31,6 +31,7 @@ from tablegen.progress import Progress
 PLAYER_HELP = (
     f"A PLAYER is built in ({', '.join(BUILT_IN)}, or as in search:depth=4,eval=simple), a file or "
     "quoted command that speaks the engine protocol, or a Python file with a TeekoPlayer class. "
+    "Put uci: or cs4341: before a program that speaks one of those. "
     "Programs run with your own rights unless you give --confined."
 )
 MOST_AT_ONCE = 256
@@ -138,7 +139,12 @@ class Referee:
         except DeclinedBuildError as error:
             tell(f"the moves will not be graded: {error}")
             ground = game
-        return Match(ground, self.admit(players), self.clock, self.seed, opening_plies, *caps)
+        match = Match(ground, self.admit(players), self.clock, self.seed, opening_plies, *caps)
+        if match.opening_plies != opening_plies:
+            tell("a cs4341 player cannot be given an opening, so every game begins at the start")
+        if match.capture_cap and not capture_cap:
+            tell(f"as in its course, {match.capture_cap} plies with no capture draw a game")
+        return match
 
     def admit(self, players: list[Player]) -> list[Player]:
         """Confines them if that was asked for, and warns of any that is built for another game."""

@@ -244,6 +244,11 @@ class Position:
         """In order of their squares. A finished game has none."""
         return [move_of(each, self.game.notation) for each in self.children()]
 
+    def move_to(self, after: "Position") -> Move:
+        """The move that leads there, which must exist. It is not public."""
+        child = next(each for each in self.children() if each.state == after.state)
+        return move_of(child, self.game.notation)
+
     def parse_move(self, text: str) -> Move:
         """Read a move as people type it. Raises `IllegalMoveError` with the cause."""
         if not isinstance(text, str):

@@ -13,7 +13,7 @@ from collections.abc import Sequence
 
 from bw.notation.base import Notation
 from bw.text.quoting import quoted
-from tablegen.board.rules import FEWEST_MEN
+from tablegen.board.rules import FEWEST_MEN, State
 from tablegen.errors import InvalidPositionError
 
 RINGS = ("d5 e5 e4 e3 d3 c3 c4 c5", "d6 f6 f4 f2 d2 b2 b4 b6", "d7 g7 g4 g1 d1 a1 a4 a7")
@@ -40,25 +40,11 @@ def has_sanmills_board(notation: Notation) -> bool:
 
 def from_fen(notation: Notation, text: str) -> str:
     """The same position in our notation, which is yet to be checked against the rules."""
-    _require_board(notation)
-    fields = _fields(text)
-    if len(fields) < 8 or not all(re.fullmatch("[0-9]{1,2}", each) for each in fields[4:8]):
-        raise InvalidPositionError(
-            "a FEN has the rings, the side to move, the phase, the action, and then four counts "
-            f"of men, as in '{'/'.join(['*' * 8] * 3)} w p p 0 9 0 9'"
-        )
-    rings, side, phase, action = fields[:4]
-    counts = [int(each) for each in fields[4:8]]
-    men = _men_on(rings, counts[::2])
-    _require_choice("side to move", side, "wb")
-    _require_choice("phase", phase, "pmorn")
-    _require_choice("action", action, "psr?")
-    turn = "wb".index(side)
-    removals = fields[8 : 9 if len(fields) == FIELDS_WITH_ONE_REMOVAL else 10]
+    men, counts, turn, phase, removals = _read(notation, text)
     totals = sum(counts[:2]), sum(counts[2:])
     if phase == OVER and min(totals) < FEWEST_MEN:
         turn = totals.index(min(totals))  # the turn and the action may date from before the end
-    elif action == "r" or any(each != "0" for each in removals):
+    elif removals:
         raise InvalidPositionError(
             "this FEN waits for a removal, which here is part of the move that closes the mill: "
             "give the position before that move, or after the man is taken"
@@ -67,6 +53,18 @@ def from_fen(notation: Notation, text: str) -> str:
     first, second = (" ".join(men[colour]) for colour in order)
     hands = " ".join(str(counts[1 + 2 * colour]) for colour in order)
     return f"{notation.letters[order.index(turn)]} {first} / {second} / {hands}"
+
+
+def awaited_removals(notation: Notation, text: str) -> tuple[int, State, int] | None:
+    """If it is a FEN that waits for a removal: the side that takes, its state, and how many men."""
+    if not is_fen(text):
+        return None
+    men, counts, turn, phase, removals = _read(notation, text)
+    if phase == OVER or not removals:
+        return None
+    masks = [sum(1 << notation.square_names.index(point) for point in points) for points in men]
+    state = masks[turn], masks[1 - turn], counts[1 + 2 * turn], counts[3 - 2 * turn]
+    return _colours_in_order(notation).index(turn), state, removals
 
 
 def format_fen(notation: Notation, turn: int, masks: Sequence[int], hands: Sequence[int]) -> str:
@@ -93,6 +91,26 @@ def require_turn(text: str) -> None:
             "this FEN's game is over, though its board is not, and then Sanmill may not have "
             "passed the turn: check the side to move, and change the phase from o to m"
         )
+
+
+def _read(notation: Notation, text: str) -> tuple[list[list[str]], list[int], int, str, int]:
+    """Each colour's points, the four counts, the colour to move, the phase, and the men to take."""
+    _require_board(notation)
+    fields = _fields(text)
+    if len(fields) < 8 or not all(re.fullmatch("[0-9]{1,2}", each) for each in fields[4:8]):
+        raise InvalidPositionError(
+            "a FEN has the rings, the side to move, the phase, the action, and then four counts "
+            f"of men, as in '{'/'.join(['*' * 8] * 3)} w p p 0 9 0 9'"
+        )
+    rings, side, phase, action = fields[:4]
+    counts = [int(each) for each in fields[4:8]]
+    men = _men_on(rings, counts[::2])
+    _require_choice("side to move", side, "wb")
+    _require_choice("phase", phase, "pmorn")
+    _require_choice("action", action, "psr?")
+    removals = fields[8 : 9 if len(fields) == FIELDS_WITH_ONE_REMOVAL else 10]
+    due = 2 if "2" in removals else int(action == "r" or any(each != "0" for each in removals))
+    return men, counts, "wb".index(side), phase, due
 
 
 def _fields(text: str) -> list[str]:

@@ -60,6 +60,14 @@ class Answer(NamedTuple):
         return self.reply in self.question.right_moves
 
 
+def require_examinable(player: Player) -> None:
+    if not player.takes_set_positions:
+        raise InputError(
+            f"{player.name} cannot be examined: its protocol has no way to set a position; "
+            "bw match can grade it"
+        )
+
+
 @dataclass(frozen=True)
 class Exam:
     """The questions depend on these alone, so any number of players can sit the same exam."""
@@ -91,6 +99,7 @@ class Exam:
         watch: Callable[[Answer], None] = lambda answer: None,
     ) -> ExamReport:
         """Ask every question, and mark the answers. Raises `InputError` if none of them counts."""
+        require_examinable(player)
         if not self.questions:
             name = self.tablebase.game.name
             raise InputError(f"found no positions of {name} to set, up to depth {self.depth}")

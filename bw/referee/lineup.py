@@ -1,6 +1,7 @@
 """Turns what a user wrote for PLAYER into a player, and refuses one that could never start."""
 
 import os
+import re
 import shlex
 import shutil
 import sys
@@ -13,12 +14,15 @@ from bw.core.game import Game
 from bw.engine.agent import Agent
 from bw.engine.levels import ALL_LEVELS
 from bw.engine.opponents import random_move, semi_random_move
-from bw.engine.search import ALGORITHMS, EVALUATIONS, MAX_DEPTH, SearchOptions
+from bw.engine.search import ALGORITHMS, EVALUATIONS, MAX_DEPTH, SELECTIVE, SearchOptions
+from bw.protocols import cs4341
 from bw.referee.builtin import AgentPlayer, FunctionPlayer
 from bw.referee.course.player import CoursePlayer, suits_course_class
 from bw.referee.course.source import class_hint, is_course_source, python_source
 from bw.referee.player import NeverStartedError, Player
 from bw.referee.programs.command import CommandPlayer
+from bw.referee.programs.cs4341 import Cs4341Player
+from bw.referee.programs.uci import UciPlayer
 from bw.referee.programs.venue import OWN_RIGHTS, Venue
 from bw.tables.tablebase import Tablebase
 from bw.text.quoting import printable, quoted
@@ -28,6 +32,7 @@ _RANDOM_PLAYERS = {"random": random_move, "semi-random": semi_random_move}
 _LEVELS = {level.name: level for level in ALL_LEVELS}
 BUILT_IN = (*_RANDOM_PLAYERS, *_LEVELS, "search")
 
+_PROTOCOL = re.compile(r"(?is)\s*((?:uci|cs4341)(?:,[^:]*)?):\s*(.*)")
 _SWITCH = {"on": True, "off": False}
 # Each option's field of SearchOptions, and its values.
 _SEARCH_OPTIONS: dict[str, tuple[str, dict[str, Any]]] = {
@@ -53,6 +58,12 @@ def find_player(text: str, game: Game, open_table: Callable[[], Tablebase]) -> P
     return _program(text, game)
 
 
+def split_protocol(text: str) -> tuple[str, str]:
+    """`uci,MoveTime=1:./engine` is `uci,MoveTime=1` and `./engine`. The first may be empty."""
+    found = _PROTOCOL.fullmatch(text)
+    return (found[1], found[2]) if found else ("", text)
+
+
 def _search_options(text: str) -> SearchOptions:
     fields = {}
     for option in filter(None, text.replace(" ", "").split(",")):
@@ -67,17 +78,18 @@ def _search_options(text: str) -> SearchOptions:
             allowed = f"1 to {MAX_DEPTH}" if key == "depth" else " or ".join(values)
             raise InputError(f"search option {key} is {allowed}, not {quoted(value)}")
         fields[field] = values[value]
-    return SearchOptions(**fields)
+    return SearchOptions(**fields) if fields else SELECTIVE
 
 
-def _program(text: str, game: Game) -> Player:
+def _program(given: str, game: Game) -> Player:
+    protocol, text = split_protocol(given)
     try:
         words = [text] if _file_named(text) else shlex.split(text)
     except ValueError as error:
         raise InputError(f"cannot read the command {quoted(text)}: {error}") from None
     if not words:
         raise InputError("a player cannot be empty")
-    name = name_to_show(text)
+    name = name_to_show(given)
     program, *arguments = words
     path = _file_named(program)
     if path is None:
@@ -86,15 +98,34 @@ def _program(text: str, game: Game) -> Player:
                 f"there is no file or command {program!r}; "
                 f"the built-in players are {', '.join(BUILT_IN)}"
             )
-        return command_player(name, words)
-    if not arguments and is_course_source(python_source(path)):
+        return command_player(name, words, game, protocol)
+    if not (arguments or protocol) and is_course_source(python_source(path)):
         return course_player(name, path, game)
-    return command_player(name, [*_launcher(name, program, path), str(path), *arguments])
+    words = [*_launcher(name, program, path), str(path), *arguments]
+    return command_player(name, words, game, protocol)
 
 
-def command_player(name: str, words: list[str], venue: Venue = OWN_RIGHTS) -> Player:
+def command_player(
+    name: str, words: list[str], game: Game, protocol: str, venue: Venue = OWN_RIGHTS
+) -> Player:
+    """The `protocol` is as `split_protocol` gives it, or any of `PROTOCOLS`."""
+    kind, *settings = protocol.split(",")
+    if kind.lower() == "uci":
+        return UciPlayer(name, tuple(words), venue, options=tuple(map(_uci_option, settings)))
+    if settings:
+        raise InputError(f"only uci takes options, and {kind} does not")
+    if kind.lower() == "cs4341":
+        cs4341.require_suitable(game)
+        return Cs4341Player(name, tuple(words), venue)
     hint = next(filter(None, (class_hint(Path(word)) for word in words)), None)
     return CommandPlayer(name, tuple(words), venue, hint)
+
+
+def _uci_option(setting: str) -> tuple[str, str]:
+    name, _, value = map(str.strip, setting.partition("="))
+    if not (name and value and setting.isprintable()):
+        raise InputError(f"an option of uci is NAME=VALUE, not {quoted(setting)}")
+    return name, value
 
 
 def course_player(name: str, path: Path, game: Game, venue: Venue = OWN_RIGHTS) -> Player:

@@ -60,6 +60,13 @@ class Match:
     ply_cap: int = PLY_CAP
     capture_cap: int | None = None
 
+    def __post_init__(self) -> None:
+        """Every game is on the terms that any of the players needs."""
+        if not all(each.takes_set_positions for each in self.players):
+            object.__setattr__(self, "opening_plies", 0)
+        caps = filter(None, (self.capture_cap, *(each.capture_cap for each in self.players)))
+        object.__setattr__(self, "capture_cap", next(caps, None))
+
     @property
     def tablebase(self) -> Tablebase | None:
         return self.ground if isinstance(self.ground, Tablebase) else None

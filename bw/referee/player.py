@@ -122,6 +122,8 @@ class Player(ABC):
     name: str
     notes: Notes = field(default_factory=dict, kw_only=True)  # from `inspect`, for its reports
     is_course_class: ClassVar[bool] = False
+    takes_set_positions: ClassVar[bool] = True  # such as openings, and an exam's questions
+    capture_cap: ClassVar[int | None] = None  # the one that its protocol's own referee has
 
     @abstractmethod
     def playing(self, seat: Seat) -> AbstractContextManager[Chooser]:

@@ -44,10 +44,10 @@ def read_text(path: Path) -> str:
     return decode(content)
 
 
-def input_batches() -> Iterator[list[str]]:
+def input_batches(longest: int = MAX_LINE) -> Iterator[list[str]]:
     """The lines that each read of standard input completes, to be answered before the next wait.
 
-    An overlong line is cut short, at a length that `content_of` still refuses.
+    An overlong line is cut short, but stays longer than the `longest`, so that it can be refused.
     """
     read = cast(io.BufferedReader, sys.stdin.buffer).read1
     data = read(_READ_SIZE)
@@ -56,7 +56,7 @@ def input_batches() -> Iterator[list[str]]:
     decoder, pending = _decoder_for(data), ""
     while data:
         *lines, pending = (pending + decoder.decode(data).replace("\ufeff", "")).split("\n")
-        pending = pending[: MAX_LINE + 1]
+        pending = pending[: longest + 1]
         yield lines
         data = read(_READ_SIZE)
     if pending := pending + decoder.decode(b"", final=True):

@@ -37,7 +37,9 @@ class NotBuilt(NeverStartedError):
     """The student's to put right."""
 
 
-def player_of(recipe: Recipe, folder: Path, premises: Premises, game: Game) -> Player:
+def player_of(
+    recipe: Recipe, folder: Path, premises: Premises, game: Game, protocol: str
+) -> Player:
     """It can play once `folder` has been built. Raises `MissingProgram` and `InputError`."""
     for command in filter(None, (recipe.build, recipe.run)):
         if "/" not in command[0] and not shutil.which(command[0], path=premises.search_path):
@@ -55,7 +57,7 @@ def player_of(recipe: Recipe, folder: Path, premises: Premises, game: Game) -> P
     directory = folder / recipe.directory
     # A whole path lets the referee look into a file that fails, for a hint.
     words = (str(directory / word) if word in _own_words(recipe) else word for word in recipe.run)
-    return command_player(STUDENT, list(words), venue)
+    return command_player(STUDENT, list(words), game, protocol, venue)
 
 
 def _own_words(recipe: Recipe) -> tuple[str, str]:

@@ -10,7 +10,7 @@ from bw.cli.building import open_or_build
 from bw.cli.options import game_argument
 from bw.cli.progress import showing_progress
 from bw.cli.refereeing import PLAYER_HELP, Referee, count_option, pass_mark_option, referee_options
-from bw.referee.exam import Answer, Exam
+from bw.referee.exam import Answer, Exam, require_examinable
 from bw.referee.lineup import find_player
 from bw.referee.reports import Verdict
 from bw.referee.text import describe_exam
@@ -29,6 +29,7 @@ def command(referee: Referee, name: str, depth: int, positions: int, pass_mark: 
     game = referee.game
     table = cache(partial(open_or_build, game, referee.tables, whole=True))
     player = find_player(name, game, table)
+    require_examinable(player)  # before any wait for a table
     exam, answered = Exam(table(), depth, positions, referee.seed, referee.clock), count(1)
     [player] = referee.admit([player])
     with showing_progress(game.name) as show:

@@ -20,12 +20,13 @@ from bw.classroom.results.site_gradebook import read_gradebook
 from bw.classroom.results.site_import import Roster, import_csv, import_kind
 from bw.classroom.rubric import Rubric, read_rubric
 from bw.cli import refereeing
-from bw.cli.building import open_or_build
+from bw.cli.building import DeclinedBuildError, open_or_build
 from bw.cli.grading_report import file_chosen, match_aloud, show_plan, show_scores
 from bw.cli.options import game_argument
 from bw.cli.progress import showing_progress
 from bw.cli.refereeing import make_directory, tell
 from bw.core.game import Game
+from bw.protocols import cs4341
 from bw.referee.programs.process import ConfinementError
 from bw.text.replacing import refuse_emptying
 from bw.text.reports import counted
@@ -139,10 +140,15 @@ def command(
         folder.check([place.name for place, _ in intake.due])
         if gradebook and gradebook_file:
             import_kind(gradebook, gradebook_file).check(out / IMPORT)
-        tablebase = open_or_build(game, tables, whole=True)
+        if rubric.protocol == "cs4341":
+            cs4341.require_suitable(game)
+        try:
+            tablebase = open_or_build(game, tables, whole=True) if rubric.table else None
+        except DeclinedBuildError as error:
+            raise DeclinedBuildError(f"{error}; or put table = false in the rubric") from None
         premises = Premises() if unconfined else _prison(rubric, [*paths, *own])
         stack.enter_context(premises)
-        grader = Grader(tablebase, rubric, seed, premises, intake.starters, folder, regrade)
+        grader = Grader(game, tablebase, rubric, seed, premises, intake.starters, folder, regrade)
         at_once = refereeing.within_limits(concurrency or available_cores())
         lacking = _grade(intake, grader, at_once, gradescope)
         if roster:
@@ -168,7 +174,7 @@ def _prison(rubric: Rubric, secret: Sequence[Path]) -> Prison:
 
 def _grade(intake: Intake, grader: Grader, at_once: int, gradescope: bool) -> list[str]:
     """Gives the programs that this machine lacked."""
-    game, folder = grader.tablebase.game, grader.folder
+    game, folder = grader.game, grader.folder
     for name in (PAGES, MEASURES):
         make_directory(folder.path / name)
     rows, unchanged, lacking = [], 0, set()

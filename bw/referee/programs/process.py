@@ -10,7 +10,7 @@ import subprocess
 import sys
 import termios
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, ExitStack, suppress
 from typing import NamedTuple
 
@@ -104,17 +104,25 @@ class Process(AbstractContextManager["Process"]):
                 while time.monotonic() < deadline and self.read_line(deadline) is not None:
                     pass
 
-    def ask(self, request: str | None, seconds: float) -> Reply:
-        """Send a line, if any, and wait for one back. Time lost to a busy machine is made up."""
+    def tell(self, request: str) -> None:
+        # It is lost if the pipe is full, but then the program is not reading anyway.
+        self._input.write(f"{request}\n".encode())
+
+    def ask(
+        self, request: str | None, seconds: float, is_answer: Callable[[bytes], object] = bool
+    ) -> Reply:
+        """Send the request, if any, and wait for a line that `is_answer`.
+
+        Time lost to a busy machine is made up.
+        """
         watch, is_late = Stopwatch(self._family), False
         deadline, interval = time.monotonic() + seconds, min(max(seconds / 20, 0.02), POLL_SECONDS)
         if request is not None:
-            # It is lost if the pipe is full, but then the program is not reading anyway.
-            self._input.write(f"{request}\n".encode())
+            self.tell(request)
         while True:
             until = time.monotonic() + interval
             line = self.read_line(until if is_late else min(until, deadline))
-            if line is not None or self.has_ended:
+            if self.has_ended if line is None else is_answer(line):
                 is_held_up = is_late and line is not None and not self._clock.on_cpu
                 return Reply(line, watch.read(), is_held_up)
             watch.sample()

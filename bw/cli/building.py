@@ -9,10 +9,12 @@ from bw.cli.output import tell
 from bw.cli.progress import showing_progress
 from bw.cli.wrapping import wrapped
 from bw.core.game import Game
-from bw.tables.locations import build_command, ensure_table
+from bw.tables.extent import quick_endgames
+from bw.tables.locations import build_command, ensure_table, table_path
 from bw.tables.tablebase import Tablebase, open_tablebase
 from bw.text.quoting import printable
 from tablegen.errors import BuildError, MissingTableError
+from tablegen.progress import Progress
 from tablegen.solver.footprint import estimate
 
 
@@ -54,6 +56,37 @@ def open_or_build(
     with showing_progress(game.name) as report:
         ensure_table(game, tables, report=report)
     return open_tablebase(game, tables)
+
+
+def open_best_at_hand(
+    game: Game, tables: str | None, whole: bool = False, otherwise: str = ""
+) -> Tablebase:
+    """Like `open_or_build`, but it makes do with a part of a table that is long to build.
+
+    If there is no part either, it builds the endgames, which take a few seconds.
+    """
+    if not is_long_build(game):
+        return open_or_build(game, tables, whole)
+    if not table_path(game, tables).exists() and (endgames := quick_endgames(game.rules)):
+        tell(f"Building the endgame table for {game.name}; this is needed only once.")
+        with showing_progress(game.name) as show:
+
+            def report(progress: Progress) -> None:
+                if progress.stage == "waiting":  # for the whole table, perhaps for an hour
+                    raise BuildError(f"another build of the table for {game.name} is under way")
+                show(progress)
+
+            ensure_table(game, tables, endgames, report=report)
+    return open_or_build(game, tables, otherwise=otherwise)
+
+
+def tell_what_it_lacks(tablebase: Tablebase, tables: str | None, exact: str, for_more: str) -> None:
+    """`exact` begins a sentence on what the table gives, and `for_more` one on the rest."""
+    if not tablebase.is_whole:
+        game = tablebase.game
+        limit = f"{exact} only once {tablebase.extent.when}."
+        cost = f"{for_more}, build the whole table. It takes about {estimate(game.rules)}:"
+        tell(*wrapped(f"{limit} {cost}"), f"  {build_command(game, tables)}")
 
 
 def _is_agreed(terms: str) -> bool:

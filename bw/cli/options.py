@@ -41,8 +41,8 @@ class Seconds(click.FloatRange):
 
     name = "seconds"
 
-    def __init__(self, most: float | None = None) -> None:
-        super().__init__(0, most, min_open=True)
+    def __init__(self) -> None:
+        super().__init__(0, min_open=True)
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         seconds = super().convert(value, param, ctx)

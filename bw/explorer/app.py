@@ -17,6 +17,7 @@ from bw.explorer.game_report import game_report, table_report
 from bw.explorer.library import Library
 from bw.explorer.messages import Fields, NotFoundError, Reply, refusal
 from bw.explorer.questions import QUESTIONS, Question, players, review
+from bw.tables.extent import quick_endgames
 from bw.tables.reports import game_entry, probe_report
 from tablegen.errors import Error, InputError, MissingTableError, NotCoveredError
 
@@ -59,6 +60,13 @@ def _private_routes(library: Library, builds: Builds) -> list[Route]:
             builds.start(game)
         return Reply(table_report(library, game, builds.latest(game)))
 
+    async def endgames(request: Request) -> Reply:
+        game = library.game(request.path_params["game"])
+        if not (extent := quick_endgames(game.rules)):
+            raise InputError(f"{game.name} has no endgame table to offer")
+        builds.start(game, extent)
+        return Reply(table_report(library, game, builds.latest(game)))
+
     async def stop_build(request: Request) -> Reply:
         game = library.game(request.path_params["game"])
         builds.stop(game)
@@ -89,6 +97,7 @@ def _private_routes(library: Library, builds: Builds) -> list[Route]:
         Route("/private/opening", opening),
         Route("/private/{game}/about", about),
         Route("/private/{game}/table", table, methods=["GET", "POST"]),
+        Route("/private/{game}/endgames", endgames, methods=["POST"]),
         Route("/private/{game}/stop-build", stop_build, methods=["POST"]),
         asking("review", partial(review, library)),
         asking("players", partial(players, library)),

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from bw.core.game import Game
+from bw.tables.extent import WHOLE_GAME, Extent
 from bw.tables.locations import Directory, ensure_table
 from tablegen.errors import Error
 from tablegen.progress import Progress
@@ -26,6 +27,7 @@ class _Locked(Exception):
 @dataclass
 class Build:
     thread: threading.Thread
+    extent: Extent = WHOLE_GAME
     progress: Progress = QUEUED
     failure: str | None = None
     started: float | None = None  # when it stopped waiting, by the monotonic clock
@@ -43,11 +45,12 @@ class Builds:
     def latest(self, game: Game) -> Build | None:
         return self._latest.get(game.name)
 
-    def start(self, game: Game) -> None:
+    def start(self, game: Game, extent: Extent = WHOLE_GAME) -> None:
         """Does nothing if the game is being built already."""
         earlier = self.latest(game)
         if not (earlier and earlier.thread.is_alive()):
-            build = Build(threading.Thread(target=lambda: self._run(game, build), daemon=True))
+            thread = threading.Thread(target=lambda: self._run(game, build), daemon=True)
+            build = Build(thread, extent)
             self._latest[game.name] = build
             build.thread.start()
 
@@ -78,7 +81,7 @@ class Builds:
                 report(Progress("starting", 0))
                 while not build.stopping.is_set():
                     with suppress(_Locked):
-                        ensure_table(game, self._tables, report=report)
+                        ensure_table(game, self._tables, build.extent, report=report)
                         return
                     build.stopping.wait(SECONDS_BETWEEN_TRIES)
         except Error as error:

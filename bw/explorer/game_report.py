@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Sequence
-from typing import Literal, TypedDict
+from typing import TypedDict
 
 from bw.core.game import Game, in_turn
 from bw.core.position import Position
@@ -11,6 +11,7 @@ from bw.engine.levels import ALL_LEVELS
 from bw.explorer.builds import Build
 from bw.explorer.library import Library
 from bw.records.record import PLY_CAP
+from bw.tables.extent import quick_endgames
 from bw.tables.locations import table_path
 from bw.tables.reports import GameEntry, game_entry
 from tablegen.board.rules import Hands, Point
@@ -41,8 +42,8 @@ class GameReport(TypedDict):
 
 
 class TableReport(TypedDict, total=False):
-    state: Literal["built", "movement only", "not built", "building", "unusable"]
-    coverage: Literal["whole", "part"] | None  # how much of the game has values just now
+    state: str  # as `table_state` gives it, or "building"
+    coverage: str | None  # "whole" or, for a part of the game, when it begins to have values
     resumes: bool
     failure: str | None
     # These describe a build that is under way.
@@ -54,6 +55,7 @@ class TableReport(TypedDict, total=False):
     cost: str
     quick: bool
     begun: bool
+    endgames: str | None  # what a build of the endgames alone would give, and take
 
 
 def game_report(library: Library, game: Game) -> GameReport:
@@ -96,7 +98,7 @@ def table_report(library: Library, game: Game, build: Build | None) -> TableRepo
         return {"state": "unusable", "failure": str(error)}
     report: TableReport = {"coverage": None, "resumes": game.rules.needs_sectors}
     if tablebase:
-        report["coverage"] = "whole" if tablebase.is_whole else "part"
+        report["coverage"] = "whole" if tablebase.is_whole else tablebase.extent.when
     if build and build.thread.is_alive():
         stage, fraction, detail = build.progress
         report |= {"stage": stage, "fraction": fraction, "detail": detail}
@@ -105,12 +107,23 @@ def table_report(library: Library, game: Game, build: Build | None) -> TableRepo
         return {"state": "built", "coverage": "whole"}
     cost = estimate(game.rules)
     return report | {
-        "state": "movement only" if tablebase else "not built",
+        "state": tablebase.extent.label if tablebase else "not built",
         "cost": str(cost),
         "quick": cost.seconds < 1,
         "begun": unfinished_path(table_path(game, library.tables)).exists(),
         "failure": build.failure if build else None,
+        "endgames": None if tablebase else _endgames_offer(game),
     }
+
+
+def _endgames_offer(game: Game) -> str | None:
+    if not (extent := quick_endgames(game.rules)):
+        return None
+    seconds = estimate(game.rules, extent.coverage(game.rules)).seconds
+    return (
+        f"The endgames alone take about {format_duration(seconds)}. They give values, puzzles and "
+        f"perfect play once {extent.when}."
+    )
 
 
 def _time_left(game: Game, build: Build) -> str | None:

@@ -7,12 +7,14 @@ from collections.abc import Sequence
 from typing import NotRequired, TypedDict
 
 from bw.core.game import SIDES, Game, Side
+from bw.core.move import move_phrase
 from bw.core.position import Move, Position, Reason, winner_by
 from bw.engine.analysis import Analysis
 from bw.engine.engine import Engine
 from bw.engine.history import History
 from bw.notation.fen import has_sanmills_board
 from bw.records.coach import remark
+from bw.records.opinions import in_words
 from bw.records.pgn_writing import format_pgn
 from bw.records.record import GameRecord
 from bw.records.record_file import format_record
@@ -46,6 +48,7 @@ class PlayedReport(MoveReport):
     side: Side
     story: str
     mills: list[list[int]]
+    doubt: str  # the search's, in a review, about a move that no table covers
 
 
 class EndingReport(TypedDict):
@@ -94,6 +97,7 @@ class RecordReport(LineReport):
     result: str | None
     summary: str
     deciding: int | None
+    lacksOpinions: bool  # whether it could have some, and was not asked for them
     record: str
     pgn: str
     verdict: NotRequired[VerdictReport | None]  # in a game against the computer
@@ -122,7 +126,10 @@ def game_steps(review: Review) -> list[Step]:
 
 
 def record_report(
-    tablebase: Tablebase | None, record: GameRecord, is_graded: bool = True
+    tablebase: Tablebase | None,
+    record: GameRecord,
+    is_graded: bool = True,
+    has_opinions: bool = False,
 ) -> RecordReport:
     """A game's line and its review. The last step has the game's ending, whatever caused it.
 
@@ -131,6 +138,14 @@ def record_report(
     _check_length(record.moves)
     review = Review(tablebase, record, record.game.notation.as_said)
     steps, result = game_steps(review), record.result()
+    for opinion in review.consult_search().opinions if has_opinions else ():
+        if opinion.is_doubtful and (played := steps[opinion.ply]["played"]):
+            better = move_phrase(record.game.notation.as_said, opinion.best.move, "a")
+            played["doubt"] = (
+                f"In the search's opinion, a {in_words(opinion.played)}; "
+                f"{better} was a {in_words(opinion.best)}."
+            )
+    headline = review.headline if tablebase else "Grading the moves needs the table."
     steps[-1]["ending"] = _ending_of(record)
     if result and result.winner is None:
         steps[-1] = {**steps[-1], **_finished(None)}
@@ -138,7 +153,8 @@ def record_report(
         "steps": steps,
         "game": record.game.name,
         "result": record.describe_result() if result else None,
-        "summary": review.headline if tablebase else "Grading the moves needs the table.",
+        "summary": f"{headline} {review.search_summary}".rstrip(),
+        "lacksOpinions": bool(review.uncovered) and not has_opinions,
         "deciding": review.deciding.ply if review.deciding else None,
         "record": format_record(record),
         "pgn": format_pgn(review if result or is_graded else Review(None, record)),
@@ -264,6 +280,7 @@ def _played_report(position: Position, move: Move, analysis: Analysis | None) ->
         "side": position.chooser,
         "story": _story(position, move, closes_mill=bool(mills)),
         "mills": mills,
+        "doubt": "",
     }
     if grade:
         report["mistake"], report["remark"] = grade.is_mistake, remark(grade, game.notation.as_said)

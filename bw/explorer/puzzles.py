@@ -79,7 +79,7 @@ def find_only_save(tablebase: Tablebase, seed: int) -> Position:
 
 
 def _extent(tablebase: Tablebase) -> str:
-    return "" if tablebase.is_whole else " once all the pieces are down"
+    return "" if tablebase.is_whole else f" once {tablebase.extent.when}"
 
 
 def _wants_mills(rules: Rules, seed: int) -> bool:

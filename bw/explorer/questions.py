@@ -50,7 +50,9 @@ def match(game: Game, tablebase: Tablebase | None, fields: Fields) -> RecordRepo
     """A game against the computer. With a `coach`, it has a `verdict` on a last move that erred."""
     record = _replay(game, tablebase, fields)
     is_coached = "coach" in fields and fields.get("coach", bool)
-    report = record_report(tablebase, record, is_graded=False)
+    # Opinions take seconds, so the page asks for them once it has shown the end of the game.
+    has_opinions = bool(record.result()) and "opinions" in fields and fields.get("opinions", bool)
+    report = record_report(tablebase, record, is_graded=False, has_opinions=has_opinions)
     # A finished game has its review instead.
     report["verdict"] = _verdict(tablebase, record) if is_coached and not record.result() else None
     return report
@@ -68,7 +70,7 @@ def computer_move(game: Game, tablebase: Tablebase | None, fields: Fields) -> di
     if record.result():
         raise IllegalMoveError(f"the game is over: {record.describe_result()}")
     move = agent.choose(record).move
-    return {"move": game.notation.as_said(move), "maker": computer_name(level, bool(tablebase))}
+    return {"move": game.notation.as_said(move), "maker": _name(level, tablebase)}
 
 
 def puzzle(game: Game, tablebase: Tablebase | None, fields: Fields) -> dict[str, str]:
@@ -94,7 +96,7 @@ def review(
     record, remarks = readings[chosen]
     if record.game.name != game.name:
         return {"game": record.game.name}
-    report = record_report(tablebase, record)
+    report = record_report(tablebase, record, has_opinions=True)
     report["summary"] = " ".join([*remarks, report["summary"]])
     if len(readings) > 1:
         report["games"] = [_label(each.record) for each in readings]
@@ -127,6 +129,10 @@ def _required(tablebase: Tablebase | None) -> Tablebase:
     return tablebase
 
 
+def _name(level: str, tablebase: Tablebase | None) -> str:
+    return computer_name(level, tablebase is not None and tablebase.is_whole)
+
+
 def _pasted_games(library: Library, game: Game, fields: Fields) -> list[Reading]:
     assumed = library.game(fields.get("assumed", str)) if "assumed" in fields else game
     return read_games_assuming(fields.text("record"), assumed, [*library.games.values()])
@@ -143,7 +149,7 @@ def _replay(game: Game, tablebase: Tablebase | None, fields: Fields) -> GameReco
     if len(makers) != len(moves):
         raise InputError("'makers' must be as many as 'moves'")
     if "human" in fields:
-        computer = computer_name(fields.get("level", str), bool(tablebase))
+        computer = _name(fields.get("level", str), tablebase)
         is_first = fields.side("human") == Side.FIRST
         record.names = (HUMAN, computer) if is_first else (computer, HUMAN)
     for text, maker in zip(moves, makers, strict=True):

@@ -23,7 +23,7 @@ from tablegen.errors import IllegalMoveError, InvalidPositionError
 from tablegen.values import DRAW, Outcome, Value
 
 # The limit is a count and not a clock, so that a hint never varies.
-HINT_LIMIT = Limit(nodes=2_000_000, best_only=True)
+HINT_LIMIT = Limit(nodes=1_000_000, best_only=True)
 
 
 class Hint(NamedTuple):

@@ -8,6 +8,7 @@ from bw.core.games import load_named_game
 from bw.core.position import Move, Position, Reason
 from bw.notation.fen import has_sanmills_board
 from bw.records.endings import FORFEITS, RESULT_IS_GIVEN, white_in
+from bw.records.opinions import Opinion, in_words
 from bw.records.record import GameRecord
 from bw.records.review import GradedMove, Review
 from bw.records.sanmill import TWELVE
@@ -16,11 +17,13 @@ from bw.text.reports import some
 
 RESULTS = {1.0: "1-0", 0.5: "1/2-1/2", 0.0: "0-1", None: "*"}
 VERDICT = "bw:"  # begins a comment of ours, so that a second review can replace it
-_OUR_OWN_WORDS = re.compile(rf"(^| )({VERDICT} (draw|win in|loss in)\b|{RESULT_IS_GIVEN}).*")
+_OUR_OWN_WORDS = re.compile(
+    rf"(^| )({VERDICT} (draw|win in|loss in|by search)\b|{RESULT_IS_GIVEN}).*"
+)
 
 
 def format_pgn(review: Review) -> str:
-    """Each move that was graded has its verdict as a comment."""
+    """Each move that was graded has its verdict as a comment, and any other its opinion."""
     record = review.record
     result = RESULTS[record.score(white_in(record.game))]
     tags = [f'[{name} "{_escaped(value)}"]' for name, value in _tags(record, result)]
@@ -63,12 +66,14 @@ def _escaped(value: object) -> str:
 
 def _move_lines(review: Review) -> list[str]:
     record, grades = review.record, {grade.ply: grade for grade in review.grades}
+    verdicts = {ply: _verdict(review, grade) for ply, grade in grades.items()}
+    verdicts |= {each.ply: _opinion(record.game, each) for each in review.opinions}
     lacking = int(record.positions[0].turn is Side.SECOND)
     lines: list[str] = []
     is_commented = False
     for ply, (move, note) in enumerate(zip(record.moves, record.notes, strict=True), 1):
         grade, (pair, is_second) = grades.get(ply), divmod(ply + lacking - 1, 2)
-        comments = [_OUR_OWN_WORDS.sub("", note), _verdict(review, grade) if grade else ""]
+        comments = [_OUR_OWN_WORDS.sub("", note), verdicts.get(ply, "")]
         text = _spelt(record.game, move) + "?" * bool(grade and grade.is_mistake)
         text += "".join(f" {{{one_line(each).replace('}', ')')}}}" for each in comments if each)
         if is_second and lines and not is_commented:
@@ -82,6 +87,13 @@ def _move_lines(review: Review) -> list[str]:
 def _spelt(game: Game, move: Move) -> str:
     """A space would part one of Teeko's moves into two."""
     return game.notation.as_said(move).replace(" ", "-")
+
+
+def _opinion(game: Game, opinion: Opinion) -> str:
+    words = f"{VERDICT} by search, {in_words(opinion.played)}"
+    if opinion.is_doubtful:
+        return f"{words}; perhaps {_spelt(game, opinion.best.move)}, a {in_words(opinion.best)}"
+    return words
 
 
 def _verdict(review: Review, grade: GradedMove) -> str:

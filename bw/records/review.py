@@ -1,7 +1,10 @@
-"""Grades the moves of a game by the table, heeding its repetitions and its caps."""
+"""Grades the moves of a game by the table, heeding its repetitions and its caps.
+
+A move that the table does not cover has no grade, but it can have the search's opinion.
+"""
 
 from functools import cached_property
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple, Self, TypedDict
 
 from bw.core.game import Side
 from bw.core.move import Namer, move_phrase
@@ -9,6 +12,7 @@ from bw.core.position import Move, Position, Reason, winner_by
 from bw.engine.analysis import Analysis
 from bw.engine.engine import Engine
 from bw.engine.history import History
+from bw.records.opinions import Opinion, OpinionFields, in_words, opinion_fields, opinions_of
 from bw.records.record import GameRecord
 from bw.tables.reports import ValueFields, value_fields
 from bw.tables.tablebase import Tablebase
@@ -53,6 +57,7 @@ class ReviewFields(TypedDict):
     deciding_ply: int | None
     moves: list[GradeFields]
     ungraded_plies: list[int]
+    opinions: list[OpinionFields]
 
 
 def grade_move(analysis: Analysis | None, move: Move, ply: int) -> GradedMove | None:
@@ -89,6 +94,8 @@ class Review:
         self.analyses: list[Analysis | None] = []  # of the position before each move
         self.grades: list[GradedMove] = []
         self.ungraded: list[int] = []  # the plies that the table covers, but has no exact value for
+        self.uncovered: list[int] = []
+        self.opinions: list[Opinion] = []  # of those, once it has been asked to `consult_search`
         self._name = name
         self._engine = Engine(record.game, tablebase)
         self._following = self._engine.follow(record.history(), since)
@@ -96,9 +103,14 @@ class Review:
             self.analyses.append(analysis := next(self._following))
             if grade := grade_move(analysis, move, ply):
                 self.grades.append(grade)
-            elif analysis:
-                self.ungraded.append(ply)
+            else:
+                (self.ungraded if analysis else self.uncovered).append(ply)
         self.mistakes = [grade for grade in self.grades if grade.is_mistake]
+
+    def consult_search(self) -> Self:
+        """It takes a few seconds, unless the table covers the whole game."""
+        self.opinions = list(opinions_of(self._engine, self.record, self.uncovered))
+        return self
 
     @cached_property
     def last_analysis(self) -> Analysis | None:
@@ -128,6 +140,8 @@ class Review:
         if early_end := self._early_end():
             return early_end
         if not self.mistakes:
+            if self.uncovered and not self.grades:
+                return "The table covers none of the moves."
             if len(self.grades) < len(self.record.moves):
                 return "No move that the table covers changed the outcome."
             return "No move changed the outcome."
@@ -139,6 +153,24 @@ class Review:
             last = self.mistakes[-1]
             return f"{summary} At ply {last.ply}, {self._told(last)}"
         return summary
+
+    @property
+    def search_summary(self) -> str:
+        """Which moves have only an opinion, and the last of them that the search doubts."""
+        if not self.opinions:
+            return ""
+        first, last = self.uncovered[0], self.uncovered[-1]
+        plies = f"plies {first} to {last}" if first < last else f"ply {first}"
+        preface = f"For {plies} there is only the search's opinion, which may be wrong."
+        if not (doubted := [each for each in self.opinions if each.is_doubtful]):
+            return f"{preface} It doubts no move."
+        ply, position, best, played = doubted[-1]
+        player, move = self.record.game.players[position.chooser], played.move
+        return (
+            f"{preface} It doubts {counted(len(doubted), 'move')}"
+            f"{', the last' * (len(doubted) > 1)} at ply {ply}: {player}'s "
+            f"{move_phrase(self._name, move)} turned a {in_words(best)} into a {in_words(played)}."
+        )
 
     def _gaps(self) -> str:
         plies = f"{'ply' if len(self.ungraded) == 1 else 'plies'} {some(self.ungraded)}"
@@ -180,6 +212,7 @@ class Review:
             "deciding_ply": self.deciding.ply if self.deciding else None,
             "moves": [grade_fields(grade) for grade in self.grades],
             "ungraded_plies": self.ungraded,
+            "opinions": [opinion_fields(each) for each in self.opinions],
         }
 
     def lines(self) -> list[str]:
@@ -189,6 +222,11 @@ class Review:
             played = f"{name(grade.move)} ?" if grade.is_mistake else name(grade.move)
             better = "" if grade.move in grade.best_moves else some([*map(name, grade.best_moves)])
             cells[grade.ply] = [played, str(grade.before), str(grade.after), better]
+        for each in self.opinions:
+            played, better = name(each.played.move), ""
+            if each.is_doubtful:
+                played, better = f"{played} ?!", f"perhaps {name(each.best.move)}"
+            cells[each.ply] = [played, in_words(each.best), in_words(each.played), better]
         body = [
             [ply, record.game.players[record.positions[ply - 1].chooser], *cells[ply]]
             for ply in sorted(cells)
@@ -201,4 +239,5 @@ class Review:
             f"Result: {record.describe_result()}.",
             self.headline,
             *([self._gaps()] if self.ungraded and self.deciding else []),
+            *([self.search_summary] if self.opinions else []),
         ]

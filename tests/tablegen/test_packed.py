@@ -175,10 +175,10 @@ def test_a_distance_that_does_not_fit_is_never_clipped(tmp_path, monkeypatch):
 
 def test_a_long_build_is_never_started_unasked(tmp_path):
     options = ["--time=0.1", "--tables", tmp_path]
-    done = run_bw("engine", "nine-mens-morris", *options, stdin="W / / 9 9")
+    done = run_bw("engine", "teeko-6x6", *options, stdin="B 0 0 0 0 0 0 0 0")
     assert "minutes" in done.stderr or " s, " in done.stderr
-    assert "GB of disk; build it with: bw build nine-mens-morris" in done.stderr
-    assert (done.returncode, len(done.stdout), names_in(tmp_path)) == (0, 3, [])
+    assert "GB of disk; build it with: bw build teeko-6x6" in done.stderr
+    assert (done.returncode, done.stdout[:2], names_in(tmp_path)) == (0, "0 ", [])
 
 
 def test_too_little_memory_or_disk_is_named(tmp_path, monkeypatch):

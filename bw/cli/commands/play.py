@@ -96,6 +96,7 @@ def command(
     sitting = Sitting(record, _human_sides(record, human), computer, tables)
     if coach:
         sitting.build_table()
+        sitting.tell_limits("The coach speaks")
     kind = TerminalSession if sys.stdin.isatty() and sys.stdout.isatty() else Session
     kind(sitting, saver, coaching=coach, plain=plain).run()
     return FAILURE if saver.log_is_behind else 0
@@ -112,7 +113,7 @@ def _at_saved_level(computer: Computer, record: GameRecord) -> Computer:
     if click.get_current_context().get_parameter_source("level") is not ParameterSource.DEFAULT:
         return computer
     candidates = (replace(computer, level=level) for level in LEVELS)
-    return next((each for each in candidates if each.name in record.names), computer)
+    return next((each for each in candidates if each.name(True) in record.names), computer)
 
 
 def _human_sides(record: GameRecord, human: str | None) -> set[Side]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from bw.cli.building import open_or_build
+from bw.cli.building import open_best_at_hand, tell_what_it_lacks
 from bw.cli.options import find_records, json_option, no_centre_option, tables_option
 from bw.cli.output import say, tell
 from bw.core.games import load_named_game
@@ -45,12 +45,16 @@ def command(
         raise click.UsageError("Missing argument 'FILE'.")
     readings = find_records(Path(file), names[0] if names else None, no_centre_opening)
     games = {record.game.name: record.game for record, _ in readings}
-    tablebases = {name: open_or_build(game, tables, whole=True) for name, game in games.items()}
+    tablebases = {name: open_best_at_hand(game, tables, whole=True) for name, game in games.items()}
+    for tablebase in tablebases.values():
+        tell_what_it_lacks(tablebase, tables, "Moves are graded", "To grade them all")
     show = _nothing if summary else _as_pgn if as_pgn else _as_json if as_json else _as_text
 
     def reviews() -> Iterator[Review]:
         for number, (record, remarks) in enumerate(readings, 1):
             review = Review(tablebases[record.game.name], record)
+            if not summary:
+                review.consult_search()
             heading = f"Game {number} of {len(readings)}" if len(readings) > 1 else ""
             if lines := show(review, heading):
                 say(*lines)

@@ -217,7 +217,8 @@ class Session:
     def _pgn(self) -> None:
         """Verdicts on a game that goes on would give it away, so they wait until it is over."""
         tablebase = self._sitting.tablebase if self._record.result() else None
-        say(*format_pgn(Review(tablebase, self._record)).splitlines())
+        review = Review(tablebase, self._record)
+        say(*format_pgn(review.consult_search() if tablebase else review).splitlines())
 
     def _history(self) -> None:
         say(*history_lines(self._record, self._name))
@@ -286,6 +287,7 @@ class Session:
             self._need_table("the coach")
             self._coaching = True
             tell("The coach will speak when a move changes the outcome.")
+            self._sitting.tell_limits("It can tell")
         else:
             raise InputError("type coach, or coach off")
 
@@ -298,15 +300,16 @@ class Session:
         self._saver.update_log(self._record)
         manner = level.description
         if self._sitting.lacks_table:
-            manner = "has no table, so it searches as far as time allows"
+            what = "only a part of the" if self._sitting.tablebase else "no"
+            manner = f"has {what} table, so it searches as far as time allows"
         tell(f"The level is now {level.name}: it {manner}.")
 
     def _review(self) -> None:
         self._need_table("a review")
-        say(*Review(self._sitting.tablebase, self._record, self._name).lines())
+        say(*Review(self._sitting.tablebase, self._record, self._name).consult_search().lines())
 
     def _need_table(self, purpose: str) -> None:
-        if not self._sitting.has_whole_table:
+        if not self._sitting.tablebase:
             raise InputError(f"{purpose} needs the table; {self._sitting.way_to_table}")
 
     def _save(self, name: str) -> None:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bw.cli.building import open_or_build
+from bw.cli.building import open_best_at_hand, tell_what_it_lacks
 from bw.cli.computer import Computer
 from bw.core.game import Side
 from bw.core.position import Move, Reason
@@ -51,9 +51,14 @@ class Sitting:
     def build_table(self) -> None:
         if self.computer.no_table:
             raise InputError(f"the coach and the review need the table: {self.way_to_table}")
-        self._tablebase = open_or_build(self.game, self._tables, whole=True)
+        self._tablebase = open_best_at_hand(self.game, self._tables, whole=True)
         if self.lacks_table:
             self._seat_computer()
+
+    def tell_limits(self, exact: str) -> None:
+        """Says if the table has only a part of the game. `exact` begins that sentence."""
+        if tablebase := self.tablebase:
+            tell_what_it_lacks(tablebase, self._tables, exact, "For the whole game")
 
     def push(self, move: Move, note: str = "") -> None:
         self.record.push(move, note)
@@ -103,13 +108,14 @@ class Sitting:
 
     def _seat_computer(self) -> None:
         self.agent = self.computer.agent(self.game, self._tablebase)
-        self.lacks_table = self.computer.uses_table and self._tablebase is None
+        is_whole = self._tablebase is not None and self._tablebase.is_whole
+        self.lacks_table = self.computer.uses_table and not is_whole
         self._name_players()
 
     def _name_players(self) -> None:
         """A finished game keeps the names of those who played it."""
         if self.record.moves and self.record.result():
             return
-        name = replace(self.computer, no_table=self.lacks_table).name
+        name = self.computer.name(not self.lacks_table)
         first, second = (HUMAN if side in self.humans else name for side in Side)
         self.record.names = first, second

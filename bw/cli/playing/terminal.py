@@ -80,7 +80,10 @@ class TerminalSession(Session):
                 tell("A review will show the move that decided it.")
             return
         review = Review(tablebase, self._record, self._name)
-        say(*wrapped(review.headline))
+        if review.uncovered and not review.deciding:
+            say(*wrapped(f"{review.headline} A review gives the search's opinion."))
+        else:
+            say(*wrapped(review.headline))
         if review.deciding:
             say(f"Better: {some([*map(self._name, review.deciding.best_moves)])}.")
 
@@ -141,7 +144,7 @@ class TerminalSession(Session):
         sitting = self._sitting
         can_build = not (sitting.has_whole_table or sitting.computer.no_table)
         question = f"{purpose.capitalize()} needs the table. Build it now?"
-        # A long build asks for itself, with its cost.
+        # A long build asks for itself, with its cost, unless a part of the table will do.
         if can_build and (is_long_build(self._game) or self._agrees(question)):
             with _staying_in_the_game():
                 sitting.build_table()

@@ -8,6 +8,7 @@ const REFRESH_MILLISECONDS = 5000;
 const STATES = {
   "not built": " · no table",
   "movement only": " · movement only",
+  endgames: " · endgames only",
   unusable: " · unusable table",
 };
 

@@ -93,7 +93,7 @@ def test_it_is_clear_who_picks(play):
     ("arguments", "cause"),
     [
         (["--human", "green"], "not a side"),
-        (["--time", "8"], "--time"),
+        (["--time", "0"], "--time"),
         (["--load", "absent"], "cannot read absent"),
         (["--from", "B"], "expected 8"),
     ],
@@ -220,3 +220,10 @@ def test_a_name_that_the_outputs_encoding_lacks(play, tmp_path):
     (tmp_path / "→.toml").write_text('base = "teeko"')
     options = {"cwd": tmp_path, "env": {"PYTHONIOENCODING": "latin-1"}}
     assert play("→.toml", "--no-table", typed=["rules"], **options).stdout.count(r"\u2192") == 1
+
+
+def test_black_and_white_alone_is_held_to_seven_seconds(play):
+    done = play("black-white", "--time", "8")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "--time is at most 7 in Black & White" in done.stderr
+    assert play("teeko", "--time", "8").returncode == 0

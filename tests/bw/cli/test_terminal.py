@@ -179,19 +179,33 @@ def test_a_move_that_closes_a_mill_is_asked_which_man_to_take(screen):
 
 
 def test_with_no_table_the_computer_searches_and_is_not_called_perfect(screen):
-    shown = screen(["nine-mens-morris", "--tables", "none", "--time", "0.02"], "d2", "review")
-    assert "Black plays" in shown
+    shown = screen(["teeko-6x6", "--tables", "none", "--time", "0.02"], "8", "review")
+    assert "Red drops on" in shown
     assert "perfect" not in shown
     assert "Build it now? [Y/n]" not in shown  # that question does not give the cost
 
 
 def test_the_game_goes_on_after_a_no_to_a_long_build(tmp_path):
-    arguments = [*BW[1:], "play", "nine-mens-morris", "--tables", str(tmp_path)]
+    arguments = [*BW[1:], "play", "teeko-6x6", "--tables", str(tmp_path)]
     with pexpect.spawn(BW[0], arguments, encoding="utf-8") as game:
         game.expect_exact("Build it now? [y/N]")
         game.sendline("n")
-        game.expect_exact("White to place: ")
+        game.expect_exact("Black to place: ")
     assert not list(tmp_path.iterdir())
+
+
+def test_an_endgame_table_is_not_called_perfect_and_says_where_it_stops(screen, endgame_tables):
+    arguments = ["nine-mens-morris", "--tables", str(endgame_tables), "--time", "0.02"]
+    shown = screen(arguments, "d2", "coach", "level perfect", "hint", "resign", "review", "pgn")
+    assert "Black (B): computer (selective, heuristic evaluation, 0.02 s)" in shown
+    assert "For the perfect opponent, build the whole table" in shown
+    assert "It can tell only once each side has at most 4 men, counting its hand." in shown
+    assert "it has only a part of the table, so it searches" in shown
+    assert "only a table could be sure" in shown
+    assert "The table covers none of the moves. A review gives the search's opinion." in shown
+    assert "likely draw   likely draw" in shown
+    assert "1. d2 {bw: by search, likely draw}" in shown
+    assert "Build it now?" not in shown
 
 
 def test_two_men_are_picked_in_turn_and_a_blocked_side_passes(screen, tmp_path):
@@ -212,13 +226,13 @@ def test_two_men_are_picked_in_turn_and_a_blocked_side_passes(screen, tmp_path):
 
 
 @pytest.mark.parametrize("name", ["lasker-morris", "twelve-mens-morris"])
-def test_a_vast_game_is_played_at_once_by_search(name, tmp_path):
+def test_a_vast_game_is_played_at_once_with_its_endgames(name, tmp_path):
     arguments = [*BW[1:], "play", name, "--time", "0.1", "--tables", str(tmp_path)]
-    with pexpect.spawn(BW[0], arguments, encoding="utf-8") as game:
+    with pexpect.spawn(BW[0], arguments, encoding="utf-8", timeout=300) as game:
         game.expect("White to place( or move)?: ")
-        assert "playing by search alone" in game.before
+        assert f"bw build {bw.load_game(name).arguments} --tables" in game.before
         game.sendline("d2")
         game.expect_exact("Black plays")
         game.sendline("fen")
         game.expect(r"/\S{4}O\S{3}/\S{8} w p p 1 \d+ 1 ")
-    assert not list(tmp_path.iterdir())
+    assert bw.open_tablebase(name, tmp_path).men in (4, 5)  # with one core, five take too long

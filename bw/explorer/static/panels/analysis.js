@@ -12,6 +12,7 @@ export function addAnalysis(panel, game, stage) {
   let shown = null;
 
   function mistakeItem({ played }, ply) {
+    if (played?.doubt) return doubtItem(played, ply);
     if (!played?.mistake) return [];
     const [best] = line.steps[ply - 1].moves;
     const button = html(
@@ -22,6 +23,12 @@ export function addAnalysis(panel, game, stage) {
       ply === shown.deciding ? " This decided the game." : "",
     );
     return html("li", {}, button);
+  }
+
+  function doubtItem(played, ply) {
+    const label = html("span", {}, `${ply}. ${game.players[played.side]}: ${played.text}?! `);
+    const onclick = () => stage.visit(ply - 1, played);
+    return html("li", {}, html("button", { onclick }, label, played.doubt));
   }
 
   return (report) => {

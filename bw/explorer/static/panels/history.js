@@ -23,7 +23,7 @@ export function addHistory(panel, game, stage, options = {}) {
         onclick: () => stage.visit(ply),
       },
       html("small", {}, `${ply}. `),
-      html("code", {}, played.text + (mistake ? "?" : "")),
+      html("code", {}, played.text + (mistake ? "?" : played.doubt ? "?!" : "")),
     );
     return html("li", {}, button);
   }

@@ -35,7 +35,7 @@ export function drawPlot(element, game, stage, deciding) {
     return svg("g", attributes, svg("circle", { r: MARK_RADIUS }), svg("text", {}, "?"));
   }
 
-  // A table of the movement phase alone has no values for the first plies.
+  // A table of a part of the game has no values for the first plies.
   const solved = [...steps.keys()].filter((ply) => steps[ply].solved);
   const points = solved.map((ply) => `${x(ply)},${y(ply)}`).join(" ");
   const label = (text, across, down, anchor = "start") =>

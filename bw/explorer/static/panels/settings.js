@@ -3,7 +3,7 @@
 import { inTurn } from "../turns.js";
 import { capitalised } from "../words.js";
 
-const WITH_PART = "searches while placing, and never errs after that";
+const withPart = (when) => `searches until ${when}, and never errs after that`;
 const WITH_NONE = "has no table, so it searches as far as it can, and may err";
 
 /** `onChoice` is told of each change. Returns a function that shows the settings in force. */
@@ -18,7 +18,7 @@ export function bindSettings({ side, level, strength, coach }, game, table, onCh
   return (settings) => {
     const { name, ...chosen } = game.levels.find((each) => each.name === settings.level);
     const lacksTable = chosen.usesTable && table.coverage !== "whole";
-    const makeshift = table.coverage ? WITH_PART : WITH_NONE;
+    const makeshift = table.coverage ? withPart(table.coverage) : WITH_NONE;
     const description = lacksTable ? makeshift : chosen.description;
     side.value = settings.human;
     level.value = name;

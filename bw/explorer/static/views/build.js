@@ -10,14 +10,12 @@ const IDLE_POLL_MILLISECONDS = 2000;
 const HEADINGS = {
   "not built": "This game has no table yet",
   "movement only": "This table lacks the placement phase",
+  endgames: "This table has only the endgames",
   building: "Building the table",
   unusable: "This table cannot be used",
   unknown: "No news of the build",
 };
-const GAINS = {
-  "not built": "You can play without one. It adds values, puzzles, a coach and perfect play.",
-  "movement only": "It has values only once all the pieces are down.",
-};
+const GAINS = "You can play without one. It adds values, puzzles, a coach and perfect play.";
 const RESUMES_NOW = "An earlier build got part of the way, and this one resumes from there.";
 const RESUMES_LATER = "If the build is stopped, the next one resumes from there.";
 
@@ -43,6 +41,11 @@ export function watchTable(parent, server, table, onNews) {
     server.interrupt();
     follow(server.ask(table.state === "building" ? "stop-build" : "table", {}));
   });
+  onPress(parts.endgames, () => {
+    server.interrupt();
+    parts.button.focus(); // this button is about to go
+    follow(server.ask("endgames", {}));
+  });
   follow(table);
   return parts.root;
 }
@@ -55,6 +58,8 @@ function show(parts, table) {
   parts.offer.hidden = !cost && state !== "building";
   write(parts.button, cost ? "Build the table" : "Stop the build");
   parts.button.classList.toggle("primary", Boolean(cost));
+  parts.endgames.hidden = parts.endgamesText.hidden = !table.endgames;
+  write(parts.endgamesText, table.endgames);
   parts.bar.hidden = state !== "building";
   parts.bar.value = fraction ?? 0;
   write(parts.explanation, explanation(table));
@@ -67,11 +72,12 @@ function write(element, text) {
   if (element.textContent !== (text ?? "")) element.textContent = text ?? "";
 }
 
-function explanation({ state, cost, quick, stage, detail, left }) {
+function explanation({ state, coverage, cost, quick, stage, detail, left }) {
   if (state === "building") {
     const details = [detail, left].filter(Boolean).join(", ");
     return capitalised(details ? `${stage}: ${details}` : stage);
   }
   if (!cost) return "";
-  return `${GAINS[state]} Building takes ${quick ? "a second or so" : `about ${cost}`}.`;
+  const gains = coverage ? `It has values only once ${coverage}.` : GAINS;
+  return `${gains} Building takes ${quick ? "a second or so" : `about ${cost}`}.`;
 }

@@ -117,6 +117,13 @@ export async function play({ game, stage, panel, server, position, table }) {
       stage.reveal();
       revealCoach();
     } else if (isComputersTurn()) reply();
+    else if (report.result && report.lacksOpinions) addOpinions();
+  }
+
+  /** The search takes some seconds over the moves that no table covers, so nothing waits for it. */
+  async function addOpinions() {
+    report = await server.ask("match", { ...match, opinions: true });
+    line.load(report.steps, line.ply);
   }
 
   /** Shows the match again, in the same place, now that the table has more values or fewer. */

@@ -54,3 +54,33 @@ def test_a_table_of_the_movement_phase_is_used_where_it_covers(explorer, start_s
     expect(explorer.status).to_contain_text("No values")
     explorer.follow("Puzzles")
     expect(explorer.headline).to_have_text("Win in 3 plies")
+
+
+def test_the_endgames_are_offered_beside_the_whole_table(explorer, bare_server, tmp_path):
+    page, explorer.url = explorer.page, bare_server.url
+    explorer.open(game="nine-mens-morris", position="W a1 a4 b6 / d2 d3 g4")
+    expect(explorer.status).to_contain_text("No values")
+    expect(explorer.button("Build the table")).to_be_visible()
+    explorer.press("Build only the endgames")
+    expect(page.get_by_text("This table has only the endgames")).to_be_visible()
+    expect(explorer.status).to_contain_text("White wins in 1 ply")
+    expect(explorer.button("Build only the endgames")).to_be_hidden()
+    page.reload()
+    expect(page.get_by_text(re.compile("only once each side has at most [45] men"))).to_be_visible()
+    expect(explorer.button("Build the table")).to_be_visible()
+    explorer.follow("Puzzles")
+    expect(explorer.headline).to_have_text("Win in 3 plies")
+
+    explorer.follow("Review")
+    explorer.review("a1 d2 g7 f4 c3 d6 e5 b4 a7 f6 c5 f2xc5")
+    expect(page.get_by_text("only the search's opinion, which may be wrong")).to_be_visible()
+    expect(page.get_by_text("?! In the search's opinion, a likely loss").first).to_be_visible()
+
+    explorer.follow("Play")
+    page.get_by_label("Level").select_option("perfect")
+    expect(page.get_by_text("Perfect searches until each side has at most")).to_be_visible()
+    explorer.click("d2")
+    expect(explorer.history).to_have_count(2)
+    explorer.press("Resign")
+    expect(page.get_by_text("For plies 1 to 2 there is only the search's opinion")).to_be_visible()
+    assert "perfect" not in "".join(explorer.saved_record().names)

@@ -81,7 +81,7 @@ class Agent:
         seconds = min(seconds, most_seconds(game))
         nodes = sys.maxsize if search else _most_nodes(seconds, bool(self._skill), seed is not None)
         self._limit = Limit(seconds * THINKING_SHARE, nodes, best_only=True, threads=threads)
-        if not (tablebase and tablebase.is_whole):
+        if not (self._skill or (tablebase and tablebase.is_whole)):
             self._engine.searcher_for(self._limit)  # so that the first move need not wait for it
         self._random = Random(seed)
         self._traps = TrapSetter(tablebase) if tablebase else None

@@ -73,7 +73,7 @@ def play(game: Game, agent: Agent, lines: Iterable[str]) -> Iterator[str]:
         position = history.position
         if position.turn == side and not position.result():
             if history.plies_to_capture() <= 0:
-                # That referee passes on the last move of a drawn game too, and reads no answer.
+                # Either the game is over and nobody will read the answer, or it has a longer cap.
                 history.capture_cap = None
             move = agent.choose(history).move
             history.advance(position.play(move))

@@ -5,16 +5,17 @@ Values here are for the side that chooses the move, and count the move itself.
 
 from collections import Counter
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from bw.core.move import Namer, move_phrase
 from bw.core.position import Move, Position
 from bw.engine.analysis import Analysis, Candidate, Certainty
 from bw.engine.engine import Engine
-from bw.engine.history import within
+from bw.engine.history import History, within
 from bw.engine.opponents import is_won_by
 from bw.engine.preferences import draw_claims, favourites, playable_moves
-from bw.engine.search import Limit
+from bw.engine.search import MAX_DEPTH, Limit
 from bw.records.coach import hindrance_in, obstacle_to
 from bw.records.record import GameRecord
 from bw.tables.tablebase import Tablebase
@@ -28,7 +29,7 @@ HINT_LIMIT = Limit(nodes=1_000_000, best_only=True)
 
 class Hint(NamedTuple):
     move: Move
-    value: Value | None  # None for a guess
+    value: Value | None  # None unless it is exact
     words: str  # whole sentences, as in "Try d4. It wins in 3 plies."
 
 
@@ -43,7 +44,7 @@ def hint(record: GameRecord, tablebase: Tablebase | None, name: Namer = str) -> 
     else:
         # Of equal moves the search takes the first, which should be a sure draw if there is one.
         moves = list(dict.fromkeys([*draw_claims(history, playable), *playable]))
-        found = _searched_hint(engine.analyse(history, limit=HINT_LIMIT, among=moves), moves)
+        found = _searched_hint(*_search(engine, history, moves), moves)
     return found._replace(words=f"Try {move_phrase(name, found.move, 'a')}. {found.words}")
 
 
@@ -159,18 +160,39 @@ def _pitfall(position: Position, candidates: list[Candidate], name: Namer) -> st
     return ""
 
 
-def _searched_hint(analysis: Analysis, searched: list[Move]) -> Hint:
+def _search(engine: Engine, history: History, moves: list[Move]) -> tuple[Analysis, bool]:
+    """Also gives whether its win is the quickest, or its loss the slowest.
+
+    The selective search cannot tell that, so a plain one is asked to find the same again.
+    """
+    analysis = engine.analyse(history, limit=HINT_LIMIT, among=moves)
+    if plies := analysis.best.in_theory.plies:
+        limit = replace(HINT_LIMIT, depth=min(plies, MAX_DEPTH))
+        plain = engine.analyse(history, limit=limit, among=moves)
+        # An endgame table can give it a long win before it has seen a shorter one.
+        has_endgames = engine.tablebase and engine.tablebase.men
+        if (found := plain.best.in_theory.plies) and (found <= plain.depth or not has_endgames):
+            return plain, True
+    return analysis, False
+
+
+def _searched_hint(analysis: Analysis, is_exact: bool, searched: list[Move]) -> Hint:
     best = analysis.best
     # A move that the rules ask the computer to avoid has not been looked at, and may be better.
     if best.in_theory > DRAW or len(searched) == len(analysis.position.legal_moves()):
         if best.certainty is Certainty.AT_MOST:
-            return _forced_hint(best.move, best.value)
-        if best.is_spoiled:
+            return _forced_hint(best.move, best.value) if is_exact else _bounded_hint(best)
+        if best.is_spoiled and is_exact:
             return Hint(best.move, DRAW, f"Its {best.in_theory} would come after the ply cap.")
     reason = f"It looks best {plies_text(analysis.depth)} ahead; only a table could be sure."
     if draw_claims(analysis.history, [best.move]):
         reason = f"It draws at once by repetition. {reason}"
     return Hint(best.move, None, reason)
+
+
+def _bounded_hint(best: Candidate) -> Hint:
+    what = "It wins" if best.value.outcome is Outcome.WIN else "Every move loses to best play,"
+    return Hint(best.move, None, f"{what} within {plies_text(best.value.plies or 0)}.")
 
 
 def _opponent(position: Position) -> str:

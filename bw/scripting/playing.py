@@ -110,8 +110,8 @@ class Playthrough:
 class Computer:
     """The player of `bw play`, for one thread at a time.
 
-    Give it a `Tablebase`, or only a game. With no table, the perfect level is the deepest search
-    that `seconds` allows, and can err.
+    Give it a `Tablebase`, or only a game. Where it has no table, the perfect level searches for
+    as long as `seconds` allows, with so many `threads`, and can err.
     """
 
     def __init__(
@@ -121,11 +121,12 @@ class Computer:
         *,
         seconds: float = TIME_LIMIT,
         seed: int | None = None,
+        threads: int = 1,
     ) -> None:
         if not (isinstance(seconds, float | Real) and 0 < float(seconds) < inf):
             raise InputError(f"seconds is a number above 0, not {seconds!r}")
         self._engine = Engine(game)
-        self._seconds = float(seconds)
+        self._seconds, self._threads = float(seconds), threads
         self.game = self._engine.game
         self.level = level_named(str(level)).name
         self._agent = self.new_agent(seed=None if seed is None else whole_number(seed, "seed"))
@@ -142,4 +143,6 @@ class Computer:
     def new_agent(self, seed: int | None, seconds: float = TIME_LIMIT) -> Agent:
         """For the referee, which starts each game afresh. It is not public."""
         seconds, tablebase = min(seconds, self._seconds), self._engine.tablebase
-        return Agent(self.game, tablebase, self.level, seconds=seconds, seed=seed)
+        return Agent(
+            self.game, tablebase, self.level, seconds=seconds, seed=seed, threads=self._threads
+        )

@@ -106,7 +106,8 @@ class Process(AbstractContextManager["Process"]):
 
     def tell(self, request: str) -> None:
         # It is lost if the pipe is full, but then the program is not reading anyway.
-        self._input.write(f"{request}\n".encode())
+        if not self._input.closed:
+            self._input.write(f"{request}\n".encode())
 
     def ask(
         self, request: str | None, seconds: float, is_answer: Callable[[bytes], object] = bool

@@ -8,7 +8,8 @@ import pytest
 from support import BW, run_bw
 
 import bw
-from bw.protocols.cs4341 import read_move, spelt
+from bw.engine.agent import Agent
+from bw.protocols.cs4341 import play, read_move, spelt
 
 LASKER = "lasker-morris"
 # It places on the first of its points that is free, and logs what it is told.
@@ -105,10 +106,14 @@ def test_whole_games_in_a_tournament_of_all_three_protocols(report_of):
     [
         ("input(); print('Thinking', flush=True); input()", "in place of a move such as 'h1 "),
         ("input(); print('h2 a1 r0', flush=True); input()", "blue's hand is h1, not h2"),
+        ("input(); print('h1 a1 r0'); open(0).read()", "it probably does not flush"),
     ],
 )
-def test_a_forfeit_is_explained_in_its_own_terms(source, cause, program, tmp_path, bw_here):
-    options = ["--games=1", "--tables", tmp_path]
+def test_a_forfeit_is_explained_in_its_own_terms(
+    source, cause, program, tmp_path, bw_here, monkeypatch
+):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    options = ["--games=1", "--time=0.5", "--startup-time=2", "--clock=cpu", "--tables", tmp_path]
     assert cause in bw_here("match", LASKER, f"cs4341:{program(source)}", "random", *options)[2]
 
 
@@ -143,3 +148,16 @@ def test_a_class_is_graded_without_the_table(tmp_path, monkeypatch, bw_here):
     assert scores["good"] == "100"
     assert float(scores["bad"]) < 20
     assert not Path("none").exists()
+
+
+def test_it_plays_on_through_repetitions_and_past_the_cap():
+    """That referee has no rule of repetition, and another may have a longer cap."""
+    bw.build_table("six-mens-morris")
+    tablebase = bw.open_tablebase("six-mens-morris")
+    position, lines = bw.Position.start(tablebase.game), ["orange"]
+    ours = play(tablebase.game, Agent(tablebase.game, tablebase, seconds=0.02, seed=1), lines)
+    for _ in range(40):
+        lines.append(spelt(position, move := tablebase.best_move(position)))
+        position = position.play(move)
+        position = position.play(read_move(position, next(ours)))
+        assert tablebase.probe(position).plies is None

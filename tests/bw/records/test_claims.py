@@ -101,6 +101,13 @@ def _(scene, plies):
     return scene.value == scene.best == Value(Outcome.LOSS, int(plies))
 
 
+@claim(r"(It wins|Every move loses to best play,) within (\d+) pl\w+\.")
+def _(scene, words, plies):
+    value = scene.value if words == "It wins" else scene.best
+    outcome = Outcome.WIN if words == "It wins" else Outcome.LOSS
+    return value.outcome is outcome and value.plies <= int(plies)
+
+
 @claim(r"It is (?:the only move that holds|one of (\d+) moves that hold) the draw\.")
 def _(scene, count):
     return scene.best == DRAW and scene.count("draw") == int(count or 1)

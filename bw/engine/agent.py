@@ -9,7 +9,6 @@ from random import Random
 from typing import NamedTuple
 
 from bw.core.game import Game
-from bw.core.games import load_game
 from bw.core.position import Move
 from bw.engine.analysis import Analysis
 from bw.engine.engine import Engine
@@ -154,18 +153,15 @@ class Agent:
 
 def most_seconds(game: Game) -> float:
     """The longest that the computer can be asked to take over a move."""
-    return TIME_LIMIT if game.rules == load_game("black-white").rules else math.inf
+    return TIME_LIMIT if game.table_name == "black-white" else math.inf
 
 
 def _most_nodes(seconds: float, is_plain: bool, is_seeded: bool) -> int:
-    if is_plain:
-        return int(seconds * THINKING_SHARE * NODES_PER_SECOND)
-    if not is_seeded:
+    if not (is_plain or is_seeded):
         # Nothing has to repeat. The count only spares a player the whole of the default wait.
-        if seconds > TIME_LIMIT:
-            return sys.maxsize
-        seconds = TIME_LIMIT
-    return int(seconds * THINKING_SHARE * SELECTIVE_NODES_PER_SECOND)
+        seconds = TIME_LIMIT if seconds <= TIME_LIMIT else math.inf
+    speed = NODES_PER_SECOND if is_plain else SELECTIVE_NODES_PER_SECOND
+    return int(min(seconds * THINKING_SHARE * speed, sys.maxsize))
 
 
 def _searched(analysis: Analysis, started: float) -> Choice:

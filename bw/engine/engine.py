@@ -98,9 +98,8 @@ class Engine:
             return from_table
         searcher, told = self.searcher_for(limit), 0
         earlier = _drawn_if_met(so_far, searcher.options)
-        with closing(
-            searcher.deepen(so_far.position, among, earlier, limit, _cap_in(so_far))
-        ) as depths:
+        depths = searcher.deepen(so_far.position, among, earlier, limit, _cap_in(so_far))
+        with closing(depths):  # which ends any other threads, even if `on_depth` raises
             for ranked in depths:
                 if on_depth and ranked[0].depth > told:
                     told = ranked[0].depth

@@ -29,7 +29,7 @@ class Settings:
             "MoveTimeMs": range(LONGEST_MILLISECONDS + 1),
             **({"NMoveRule": range(1, NO_MOVE_RULE + 1)} if game.rules.captures else {}),
         }
-        thought = min(max(int(1000 * seconds * THINKING_SHARE), 1), LONGEST_MILLISECONDS)
+        thought = max(int(min(1000 * seconds * THINKING_SHARE, LONGEST_MILLISECONDS)), 1)
         self._values: dict[str, bool | int] = {
             "Threads": threads,
             "MoveTime": math.ceil(thought / 1000),

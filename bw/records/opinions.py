@@ -34,8 +34,7 @@ class Opinion(NamedTuple):
     @property
     def is_doubtful(self) -> bool:
         """Whether the move seems to have changed the outcome."""
-        lost = (self.best.score or 0) - (self.played.score or 0)
-        return likely_outcome(self.played) is not likely_outcome(self.best) and lost >= CLEAR_LOSS
+        return likely_outcome(self.played) is not likely_outcome(self.best)
 
 
 class OpinionFields(TypedDict):
@@ -59,7 +58,11 @@ def opinions_of(engine: Engine, record: GameRecord, plies: Sequence[int]) -> Ite
         # The two are then searched side by side, so that their scores can be compared.
         pair = list(dict.fromkeys([move, best]))
         both = engine.analyse(history, limit=Limit(nodes=nodes), among=pair)
-        yield Opinion(ply, history.position, both.best, both.candidate(move))
+        better, played = both.best, both.candidate(move)
+        is_close = (better.score or 0) - (played.score or 0) < CLEAR_LOSS
+        if is_close and likely_outcome(better) is not likely_outcome(played):
+            better = played
+        yield Opinion(ply, history.position, better, played)
 
 
 def likely_outcome(candidate: Candidate) -> Outcome:

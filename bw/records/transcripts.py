@@ -26,7 +26,8 @@ _REVIEW_HEADING = re.compile(r"(.+), ?from (.+)")
 _REVIEW_COLUMNS = re.compile(r"\W*ply\W+side\W+played\b")
 _SUMMARY_COLUMNS = re.compile(r"player\W+games\W+won\b")
 _REVIEW_ROW = re.compile(
-    r"([0-9]+)[ ,]+([A-Za-z]+)[ ,]+(\w[^?]{0,20}?)[ ,?]+(?:draw|unknown|(?:win|loss) in [0-9]+)\b.*"
+    r"([0-9]+)[ ,]+([A-Za-z]+)[ ,]+(\w[^?]{0,20}?)[ ,?!]+"
+    r"(?:unknown|draw|likely (?:win|draw|loss)|(?:win|loss) (?:in|within) [0-9]+)\b.*"
 )
 
 

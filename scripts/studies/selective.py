@@ -22,7 +22,8 @@ REVIEWED_GAMES = 20
 # Two strong players would shuffle for hundreds of plies, so the table judges the game after these.
 PLIES = 50
 # Longer openings than a match's, since from the usual ones nearly every game is drawn.
-OPENING_PLIES = {"nine-mens-morris": range(4, 13), "black-white": range(7, 13)}
+NINE = "nine-mens-morris"
+OPENING_PLIES = {NINE: range(4, 13), "black-white": range(7, 13)}
 
 
 @dataclass(frozen=True)
@@ -37,13 +38,14 @@ def techniques() -> Rows:
     for game in OPENING_PLIES:
         for name in TECHNIQUES:
             yield game, name.replace("_", " "), *duel(game, Setup(), Setup(name))
-    yield (
-        "nine-mens-morris",
-        "its endgame table",
-        *duel("nine-mens-morris", Setup(), Setup(has_endgames=False)),
-    )
+    yield NINE, "its endgame table", *duel(NINE, Setup(), Setup(has_endgames=False))
+
+
+def threads() -> Rows:
+    """Starting a thread takes a while, so these games have longer moves."""
+    yield "game", "two threads' wins, draws, losses against one", "score"
     for game in OPENING_PLIES:
-        yield game, "a second thread", *duel(game, Setup(threads=2), Setup())
+        yield game, *duel(game, Setup(threads=2), Setup(), GAMES, 2 * SECONDS)
 
 
 def opinions() -> Rows:

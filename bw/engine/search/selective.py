@@ -7,16 +7,17 @@ the transposition table, in which they leave results that the main thread would 
 import math
 import sys
 from collections.abc import Generator, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
-from functools import cached_property
+from concurrent.futures import ThreadPoolExecutor
 
+from bw.core.game import Game
 from bw.core.position import Move, Position
 from bw.engine.search._selective import Selective, new_memory
 from bw.engine.search._tree import MAX_DEPTH
 from bw.engine.search.network import network_for
 from bw.engine.search.searcher import Searcher
-from bw.engine.search.terms import NO_CAP, CaptureCap, Found, Limit
+from bw.engine.search.terms import NO_CAP, CaptureCap, Found, Limit, SearchOptions
 from bw.engine.search.weights import evaluator_for
+from bw.tables.tablebase import Tablebase
 from tablegen.board.rules import State
 from tablegen.values import encoding_for
 
@@ -35,6 +36,13 @@ SPARE_DEPTHS = 4
 class SelectiveSearcher(Searcher):
     _kernel: Selective
 
+    def __init__(self, game: Game, options: SearchOptions, tablebase: Tablebase | None) -> None:
+        self._memory = new_memory() if options.transpositions else None
+        self._spare_kernels: list[Selective] = []
+        self._are_sure: dict[Move, bool] = {}  # of the scores at the last depth
+        self._forced_depths = 0
+        super().__init__(game, options, tablebase)
+
     def deepen(
         self,
         position: Position,
@@ -49,8 +57,7 @@ class SelectiveSearcher(Searcher):
         If the limit comes just after a better move has turned up, the last depth is given again,
         with that move.
         """
-        self._are_sure: dict[Move, bool] = {}
-        self._forced_depths = 0
+        self._are_sure, self._forced_depths = {}, 0
         deepening = super().deepen(position, moves, earlier, limit, cap)
         yield next(deepening)
         helpers = self._helpers(limit.threads - 1)
@@ -62,16 +69,8 @@ class SelectiveSearcher(Searcher):
             finally:
                 for helper in helpers:
                     helper.cancel()
-        for job in wait(jobs).done:
+        for job in jobs:
             job.result()
-
-    @cached_property
-    def _memory(self) -> memoryview | None:
-        return new_memory() if self.options.transpositions else None
-
-    @cached_property
-    def _spare_kernels(self) -> list[Selective]:
-        return []
 
     def _helpers(self, count: int) -> list[Selective]:
         kept = self._spare_kernels

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from bw.core.game import Game
 from bw.core.position import Move, Reason
 from bw.engine.history import History
-from bw.protocols.uci_settings import spelt
+from bw.protocols.uci_settings import LONGEST_MILLISECONDS, spelt
 from bw.protocols.uci_words import Turn, position_command, rule_options
 from bw.referee.player import Forfeit, MoveTime, NeverStartedError, Seat
 from bw.referee.programs.command import CommandPlayer, Conversation
@@ -44,9 +44,8 @@ class _UciConversation(Conversation):
             self._is_ready = True
         step: Turn | Move = Turn(position).endings().get(()) or Turn(position)
         wall = cpu = 0.0
-        positions = history.positions
+        positions, go = history.positions, f"go movetime {_milliseconds(self._seconds)}"
         while isinstance(step, Turn):
-            go = f"go movetime {max(int(1000 * self._seconds * THINKING_SHARE), 1)}"
             request = f"{position_command(positions, step.begun)}\n{go}"
             # A removal has what the move has left of the time.
             left = self._seconds - (cpu if self._seat.clock.on_cpu else wall)
@@ -101,13 +100,18 @@ class _UciConversation(Conversation):
             raise NeverStartedError(self._player.name, cause, process.stderr_tail())
 
 
+def _milliseconds(seconds: float) -> int:
+    """For one search, out of the `seconds` that a move may take."""
+    return max(round(min(1000 * seconds * THINKING_SHARE, LONGEST_MILLISECONDS)), 1)
+
+
 def _settings(
     game: Game, capture_cap: int | None, seconds: float, offered: dict[str, range | None]
 ) -> list[tuple[str, str]]:
     """Those of Sanmill's options that the engine has."""
     settings = dict(rule_options(game))
     # Sanmill's C++ engine ignores `movetime`, and goes by whole seconds.
-    nearest = {"MoveTime": max(int(seconds * THINKING_SHARE), 1)}
+    nearest = {"MoveTime": max(_milliseconds(seconds) // 1000, 1)}
     nearest |= dict.fromkeys(("NMoveRule", "EndgameNMoveRule"), capture_cap or 10**18)
     for name, wanted in nearest.items():
         if allowed := offered.get(name.lower()):

@@ -34,11 +34,10 @@ class Setup:
 
 
 def techniques() -> Rows:
-    yield "game", "against the same without", "wins, draws, losses", "score"
-    for game in OPENING_PLIES:
-        for name in TECHNIQUES:
-            yield game, name.replace("_", " "), *duel(game, Setup(), Setup(name))
-    yield NINE, "its endgame table", *duel(NINE, Setup(), Setup(has_endgames=False))
+    yield "against the same without", "wins, draws, losses", "score"
+    for name in TECHNIQUES:
+        yield name.replace("_", " "), *duel(NINE, Setup(), Setup(name))
+    yield "its endgame table", *duel(NINE, Setup(), Setup(has_endgames=False))
 
 
 def threads() -> Rows:

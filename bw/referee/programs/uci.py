@@ -18,6 +18,7 @@ from tablegen.errors import IllegalMoveError
 
 # Sanmill puts it at the end of a line of `info`.
 _BEST_MOVE = re.compile(rb"\s*(?:info (?!string)(?:.* )?)?bestmove(?:\s+(\S+)|\s*$)")
+_GAME_OVER = ("draw", "none", "0000")
 _OPTION = re.compile(r"option name (.+?) type (?:.* min (\d+) max (\d+))?")
 # A move and its removal are two searches, and an engine can run over the time that it is given.
 THINKING_SHARE = 1 / 3
@@ -53,7 +54,7 @@ class _UciConversation(Conversation):
             wall, cpu = wall + taken.wall, cpu + taken.cpu
             found = _BEST_MOVE.match(line)
             action = ((found and found[1]) or b"").decode(errors="replace")
-            if action == "draw" and len(positions) > 1:
+            if action in _GAME_OVER and len(positions) > 1:
                 # By its own rules the game is drawn. By ours it goes on, so it is told no past.
                 positions = [position]
                 continue

@@ -189,8 +189,11 @@ def parrot(program, tmp_path, bw_here):
     return play
 
 
-def test_an_engine_is_given_the_rules_and_may_claim_a_draw_that_is_none(parrot):
-    status, told, log = parrot("d2 draw a1 nonsense", "uci,SkillLevel=30,MoveTime=2", ["--time=30"])
+@pytest.mark.parametrize("claim", ["draw", "none"])
+def test_an_engine_is_given_the_rules_and_may_claim_an_end_that_is_none(claim, parrot):
+    status, told, log = parrot(
+        f"d2 {claim} a1 nonsense", "uci,SkillLevel=30,MoveTime=2", ["--time=30"]
+    )
     assert status == 0
     assert log[:8] == [
         "uci",

@@ -1,14 +1,13 @@
 """What each technique of the selective search is worth, and how far its opinions can be trusted."""
 
+import time
 from collections import Counter
-from dataclasses import dataclass
-from functools import partial
 from math import sqrt
 from random import Random
 from tempfile import TemporaryDirectory
 
 import bw
-from bw.engine.agent import THINKING_SHARE, Agent
+from bw.engine.agent import Agent
 from bw.engine.history import History
 from bw.engine.search import SELECTIVE
 from bw.engine.search.selective import TECHNIQUES
@@ -17,40 +16,55 @@ from bw.records.record import GameRecord
 from bw.records.review import Review
 from studies import SEED, Rows
 
-GAMES, SECONDS = 300, 0.004
-REVIEWED_GAMES = 20
-# Two strong players would shuffle for hundreds of plies, so the table judges the game after these.
-PLIES = 50
-# Longer openings than a match's, since from the usual ones nearly every game is drawn.
 NINE = "nine-mens-morris"
-OPENING_PLIES = {NINE: range(4, 13), "black-white": range(7, 13)}
+GAMES, REVIEWED_GAMES = 400, 20
+# A count of nodes makes the games the same on any machine, however busy.
+NODES = bw.Limit(nodes=12_000, best_only=True)
+THREAD_SECONDS = 0.008
+# Two strong players would shuffle for hundreds of plies, so the table judges a game after these.
+PLIES = 30
+# From a match's openings nearly every game is drawn, so these are longer, and few moves hold them.
+OPENING_PLIES, MOST_HOLDING = range(4, 13), 0.25
 
 
-@dataclass(frozen=True)
-class Setup:
-    without: str | None = None
-    threads: int = 1
-    has_endgames: bool = True
+class Contestant:
+    def __init__(
+        self, table: bw.Tablebase | None, without: str | None = None, limit: bw.Limit = NODES
+    ) -> None:
+        self._agent = Agent(
+            bw.load_game(NINE), table, search=SELECTIVE._replace(without=without), seed=SEED
+        )
+        self._limit = limit
+        self.seconds = self.moves = 0.0
+
+    def move(self, history: History) -> bw.Move:
+        started = time.thread_time()
+        move = self._agent.choose(history, self._limit).move
+        self.seconds += time.thread_time() - started
+        self.moves += 1
+        return move
 
 
 def techniques() -> Rows:
-    yield "against the same without", "wins, draws, losses", "score"
-    for name in TECHNIQUES:
-        yield name.replace("_", " "), *duel(NINE, Setup(), Setup(name))
-    yield "its endgame table", *duel(NINE, Setup(), Setup(has_endgames=False))
+    yield "against the same without", "wins, draws, losses", "score", "its time, over the other's"
+    with TemporaryDirectory() as directory:
+        bw.build_table(NINE, directory, men=5)
+        table = bw.open_tablebase(NINE, directory)
+        rivals = {name.replace("_", " "): Contestant(table, name) for name in TECHNIQUES}
+        for name, rival in (rivals | {"its endgame table": Contestant(None)}).items():
+            result = _duel(ours := Contestant(table), rival)
+            yield name, *result, f"{ours.seconds / ours.moves / (rival.seconds / rival.moves):.2f}"
 
 
 def threads() -> Rows:
-    """Starting a thread takes a while, so these games have longer moves."""
-    yield "game", "two threads' wins, draws, losses against one", "score"
-    for game in OPENING_PLIES:
-        yield game, *duel(game, Setup(threads=2), Setup(), GAMES, 2 * SECONDS)
+    yield "two threads' wins, draws, losses against one", "score"
+    limits = (bw.Limit(THREAD_SECONDS, best_only=True, threads=count) for count in (2, 1))
+    yield _duel(*(Contestant(None, limit=limit) for limit in limits))
 
 
 def opinions() -> Rows:
-    """On games between two middling levels, reviewed with no table and then with the whole one."""
     yield "game", "moves", "outcome right", "mistakes", "of them doubted", "sound moves doubted"
-    for game in OPENING_PLIES:
+    for game in ("black-white", NINE):
         bw.build_table(game)
         whole, counts = bw.open_tablebase(game), Counter[str]()
         for seed in range(REVIEWED_GAMES):
@@ -69,52 +83,34 @@ def opinions() -> Rows:
         yield game, counts["moves"], right, counts["mistakes"], counts["found"], counts["wronged"]
 
 
-def duel(
-    game: str, ours: Setup, theirs: Setup, games: int = GAMES, seconds: float = SECONDS
-) -> tuple[str, str]:
-    bw.build_table(game)
-    whole, random, signs = bw.open_tablebase(game), Random(SEED), []
-    with TemporaryDirectory() as directory:
-        endgames = None
-        if whole.game.rules.captures:
-            bw.build_table(game, directory, men=5)
-            endgames = bw.open_tablebase(game, directory)
-
-        def agent(setup: Setup, seed: int) -> Agent:
-            return Agent(
-                whole.game,
-                endgames if setup.has_endgames else None,
-                search=SELECTIVE._replace(without=setup.without),
-                seconds=seconds / THINKING_SHARE,
-                seed=seed,
-                threads=setup.threads,
-            )
-
-        for seed in range(games // 2):
-            play = partial(_play, whole, _drawn_opening(whole, random))
-            signs.append(play(agent(ours, seed), agent(theirs, seed)))
-            signs.append(-play(agent(theirs, seed), agent(ours, seed)))
+def _duel(ours: Contestant, theirs: Contestant) -> tuple[str, str]:
+    bw.build_table(NINE)
+    whole, random, signs = bw.open_tablebase(NINE), Random(SEED), []
+    for _ in range(GAMES // 2):
+        opening = _sharp_opening(whole, random)
+        signs += [_play(whole, opening, ours, theirs), -_play(whole, opening, theirs, ours)]
     wins, draws, losses = map(signs.count, (1, 0, -1))
-    margin = 1.96 * sqrt(wins + losses) / 2 / games
-    return f"{wins}, {draws}, {losses}", f"{(wins + draws / 2) / games:.1%} ± {margin:.1%}"
+    margin = 1.96 * sqrt(wins + losses) / 2 / GAMES
+    return f"{wins}, {draws}, {losses}", f"{(wins + draws / 2) / GAMES:.1%} ± {margin:.1%}"
 
 
-def _drawn_opening(whole: bw.Tablebase, random: Random) -> bw.Position:
+def _sharp_opening(whole: bw.Tablebase, random: Random) -> bw.Position:
     while True:
         position = bw.Position.start(whole.game)
-        for _ in range(random.choice(OPENING_PLIES[whole.game.name])):
-            if moves := position.legal_moves():
-                position = position.play(random.choice(moves))
+        for _ in range(random.choice(OPENING_PLIES)):
+            position = position.play(random.choice(position.legal_moves()))
         if whole.probe(position).outcome is bw.Outcome.DRAW:
-            return position
+            outcomes = [value.outcome for _, value in whole.moves(position)]
+            if outcomes.count(bw.Outcome.DRAW) <= MOST_HOLDING * len(outcomes):
+                return position
 
 
-def _play(whole: bw.Tablebase, start: bw.Position, first: Agent, second: Agent) -> int:
+def _play(whole: bw.Tablebase, start: bw.Position, first: Contestant, second: Contestant) -> int:
     """1, 0 or -1, for the player who moves first."""
     history = History([start])
     while not history.result() and len(history.positions) <= PLIES:
-        agent = first if history.position.turn == start.turn else second
-        history.advance(history.position.play(agent.choose(history).move))
+        player = first if history.position.turn == start.turn else second
+        history.advance(history.position.play(player.move(history)))
     if (result := history.result()) and result.winner is None:
         return 0
     sign = whole.probe(history.position).outcome.sign

@@ -253,7 +253,7 @@ cdef class Index:
             laid = &self.layout[number]
             laid[0] = Section(
                 &self.layers[section.on_board], Hands(my_hand, their_hand), section.slots, entries,
-                &self.slot_of[0], &self.colourings[self.first_colouring[mine]],
+                &self.slot_of[0], &self.colourings[0] + self.first_colouring[mine],
             )
             if len(section.sectors) > 1:
                 laid.slot_of = laid.colouring_at = self.every_colouring

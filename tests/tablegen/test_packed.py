@@ -177,7 +177,7 @@ def test_a_long_build_is_never_started_unasked(tmp_path):
     options = ["--time=0.1", "--tables", tmp_path]
     done = run_bw("engine", "teeko-6x6", *options, stdin="B 0 0 0 0 0 0 0 0")
     assert "minutes" in done.stderr or " s, " in done.stderr
-    assert "GB of disk; build it with: bw build teeko-6x6" in done.stderr
+    assert "MB of disk; build it with: bw build teeko-6x6" in done.stderr
     assert (done.returncode, done.stdout[:2], names_in(tmp_path)) == (0, "0 ", [])
 
 

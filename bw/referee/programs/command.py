@@ -47,7 +47,7 @@ class CommandPlayer(Player):
 class Conversation:
     """In our own protocol. The others change what is sent, and how a move is read."""
 
-    due = "the position"  # what the program has to read
+    due, last_sent = "a position", "the position"  # what the program has to read
     farewell = ""
 
     def __init__(self, player: CommandPlayer, process: Process, seat: Seat) -> None:
@@ -154,7 +154,7 @@ class Conversation:
         if process.unfinished_line:
             return f"{late}: it {self._lacks_newline()}"
         if process.unread_input():
-            return f"{late}: it did not read {self.due}, so it is stuck or slow to start"
+            return f"{late}: it did not read {self.last_sent}, so it is stuck or slow to start"
         if process.read_line(time.monotonic() + GRACE_SECONDS) is not None:
             return f"{late}: its answer came just too late"
         process.close_input()

@@ -21,7 +21,7 @@ class Cs4341Player(CommandPlayer):
 
 
 class _Cs4341Conversation(Conversation):
-    due = "its colour or its opponent's move"
+    due = last_sent = "its colour or its opponent's move"
     farewell = cs4341.END
 
     def _request(self, history: History) -> str:

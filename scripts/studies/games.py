@@ -51,7 +51,7 @@ def strength() -> Rows:
                 ("movement only", bw.open_tablebase(game, directory), SEARCHING_SECONDS),
                 ("no table", None, SEARCHING_SECONDS),
             ):
-                agent = AgentPlayer(name, partial(Agent, game, table))
+                agent = AgentPlayer(name, partial(Agent, game, table, search=SearchOptions()))
                 for opponent in ("random", "semi-random"):
                     ours, _ = _play(tablebase, agent, opponent, LONG_MATCH, seconds)
                     yield game.name, name, opponent, _tally(ours), _mistakes(ours)

@@ -18,15 +18,19 @@ main(sys.argv[1:])
 TYPED = "help|rules|coach|{}|hint|undo|level novice|{}|hint|review|save a.txt|resign"
 
 
-@pytest.mark.parametrize(("game", "move"), [("black-white-4x4", "22"), ("teeko", "13")])
-def test_a_whole_sitting_needs_none_of_them(game, move, tmp_path):
-    done = subprocess.run(
-        [sys.executable, "-c", PLAY, "play", game, "--tables", tmp_path],
-        input=TYPED.format(move, move).replace("|", "\n"),
+def play(directory, typed, *arguments):
+    return subprocess.run(
+        [sys.executable, "-c", PLAY, "play", *arguments],
+        input=typed.replace("|", "\n"),
         capture_output=True,
         text=True,
-        cwd=tmp_path,
+        cwd=directory,
     )
+
+
+@pytest.mark.parametrize(("game", "move"), [("black-white-4x4", "22"), ("teeko", "13")])
+def test_a_whole_sitting_needs_none_of_them(game, move, tmp_path):
+    done = play(tmp_path, TYPED.format(move, move), game, "--tables", tmp_path)
     assert done.returncode == 0, done.stderr
     assert "Building the table" in done.stderr
     assert "resigns" in done.stdout
@@ -35,14 +39,8 @@ def test_a_whole_sitting_needs_none_of_them(game, move, tmp_path):
 
 def test_nor_does_a_game_whose_table_cannot_be_built(tmp_path):
     (tmp_path / "file").touch()
-    arguments = ["play", "teeko", "--time", "0.1", "--tables", tmp_path / "file" / "tables"]
-    done = subprocess.run(
-        [sys.executable, "-c", PLAY, *arguments],
-        input="13\nhint\nresign\n",
-        capture_output=True,
-        text=True,
-        cwd=tmp_path,
-    )
+    options = "--time", "0.1", "--tables", tmp_path / "file" / "tables"
+    done = play(tmp_path, "13|hint|resign|", "teeko", *options)
     assert done.returncode == 0, done.stderr
     assert "playing by search alone" in done.stderr
     assert "Try 0 " in done.stderr

@@ -59,7 +59,10 @@ class SelectiveSearcher(Searcher):
         """
         self._are_sure, self._forced_depths = {}, 0
         deepening = super().deepen(position, moves, earlier, limit, cap)
-        yield next(deepening)
+        if limit.threads == 1:
+            yield from deepening
+            return
+        yield next(deepening)  # the helpers can start only once the search has begun
         helpers = self._helpers(limit.threads - 1)
         children = [position.play(move).state for move in moves or position.legal_moves()]
         with ThreadPoolExecutor(limit.threads) as pool:

@@ -37,7 +37,7 @@ test-full: .venv/.test
 # The same for Nine Men's Morris, whose table is first built unless it is there.
 test-huge: .venv/.test
 	$(BIN)/bw build nine-mens-morris
-	BUILT_TABLES=$${BW_TABLES:-$$PWD/tables} $(PYTEST) -m huge
+	BUILT_TABLES=$${BW_TABLES:-$$PWD/tables} $(PYTEST) -m huge -o faulthandler_timeout=0
 
 # The suite again, on a copy whose kernels check every array access.
 test-checked:

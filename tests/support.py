@@ -4,6 +4,7 @@ import csv
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
@@ -23,6 +24,13 @@ def run_bw(*arguments, stdin="", env=None, **options):
     done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
     assert not any(line.startswith("Traceback") for line in done.stderr.splitlines()), done.stderr
     return done
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
 
 
 def reference(name):

@@ -7,9 +7,10 @@ import subprocess
 from contextlib import chdir, suppress
 
 import click
+import psutil
 import pytest
 from one_record import read_record
-from support import BW, run_bw
+from support import BW, run_bw, wait_until
 
 import bw
 from bw.cli import run
@@ -110,7 +111,11 @@ def test_ctrl_c_at_the_prompt_or_during_a_search(human):
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with subprocess.Popen(command, text=True, **pipes) as game:
         game.stdout.readline()
+        # Python misses a signal that comes in the instant before it begins to wait for a line.
+        if human == "first":
+            wait_until(lambda: psutil.Process(game.pid).status() == psutil.STATUS_SLEEPING)
         game.send_signal(signal.SIGINT)
+        game.wait(timeout=120)
         assert game.stderr.read().endswith("The game is left unfinished.\n")
     assert game.returncode == 0
 

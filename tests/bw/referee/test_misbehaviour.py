@@ -4,12 +4,11 @@ import os
 import signal
 import subprocess
 import sys
-import time
 import tracemalloc
 from pathlib import Path
 
 import pytest
-from support import BW, run_bw
+from support import BW, run_bw, wait_until
 
 from bw import Reason, Result, Side
 from bw.referee.player import NeverStartedError
@@ -139,13 +138,6 @@ def is_running(pid):
     except ProcessLookupError:
         return False
     return True
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 30
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 @pytest.mark.parametrize(

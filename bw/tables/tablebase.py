@@ -244,7 +244,8 @@ class Tablebase:
         """A drawing of how many boards are won and lost at each distance."""
         from bw.tables.histogram import draw_histogram
 
-        return draw_histogram(self.game.title, self.table.census.rows)
+        part = "" if self.is_whole else f" (only {self.extent})"
+        return draw_histogram(self.game.title + part, self.table.census.rows)
 
     def filter(self, filters: Filters, play: Play | None = None) -> Filter:
         """A caller's filters, checked against this table. It is not public."""

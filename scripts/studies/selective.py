@@ -1,7 +1,8 @@
 """What each technique of the selective search is worth, and how far its opinions can be trusted."""
 
-import time
 from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
 from math import sqrt
 from random import Random
 from tempfile import TemporaryDirectory
@@ -17,49 +18,51 @@ from bw.records.review import Review
 from studies import SEED, Rows
 
 NINE = "nine-mens-morris"
-GAMES, REVIEWED_GAMES = 400, 20
+GAMES, REVIEWED_GAMES = 1200, 20
 # A count of nodes makes the games the same on any machine, however busy.
 NODES = bw.Limit(nodes=12_000, best_only=True)
-THREAD_SECONDS = 0.008
+# Probes cost time, and threads buy it, so those two need a clock and an idle machine.
+CLOCK = bw.Limit(seconds=0.015, best_only=True)
 # Two strong players would shuffle for hundreds of plies, so the table judges a game after these.
 PLIES = 30
 # From a match's openings nearly every game is drawn, so these are longer, and few moves hold them.
 OPENING_PLIES, MOST_HOLDING = range(4, 13), 0.25
+ENDGAME_MEN = 5
+LATE_MEN = (5, 6), (6, 5), (6, 6), (6, 7), (7, 6)  # a capture or three short of those endgames
+
+Opener = Callable[[bw.Tablebase, Random], bw.Position]
 
 
 class Contestant:
     def __init__(
-        self, table: bw.Tablebase | None, without: str | None = None, limit: bw.Limit = NODES
+        self, limit: bw.Limit, without: str | None = None, table: bw.Tablebase | None = None
     ) -> None:
-        self._agent = Agent(
-            bw.load_game(NINE), table, search=SELECTIVE._replace(without=without), seed=SEED
-        )
+        search = SELECTIVE._replace(without=without)
+        self._agent = Agent(bw.load_game(NINE), table, search=search, seed=SEED)
         self._limit = limit
-        self.seconds = self.moves = 0.0
 
     def move(self, history: History) -> bw.Move:
-        started = time.thread_time()
-        move = self._agent.choose(history, self._limit).move
-        self.seconds += time.thread_time() - started
-        self.moves += 1
-        return move
+        return self._agent.choose(history, self._limit).move
 
 
 def techniques() -> Rows:
-    yield "against the same without", "wins, draws, losses", "score", "its time, over the other's"
+    yield "against the same without", "wins, draws, losses", "score"
+    for name in TECHNIQUES:
+        if name != "probing":
+            yield name.replace("_", " "), *_duel(Contestant(NODES), Contestant(NODES, name), _early)
+
+
+def probing() -> Rows:
+    yield "wins, draws, losses against a search that does not probe", "score"
     with TemporaryDirectory() as directory:
-        bw.build_table(NINE, directory, men=5)
+        bw.build_table(NINE, directory, men=ENDGAME_MEN)
         table = bw.open_tablebase(NINE, directory)
-        rivals = {name.replace("_", " "): Contestant(table, name) for name in TECHNIQUES}
-        for name, rival in (rivals | {"its endgame table": Contestant(None)}).items():
-            result = _duel(ours := Contestant(table), rival)
-            yield name, *result, f"{ours.seconds / ours.moves / (rival.seconds / rival.moves):.2f}"
+        yield _duel(Contestant(CLOCK, None, table), Contestant(CLOCK, "probing", table), _late)
 
 
 def threads() -> Rows:
     yield "two threads' wins, draws, losses against one", "score"
-    limits = (bw.Limit(THREAD_SECONDS, best_only=True, threads=count) for count in (2, 1))
-    yield _duel(*(Contestant(None, limit=limit) for limit in limits))
+    yield _duel(Contestant(replace(CLOCK, threads=2)), Contestant(CLOCK), _early)
 
 
 def opinions() -> Rows:
@@ -83,26 +86,36 @@ def opinions() -> Rows:
         yield game, counts["moves"], right, counts["mistakes"], counts["found"], counts["wronged"]
 
 
-def _duel(ours: Contestant, theirs: Contestant) -> tuple[str, str]:
+def _duel(ours: Contestant, theirs: Contestant, opener: Opener) -> tuple[str, str]:
     bw.build_table(NINE)
     whole, random, signs = bw.open_tablebase(NINE), Random(SEED), []
     for _ in range(GAMES // 2):
-        opening = _sharp_opening(whole, random)
+        while not _is_sharp(whole, opening := opener(whole, random)):
+            pass
         signs += [_play(whole, opening, ours, theirs), -_play(whole, opening, theirs, ours)]
     wins, draws, losses = map(signs.count, (1, 0, -1))
     margin = 1.96 * sqrt(wins + losses) / 2 / GAMES
     return f"{wins}, {draws}, {losses}", f"{(wins + draws / 2) / GAMES:.1%} ± {margin:.1%}"
 
 
-def _sharp_opening(whole: bw.Tablebase, random: Random) -> bw.Position:
-    while True:
-        position = bw.Position.start(whole.game)
-        for _ in range(random.choice(OPENING_PLIES)):
-            position = position.play(random.choice(position.legal_moves()))
-        if whole.probe(position).outcome is bw.Outcome.DRAW:
-            outcomes = [value.outcome for _, value in whole.moves(position)]
-            if outcomes.count(bw.Outcome.DRAW) <= MOST_HOLDING * len(outcomes):
-                return position
+def _early(whole: bw.Tablebase, random: Random) -> bw.Position:
+    position = bw.Position.start(whole.game)
+    for _ in range(random.choice(OPENING_PLIES)):
+        position = position.play(random.choice(position.legal_moves()))
+    return position
+
+
+def _late(whole: bw.Tablebase, random: Random) -> bw.Position:
+    ours, theirs = random.choice(LATE_MEN)
+    seed = random.getrandbits(32)
+    return whole.sample(1, in_hand=0, mover_pieces=ours, other_pieces=theirs, seed=seed)[0]
+
+
+def _is_sharp(whole: bw.Tablebase, position: bw.Position) -> bool:
+    if whole.probe(position).outcome is not bw.Outcome.DRAW:
+        return False
+    outcomes = [value.outcome for _, value in whole.moves(position)]
+    return outcomes.count(bw.Outcome.DRAW) <= MOST_HOLDING * len(outcomes)
 
 
 def _play(whole: bw.Tablebase, start: bw.Position, first: Contestant, second: Contestant) -> int:

@@ -154,6 +154,7 @@ def test_each_command_says_what_is_not_covered(endgame_tables):
     assert "win in 1" in run("probe", NINE, "W a1 a4 b6 / d2 d3 g4").stdout
     assert f"Covers:   {FOUR_MEN}; " in run("stats", NINE).stdout
     assert run("verify", NINE).stdout.endswith(f"; it holds {FOUR_MEN}\n")
+    assert f"({FOUR_MEN})</text>" in run("draw", NINE, "--histogram").stdout
     assert f"The table holds {FOUR_MEN}." in run("export", NINE, "-", "--count=5").stderr
     games = {each["name"]: each["table"] for each in json.loads(run("games", "--json").stdout)}
     assert games[NINE] == "endgames"

@@ -10,9 +10,9 @@ from libc.string cimport memset
 
 from bw.engine.search._evaluate cimport Evaluator, evaluate
 from bw.engine.search._tree cimport (
-    EXACT, FAILED, LOWER_BOUND, MAX_PATH, NO_BOUND, UNBEATABLE, UNSETTLED, UPPER_BOUND, Tree,
-    blocked_score, chooses_again, enter, hash_of, holds_here, keyed, leave, moves_at, promises_at,
-    settled, shifted, sign_of, take_most_promising,
+    EXACT, FAILED, LOWER_BOUND, MAX_PATH, NO_BOUND, UNBEATABLE, UNSETTLED, UPPER_BOUND, Leaf, Tree,
+    blocked_score, chooses_again, claim, enter, hash_of, holds_here, keyed, leaf_for, leave,
+    moves_at, promises_at, settled, shifted, sign_of, take_most_promising,
 )
 from tablegen.board._bits cimport prefetch
 from tablegen.board._board cimport (
@@ -24,12 +24,7 @@ from tablegen.machine.memory import allocate
 
 cdef enum:
     PROMISE_BITS = 30
-    LEAF_BITS = 12
     MEMORY_BITS = 18
-
-cdef struct Leaf:
-    uint64_t mover, other
-    int score
 
 cdef struct Entry:
     uint64_t mover, other
@@ -46,7 +41,6 @@ cdef class Negamax(Tree):
     cdef uint8_t[::1] memory
     cdef uint16_t search
     cdef int most_cutoffs  # a move's promise is its count of cut-offs, up to this
-    cdef Leaf leaves[1 << LEAF_BITS]
     cdef int cutoffs[64][64]  # by origin and target; a drop's origin, NO_SQUARE, wraps round to 63
 
     def __init__(
@@ -105,11 +99,9 @@ cdef class Negamax(Tree):
         return sign_of(self, hands) * self.estimate(here, hands)
 
     cdef inline int estimate(self, Masks here, Hands hands) noexcept nogil:
-        """The same leaves come up again and again, by other orders of the same moves."""
-        cdef Masks known = keyed(here, hands)
-        cdef Leaf* leaf = &self.leaves[hash_of(known) >> (64 - LEAF_BITS)]
-        if (leaf.mover ^ known.mover) | (leaf.other ^ known.other):
-            leaf[0] = Leaf(known.mover, known.other, evaluate(self.evaluator, here, hands))
+        cdef Leaf* leaf = leaf_for(self, here, hands)
+        if claim(leaf, here, hands):
+            leaf.score = evaluate(self.evaluator, here, hands)
         return leaf.score
 
     cdef int expand(

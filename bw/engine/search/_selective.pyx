@@ -1,13 +1,12 @@
 """Alpha-beta that spends its time on the lines that matter. Read `_negamax.pyx` first.
 
-It looks less far after a move that seems bad, and gives up a line in which one side is far ahead.
-So its depth is only that of the main lines, and it can miss a win. But it never invents one: no
-move is left out of the proof of a win or a loss.
+It looks less far after a move that seems bad. So its depth is only that of the main lines, and it
+can miss a win. But it never invents one: no move is left out of the proof of a win or a loss.
 """
 
 cimport cython
 from libc.math cimport log
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint8_t
 from libc.stdlib cimport abs
 from libc.string cimport memcpy
 
@@ -19,8 +18,9 @@ from bw.engine.search._network cimport Network, judge
 from bw.engine.search._ordering cimport Merits, credit, rank
 from bw.engine.search._tree cimport (
     DECISIVE, DEEPEST, FAILED, LOWER_BOUND, MAX_PATH, NO_BOUND, UNBEATABLE, UNSETTLED,
-    UPPER_BOUND, WIN, Tree, blocked_score, chooses_again, enter, hash_of, holds_here, keyed, leave,
-    moves_at, outlasts_cap, promises_at, settled, shifted, sign_of, take_most_promising,
+    UPPER_BOUND, WIN, Leaf, Tree, blocked_score, chooses_again, claim, enter, holds_here, keyed,
+    leaf_for, leave, moves_at, outlasts_cap, promises_at, settled, shifted, sign_of,
+    take_most_promising,
 )
 from tablegen.board._bits cimport prefetch
 from tablegen.board._board cimport (
@@ -31,9 +31,6 @@ from tablegen.machine.memory import allocate
 
 
 cdef enum:
-    LEAF_BITS = 12
-    HOPELESS_PER_DEPTH = 25  # points; a side that is further behind is not expected to catch up
-    HOPELESS_DEPTH = 8  # the most at which that is trusted
     LATE_MOVES = 64  # later ones are all reduced alike
     POINTS_PER_REDUCTION = 40
     MOST_FOR_LOOKS = 4  # plies that a move can lose for looking bad
@@ -43,13 +40,9 @@ cdef enum:
 cdef double LATENESS = 0.6  # plies, for each unit of log(depth) * log(moves tried)
 
 
-cdef struct Leaf:
-    uint64_t mover, other
-    int score
-
 # The studies turn these off one at a time, to measure what each is worth.
 cdef struct Techniques:
-    bint null_windows, reductions, futility, keeping, deeper_entries
+    bint null_windows, reductions, keeping, deeper_entries
 
 cdef struct Child:
     Masks men
@@ -74,7 +67,6 @@ cdef class Selective(Tree):
     cdef Slot* slots
     cdef public int age  # the number of this search, by which its entries are known
     cdef readonly bint is_sure  # the last score rests on no guess, so no depth can change it
-    cdef Leaf leaves[1 << LEAF_BITS]
     cdef Merits merits[2]
     cdef uint8_t lateness[DEEPEST + 1][LATE_MOVES]
     cdef Masks lines[DEEPEST + 1][DEEPEST]  # for each ply, the best play that is known from there
@@ -174,15 +166,10 @@ cdef class Selective(Tree):
             return self.estimate(here, hands)
 
         cdef Entry entry = self.recalled(here, hands, ply)
-        if beta == alpha + 1:  # a main line is always searched, so that its moves are known
-            if self.settles(entry, depth, ply, beta):
-                self.is_sure = entry.depth == SURE
-                return entry.score
-            if self.uses.futility and depth <= HOPELESS_DEPTH and abs(beta) < DECISIVE:
-                score = self.estimate(here, hands)
-                if score - HOPELESS_PER_DEPTH * depth >= beta:
-                    self.is_sure = False
-                    return score
+        # A main line is always searched, so that its moves are known.
+        if beta == alpha + 1 and self.settles(entry, depth, ply, beta):
+            self.is_sure = entry.depth == SURE
+            return entry.score
         # With no move to try first, the search would be slow. A shallower one will find that move.
         if self.uses.reductions and entry.move == NO_MOVE and depth >= UNGUIDED_DEPTH:
             depth -= self.remembers
@@ -281,10 +268,8 @@ cdef class Selective(Tree):
         return entry.depth >= depth if self.uses.deeper_entries else entry.depth == depth
 
     cdef inline int estimate(self, Masks here, Hands hands) noexcept nogil:
-        cdef Masks known = keyed(here, hands)
-        cdef Leaf* leaf = &self.leaves[hash_of(known) >> (64 - LEAF_BITS)]
-        if (leaf.mover ^ known.mover) | (leaf.other ^ known.other):
-            leaf[0] = Leaf(known.mover, known.other, 0)
+        cdef Leaf* leaf = leaf_for(self, here, hands)
+        if claim(leaf, here, hands):
             if self.network is not None:
                 leaf.score = judge(self.network, here, hands)
             elif self.evaluator is not None:

@@ -25,6 +25,7 @@ cdef enum:
     MAX_HISTORY = 1024
     MAX_PATH = MAX_HISTORY + DEEPEST
     SEEN_BITS = 12
+    LEAF_BITS = 12
     CLOCK_INTERVAL = 4095
 
 cdef enum Bound:
@@ -32,6 +33,10 @@ cdef enum Bound:
     LOWER_BOUND = 1
     UPPER_BOUND = 2
     EXACT = 3
+
+cdef struct Leaf:
+    uint64_t mover, other
+    int score
 
 
 cdef class Tree:
@@ -54,6 +59,7 @@ cdef class Tree:
     cdef Hands root_hands
     cdef uint16_t seen[1 << SEEN_BITS]  # how many positions on the path have each hash
     cdef int earliest_repeat  # the earliest index in the path that the last score rests on
+    cdef Leaf leaves[1 << LEAF_BITS]  # the same ones come up again, by other orders of the moves
 
     cdef set_limits(self, int depth, limits)
     cdef Masks checked(self, state) except *
@@ -150,6 +156,19 @@ cdef inline void enter(Tree tree, Masks known, int ply) noexcept nogil:
 
 cdef inline void leave(Tree tree, Masks known) noexcept nogil:
     tree.seen[hash_of(known) >> (64 - SEEN_BITS)] -= 1
+
+
+cdef inline Leaf* leaf_for(Tree tree, Masks here, Hands hands) noexcept nogil:
+    return &tree.leaves[hash_of(keyed(here, hands)) >> (64 - LEAF_BITS)]
+
+
+cdef inline bint claim(Leaf* leaf, Masks here, Hands hands) noexcept nogil:
+    """Makes the leaf this position's, and tells whether it has yet to be scored."""
+    cdef Masks known = keyed(here, hands)
+    if (leaf.mover ^ known.mover) | (leaf.other ^ known.other):
+        leaf[0] = Leaf(known.mover, known.other, 0)
+        return True
+    return False
 
 
 cdef inline Move* moves_at(Tree tree, int ply) noexcept nogil:

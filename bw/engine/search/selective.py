@@ -21,14 +21,7 @@ from bw.tables.tablebase import Tablebase
 from tablegen.board.rules import State
 from tablegen.values import encoding_for
 
-TECHNIQUES = (
-    "network",
-    "null_windows",
-    "reductions",
-    "futility",
-    "keeping",
-    "deeper_entries",
-)
+TECHNIQUES = ("network", "null_windows", "reductions", "keeping", "deeper_entries", "probing")
 # The first win that is found may not be the quickest, so the search goes on for this many depths.
 SPARE_DEPTHS = 4
 
@@ -84,11 +77,12 @@ class SelectiveSearcher(Searcher):
         game, options = self._game, self.options
         uses = {name: name != options.without for name in TECHNIQUES}
         is_heuristic = options.evaluation == "heuristic"
+        tablebase = self._tablebase if uses.pop("probing") else None
         return Selective(
             game.board,
             evaluator_for(game) if is_heuristic else None,
             network_for(game) if uses.pop("network") and is_heuristic else None,
-            self._tablebase.table.prober if self._tablebase else None,
+            tablebase.table.prober if tablebase else None,
             encoding_for(game.rules.can_uncover).scores,
             self._memory,
             uses,

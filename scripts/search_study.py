@@ -14,6 +14,7 @@ STUDIES = {
         games.traps,
         games.samples,
         selective.techniques,
+        selective.symmetry,
         selective.probing,
         selective.threads,
         selective.opinions,

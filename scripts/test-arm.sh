@@ -41,6 +41,13 @@ search() {
         "$1" -m bw engine black-white --no-table --depth 6 --seed 1 --verbose 2>&1 |
         grep -o '33E.* nodes'
 }
+# The same for the selective search, whose network must give every machine the same scores.
+select_move() {
+    "$1" -c 'import bw
+limit = bw.Limit(nodes=50_000, best_only=True)
+found = bw.Engine("nine-mens-morris").analyse("W d2 f4 / b4 d6 / 7 7", limit=limit)
+print(found.best.move, found.best.score, found.depth, found.nodes)'
+}
 expect() {
     if [ -z "$2" ] || [ "$2" != "$3" ]; then
         echo "$1 is '$2' on ARM, where '$3' was expected" >&2
@@ -101,3 +108,5 @@ expect "a game of ten pieces" "$(digest arm_python "$work/wide.toml")" \
     "$(cd "$checkout" && digest "$python" "$work/wide.toml")"
 
 expect "the search's answer" "$(search arm_python)" "$(cd "$checkout" && search "$python")"
+expect "the selective search's answer" "$(select_move arm_python)" \
+    "$(cd "$checkout" && select_move "$python")"

@@ -18,7 +18,7 @@ from bw.records.review import Review
 from studies import SEED, Rows
 
 NINE = "nine-mens-morris"
-GAMES, REVIEWED_GAMES = 1200, 20
+GAMES, SYMMETRY_GAMES, REVIEWED_GAMES = 1200, 4000, 20
 # A count of nodes makes the games the same on any machine, however busy.
 NODES = bw.Limit(nodes=12_000, best_only=True)
 # Probes cost time, and threads buy it, so those two need a clock and an idle machine.
@@ -35,10 +35,14 @@ Opener = Callable[[bw.Tablebase, Random], bw.Position]
 
 class Contestant:
     def __init__(
-        self, limit: bw.Limit, without: str | None = None, table: bw.Tablebase | None = None
+        self,
+        limit: bw.Limit,
+        without: str | None = None,
+        table: bw.Tablebase | None = None,
+        seed: int = SEED,
     ) -> None:
         search = SELECTIVE._replace(without=without)
-        self._agent = Agent(bw.load_game(NINE), table, search=search, seed=SEED)
+        self._agent = Agent(bw.load_game(NINE), table, search=search, seed=seed)
         self._limit = limit
 
     def move(self, history: History) -> bw.Move:
@@ -48,8 +52,21 @@ class Contestant:
 def techniques() -> Rows:
     yield "against the same without", "wins, draws, losses", "score"
     for name in TECHNIQUES:
-        if name != "probing":
+        if name not in ("symmetry", "probing"):
             yield name.replace("_", " "), *_duel(Contestant(NODES), Contestant(NODES, name), _early)
+
+
+def symmetry() -> Rows:
+    """Only the first moves have mirror images, so each game is the placing, from the start."""
+    yield "wins, draws, losses against a search of every image", "score"
+    bw.build_table(NINE)
+    whole, start, signs = bw.open_tablebase(NINE), bw.Position.start(NINE), []
+    for seed in range(0, SYMMETRY_GAMES, 2):
+        for sign in (1, -1):
+            sides = Contestant(NODES, seed=seed), Contestant(NODES, "symmetry", seed=seed + 1)
+            first, second = sides[::sign]
+            signs.append(sign * _play(whole, start, first, second, start.in_hand))
+    yield _score(signs)
 
 
 def probing() -> Rows:
@@ -93,9 +110,13 @@ def _duel(ours: Contestant, theirs: Contestant, opener: Opener) -> tuple[str, st
         while not _is_sharp(whole, opening := opener(whole, random)):
             pass
         signs += [_play(whole, opening, ours, theirs), -_play(whole, opening, theirs, ours)]
+    return _score(signs)
+
+
+def _score(signs: list[int]) -> tuple[str, str]:
     wins, draws, losses = map(signs.count, (1, 0, -1))
-    margin = 1.96 * sqrt(wins + losses) / 2 / GAMES
-    return f"{wins}, {draws}, {losses}", f"{(wins + draws / 2) / GAMES:.1%} ± {margin:.1%}"
+    margin = 1.96 * sqrt(wins + losses) / 2 / len(signs)
+    return f"{wins}, {draws}, {losses}", f"{(wins + draws / 2) / len(signs):.1%} ± {margin:.1%}"
 
 
 def _early(whole: bw.Tablebase, random: Random) -> bw.Position:
@@ -118,10 +139,16 @@ def _is_sharp(whole: bw.Tablebase, position: bw.Position) -> bool:
     return outcomes.count(bw.Outcome.DRAW) <= MOST_HOLDING * len(outcomes)
 
 
-def _play(whole: bw.Tablebase, start: bw.Position, first: Contestant, second: Contestant) -> int:
+def _play(
+    whole: bw.Tablebase,
+    start: bw.Position,
+    first: Contestant,
+    second: Contestant,
+    plies: int = PLIES,
+) -> int:
     """1, 0 or -1, for the player who moves first."""
     history = History([start])
-    while not history.result() and len(history.positions) <= PLIES:
+    while not history.result() and len(history.positions) <= plies:
         player = first if history.position.turn == start.turn else second
         history.advance(history.position.play(player.move(history)))
     if (result := history.result()) and result.winner is None:

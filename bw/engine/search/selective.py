@@ -19,9 +19,18 @@ from bw.engine.search.terms import NO_CAP, CaptureCap, Found, Limit, SearchOptio
 from bw.engine.search.weights import evaluator_for
 from bw.tables.tablebase import Tablebase
 from tablegen.board.rules import State
+from tablegen.board.symmetry import Symmetry, image_of, symmetries_of
 from tablegen.values import encoding_for
 
-TECHNIQUES = ("network", "null_windows", "reductions", "keeping", "deeper_entries", "probing")
+TECHNIQUES = (
+    "network",
+    "null_windows",
+    "reductions",
+    "keeping",
+    "deeper_entries",
+    "symmetry",
+    "probing",
+)
 # The first win that is found may not be the quickest, so the search goes on for this many depths.
 SPARE_DEPTHS = 4
 
@@ -51,6 +60,8 @@ class SelectiveSearcher(Searcher):
         with that move.
         """
         self._are_sure, self._forced_depths = {}, 0
+        if limit.best_only and self.options.without != "symmetry":
+            moves = _without_images(position, moves, earlier)
         deepening = super().deepen(position, moves, earlier, limit, cap)
         if limit.threads == 1:
             yield from deepening
@@ -77,11 +88,11 @@ class SelectiveSearcher(Searcher):
         game, options = self._game, self.options
         uses = {name: name != options.without for name in TECHNIQUES}
         is_heuristic = options.evaluation == "heuristic"
-        tablebase = self._tablebase if uses.pop("probing") else None
+        tablebase = self._tablebase if uses["probing"] else None
         return Selective(
             game.board,
             evaluator_for(game) if is_heuristic else None,
-            network_for(game) if uses.pop("network") and is_heuristic else None,
+            network_for(game) if uses["network"] and is_heuristic else None,
             tablebase.table.prober if tablebase else None,
             encoding_for(game.rules.can_uncover).scores,
             self._memory,
@@ -112,6 +123,29 @@ class SelectiveSearcher(Searcher):
 
     def _deepest(self, position: Position, limit: Limit) -> int:
         return limit.depth or self.options.depth or MAX_DEPTH
+
+
+def _without_images(
+    position: Position, moves: Sequence[Move] | None, earlier: Sequence[Position | None]
+) -> Sequence[Move] | None:
+    """The first of each set of moves that are mirror images on a symmetrical board."""
+    # If the game can still return to an earlier position, one image may repeat and another not.
+    if any(each and each.in_hand == position.in_hand for each in earlier):
+        return moves
+
+    def turned(each: Position, symmetry: Symmetry) -> State:
+        mover, other, hand, other_hand = each.state
+        return image_of(mover, symmetry), image_of(other, symmetry), hand, other_hand
+
+    every = symmetries_of(position.game.rules)
+    own = [each for each in every if turned(position, each) == position.state]
+    if len(own) == 1:
+        return moves
+    firsts: dict[State, Move] = {}
+    for move in moves or position.legal_moves():
+        child = position.play(move)
+        firsts.setdefault(min(turned(child, each) for each in own), move)
+    return list(firsts.values())
 
 
 def _help(kernel: Selective, children: list[State], number: int) -> None:

@@ -115,6 +115,20 @@ def test_it_keeps_what_it_has_learnt_from_move_to_move():
     assert searcher_for(position.game, options, None).search(position) == first
 
 
+def test_it_tries_one_of_each_set_of_mirror_images():
+    start, options = Position.start(NINE), SELECTIVE._replace(depth=1)
+    assert searcher_for(start.game, options, None).search(start).nodes == 4
+    assert len(bw.Engine(NINE).analyse(start, limit=Limit(nodes=1000)).moves) == 24
+
+
+def test_mirror_images_differ_once_one_of_them_is_a_return():
+    """A side that is far behind takes the draw, whichever of its moves that is."""
+    position = Position.parse(NINE, "W d1 d7 a4 g4 / b2 b4 b6 d2 d6 f2 f4 f6")
+    for move in position.legal_moves():
+        searcher = searcher_for(position.game, SELECTIVE._replace(depth=3), None)
+        assert searcher.search(position, [position.play(move)]).move == move
+
+
 def test_it_stops_once_a_table_has_settled_every_line(teeko, movement_only_tables):
     part = bw.open_tablebase("teeko", movement_only_tables)
     for position in teeko.sample(10, in_hand=3, finished=False, seed=1):

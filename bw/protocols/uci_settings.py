@@ -88,7 +88,7 @@ class Settings:
             if word not in _GO_NUMBERS:
                 raise InputError(f"go takes infinite, {', '.join(_GO_NUMBERS)}; not {quoted(word)}")
         pairs = zip(rest[::2], [*rest[1::2], ""], strict=False)
-        given = {name: _number(name, text) for name, text in pairs}
+        given = {name: _go_number(name, text) for name, text in pairs}
         clock, increment = _SIDES_CLOCKS[side]
         milliseconds: float = self._values["MoveTimeMs"] or math.inf
         if "movetime" in given:
@@ -110,6 +110,13 @@ class Settings:
 
 def spelt(value: bool | int) -> str:
     return str(value).lower()
+
+
+def _go_number(name: str, text: str) -> int:
+    """A clock that has run over has no time left, but a move is still due."""
+    if name in ("wtime", "btime") and text.startswith("-") and text[1:].isdigit():
+        return 0
+    return _number(name, text)
 
 
 def _number(name: str, text: str, allowed: range | None = None) -> int:

@@ -72,6 +72,18 @@ class Extent(NamedTuple):
 WHOLE_GAME = Extent()
 
 
+def cost_remark(rules: Rules, men: int = QUICK_MEN) -> str:
+    """Follows the command for a whole table, if it is a long build and endgames might do."""
+    if not rules.captures:
+        return ""
+    from tablegen.solver.footprint import estimate  # a probe starts sooner without it
+
+    if not (cost := estimate(rules)).is_high:
+        return ""
+    less = f"; with --men {men} it builds only the endgames of up to {men} men a side"
+    return f" (about {cost}{less * (men < rules.pieces)})"
+
+
 def quick_endgames(rules: Rules) -> Extent | None:
     """The most that is worth building for someone who is waiting to play, if it is only a part."""
     from tablegen.solver.footprint import estimate  # a probe starts sooner without it

@@ -5,9 +5,11 @@ from typing import NotRequired, TypedDict
 
 from bw.core.game import Game
 from bw.core.position import Position
-from bw.tables.locations import Directory
-from bw.tables.tablebase import RankedMove, Tablebase, open_tablebase
+from bw.tables.extent import Extent
+from bw.tables.locations import Directory, table_path
+from bw.tables.tablebase import RankedMove, Tablebase
 from tablegen.errors import MissingTableError, TableError
+from tablegen.storage.reader import Advice, TableFile
 from tablegen.values import Outcome, Value
 
 
@@ -81,8 +83,9 @@ def game_entry(game: Game, tables: Directory) -> GameEntry:
 
 def table_state(game: Game, tables: Directory) -> str:
     try:
-        with open_tablebase(game, tables) as tablebase:
-            return tablebase.extent.label
+        # Opening it as a `Tablebase` would work out the cost of each one that is missing.
+        file = TableFile(table_path(game, tables), game.rules, Advice())
+        return Extent.of(game.rules, file.coverage).label
     except MissingTableError:
         return "not built"
     except TableError:

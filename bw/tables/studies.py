@@ -155,9 +155,8 @@ def list_openings(tablebase: Tablebase, depth: int, force: bool = False) -> Open
 
 
 def afford_zugzwangs(tablebase: Tablebase, force: bool) -> None:
-    table = tablebase.table
-    each = ZUGZWANG_TIME if table.prober.keeps_all else PACKED_ZUGZWANG_TIME
-    seconds = each * table.index.entries(movement_sectors(table.rules))
+    each = ZUGZWANG_TIME if tablebase.table.prober.keeps_all else PACKED_ZUGZWANG_TIME
+    seconds = each * _movement_entries(tablebase)
     require(f"counting the zugzwangs of {tablebase.game.name}", seconds, 0, force)
 
 
@@ -167,7 +166,7 @@ def count_zugzwangs(
     """The boards of the movement phase whose side to move would get a better outcome by passing."""
     game, table = tablebase.game, tablebase.table
     afford_zugzwangs(tablebase, force)
-    entries = table.index.entries(movement_sectors(table.rules))
+    entries = _movement_entries(tablebase)
     kinds: list[Zugzwangs] = [
         {"outcome": outcome, "after_pass": better, "boards": 0, "position": None}
         for outcome, better in (("loss", "win"), ("loss", "draw"), ("draw", "win"))
@@ -187,6 +186,11 @@ def count_zugzwangs(
                 kind["position"] = kind["position"] or str(position_at(game, found, 0))
         report(Progress("counting zugzwangs", done / entries))
     return kinds
+
+
+def _movement_entries(tablebase: Tablebase) -> int:
+    table = tablebase.table
+    return table.index.entries(movement_sectors(table.rules) & table.file.coverage)
 
 
 def require(job: str, seconds: float, memory: int, force: bool, way_out: str = "") -> None:

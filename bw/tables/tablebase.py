@@ -11,9 +11,17 @@ from bw.core.games import GameLike, load_game
 from bw.core.legality import ended_earlier
 from bw.core.move import move_of
 from bw.core.position import Move, Position
-from bw.tables.extent import Extent
+from bw.tables.extent import Extent, cost_remark
 from bw.tables.locations import Directory, advice_for, build_command, table_path
-from tablegen.errors import InvalidPositionError, NotCoveredError, TableError, whole_number
+from tablegen.errors import (
+    DamagedTableError,
+    InvalidPositionError,
+    MissingTableError,
+    NotCoveredError,
+    TableError,
+    whole_number,
+)
+from tablegen.index.sectors import Sector
 from tablegen.query.table import Table
 from tablegen.values import LAST_DISTANCE_CODE, Value
 
@@ -65,11 +73,15 @@ class Tablebase:
         self.game = game
         self.path = path.absolute()
         self._build_command = build_command
-        self._open_table: Table | None = Table(self.path, game.rules, advice_for(build_command))
-        self.is_whole = self._open_table.is_whole
-        self.extent = Extent.of(game.rules, self._open_table.file.coverage)  # it is not public
+        try:
+            table = Table(self.path, game.rules, advice_for(build_command))
+        except (MissingTableError, DamagedTableError) as error:
+            raise type(error)(f"{error}{cost_remark(game.rules)}") from None
+        self._open_table: Table | None = table
+        self.is_whole = table.is_whole
+        self.extent = Extent.of(game.rules, table.file.coverage)  # it is not public
         self.movement_only, self.men = self.extent
-        self._open_table.file.advice = advice_for(build_command, self.extent)
+        table.file.advice = advice_for(build_command, self.extent)
 
     def __repr__(self) -> str:
         return f"<Tablebase {self.game.name} at {self.path}>"
@@ -105,7 +117,8 @@ class Tablebase:
             position.mover, position.other, position.mover_hand, position.other_hand
         )
         if code is None:
-            raise self._not_covered()
+            mover, other, *hands = position.state
+            raise self._not_covered(Sector(mover.bit_count(), other.bit_count(), *hands).most_men)
         if code > LAST_DISTANCE_CODE:
             raise InvalidPositionError(ended_earlier(self.game, position.turn))
         return table.encoding.values[code]
@@ -275,7 +288,7 @@ class Tablebase:
         states = sample_states(self.table, count, chosen, play, generator)
         return states, generator.integers(2, size=states.size, dtype="u1").tobytes()
 
-    def _not_covered(self) -> NotCoveredError:
-        return NotCoveredError(
-            f"{self.path} holds only {self.extent}; add the rest with: {self._build_command}"
-        )
+    def _not_covered(self, men: int | None = None) -> NotCoveredError:
+        """`men` is the most that a side has in the position that was wanted."""
+        advice = self._build_command + cost_remark(self.game.rules, men or self.game.rules.pieces)
+        return NotCoveredError(f"{self.path} holds only {self.extent}; add the rest with: {advice}")

@@ -160,6 +160,28 @@ def test_each_command_says_what_is_not_covered(endgame_tables):
     assert games[NINE] == "endgames"
 
 
+def test_advice_to_build_gives_the_cost_and_the_part_that_would_do(endgame_tables, tmp_path):
+    part = bw.open_tablebase(NINE, endgame_tables)
+    with pytest.raises(bw.NotCoveredError, match=r"\(about .* GB of disk; with --men 6 it builds"):
+        part.probe("W a1 a4 b6 c3 / d2 d3 g4 / 2 2")
+    with pytest.raises(bw.NotCoveredError, match=r"GB of disk\)$"):
+        part.probe("W / / 9 9")
+    with pytest.raises(bw.MissingTableError, match="GB of disk; with --men 5"):
+        bw.open_tablebase(NINE, tmp_path)
+    (tmp_path / part.path.name).write_bytes(part.path.read_bytes()[:20_000])
+    with pytest.raises(bw.DamagedTableError, match=r"--force \(about .* with --men 5"):
+        bw.open_tablebase(NINE, tmp_path)
+    with pytest.raises(bw.MissingTableError, match=rf"{tmp_path.name}$"):
+        bw.open_tablebase(SIX, tmp_path)
+
+
+def test_zugzwangs_are_counted_in_what_is_covered(tmp_path):
+    bw.build_table(NINE, tmp_path, men=3)
+    done = run_bw("stats", NINE, "--zugzwangs", "--tables", tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert "zugzwang" in done.stdout.lower()
+
+
 def test_samples_and_puzzles_come_from_what_is_covered(endgame_tables):
     part = bw.open_tablebase(NINE, endgame_tables)
     assert len(part.sample(5, phase="placement", seed=1)) == 5

@@ -20,6 +20,7 @@ from tablegen.errors import IllegalMoveError
 _MOVE_LIKE = re.compile(
     r"[-0-9\s,<>]+[NESW]*|[a-z][0-9]+([-x\s,>]*[a-z][0-9]+){0,2}", re.IGNORECASE
 )
+IDLE_SHARE = 0.1  # of a core; a program that uses less is waiting for something
 _LAUNCH_HINTS = {
     errno.ENOEXEC: "it is not a program for this machine; a script must begin with a #! line",
     errno.ENOENT: "the interpreter that it names, as on a #! line, does not exist",
@@ -155,10 +156,16 @@ class Conversation:
             return f"{late}: it {self._lacks_newline()}"
         if process.unread_input():
             return f"{late}: it did not read {self.last_sent}, so it is stuck or slow to start"
+        watch = process.stopwatch()
         if process.read_line(time.monotonic() + GRACE_SECONDS) is not None:
             return f"{late}: its answer came just too late"
+        # One that is still thinking may answer next, whether or not its input is closed.
+        is_idle = watch.read().cpu < IDLE_SHARE * GRACE_SECONDS
         process.close_input()
-        if process.read_line(time.monotonic() + GRACE_SECONDS) or process.unfinished_line:
+        has_answered = (
+            process.read_line(time.monotonic() + GRACE_SECONDS) or process.unfinished_line
+        )
+        if is_idle and has_answered:
             return f"{late}: it answered once its input was closed, so it probably does not flush"
         return (
             f"{late}: it is too slow, is stuck, or does not flush its output "

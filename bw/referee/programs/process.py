@@ -116,7 +116,7 @@ class Process(AbstractContextManager["Process"]):
 
         Time lost to a busy machine is made up.
         """
-        watch, is_late = Stopwatch(self._family), False
+        watch, is_late = self.stopwatch(), False
         deadline, interval = time.monotonic() + seconds, min(max(seconds / 20, 0.02), POLL_SECONDS)
         if request is not None:
             self.tell(request)
@@ -130,6 +130,9 @@ class Process(AbstractContextManager["Process"]):
             is_late = time.monotonic() >= deadline
             if is_late and watch.has_used(seconds, self._clock.on_cpu):
                 return Reply(None, watch.read(), watch.is_starved(seconds, self._clock.on_cpu))
+
+    def stopwatch(self) -> Stopwatch:
+        return Stopwatch(self._family)
 
     def close_input(self) -> None:
         self._input.close()

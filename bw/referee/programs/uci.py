@@ -13,12 +13,13 @@ from bw.protocols.uci_words import Turn, position_command, rule_options
 from bw.referee.player import Forfeit, MoveTime, NeverStartedError, Seat
 from bw.referee.programs.command import CommandPlayer, Conversation
 from bw.referee.programs.process import Process, Reply
-from bw.text.quoting import quoted
+from bw.text.quoting import one_line, quoted
 from tablegen.errors import IllegalMoveError
 
 # Sanmill puts it at the end of a line of `info`.
 _BEST_MOVE = re.compile(rb"\s*(?:info (?!string)(?:.* )?)?bestmove(?:\s+(\S+)|\s*$)")
 _GAME_OVER = ("draw", "none", "0000")
+_REMARK, LONGEST_REMARK = b"info string ", 300
 _OPTION = re.compile(r"option name (.+?) type (?:.* min (\d+) max (\d+))?")
 # A move and its removal are two searches, and an engine can run over the time that it is given.
 THINKING_SHARE = 1 / 3
@@ -37,6 +38,7 @@ class _UciConversation(Conversation):
     farewell = "quit"
     _player: UciPlayer
     _is_ready = False
+    _remark = ""  # its latest `info string`, which may say why it has no move
 
     def choose(self, history: History) -> Move:
         position = history.position
@@ -48,9 +50,10 @@ class _UciConversation(Conversation):
         positions, go = history.positions, f"go movetime {_milliseconds(self._seconds)}"
         while isinstance(step, Turn):
             request = f"{position_command(positions, step.begun)}\n{go}"
+            self._remark = ""
             # A removal has what the move has left of the time.
             left = self._seconds - (cpu if self._seat.clock.on_cpu else wall)
-            line, taken = self._ask(request, max(left, 0.001), position, _BEST_MOVE.match)
+            line, taken = self._ask(request, max(left, 0.001), position, self._is_answer)
             wall, cpu = wall + taken.wall, cpu + taken.cpu
             found = _BEST_MOVE.match(line)
             action = ((found and found[1]) or b"").decode(errors="replace")
@@ -61,10 +64,18 @@ class _UciConversation(Conversation):
             try:
                 step = step.after(action)
             except IllegalMoveError as error:
-                cause, stderr = f"answered {quoted(action)}: {error}", self._process.stderr_tail()
+                fault = "that is no move, but the game goes on" if action in _GAME_OVER else error
+                cause, stderr = f"answered {quoted(action)}: {fault}", self._process.stderr_tail()
+                cause += f"; it said: {self._remark}" * bool(self._remark)
                 raise Forfeit(Reason.ILLEGAL_MOVE, cause, position, stderr, action[:80]) from None
         self._seat.times.append(MoveTime(wall, cpu))
         return step
+
+    def _is_answer(self, line: bytes) -> bool:
+        if line.startswith(_REMARK):
+            remark = line.removeprefix(_REMARK)[:LONGEST_REMARK]
+            self._remark = one_line(remark.decode(errors="replace").strip())
+        return bool(_BEST_MOVE.match(line))
 
     def _explain_silence(self, reply: Reply) -> str:
         used = f"it used {reply.time.cpu:.2f} s of CPU time"

@@ -117,6 +117,10 @@ def test_other_faults_are_named_and_it_goes_on(ask):
     assert [len(each) for each in answers(lines)] == [4, 4, 2]
 
 
+def test_a_clock_that_has_run_over_still_gets_a_move(ask):
+    assert [len(each) for each in answers(ask("go wtime -20 btime 1000"))] == [2]
+
+
 def test_draws_and_finished_games(ask):
     start = "position fen O*O*O*O*/********/@*@*@*@* w m s 4 0 4 0 0 0 1 moves"
     round_trip = "d5-e5 d7-g7 e5-d5 g7-d7"
@@ -217,6 +221,13 @@ def test_an_engine_that_is_silent_or_lacks_an_option(parrot):
     status, told, _ = parrot("", "uci,Skill=3")
     assert status == 2
     assert "never started: it has no option 'Skill'" in told
+
+
+def test_an_engine_of_another_game_is_quoted(bw_here, tmp_path):
+    engine = "uci:" + shlex.join([*BW, "engine", "lasker-morris", "--protocol=uci", "--no-table"])
+    _, output, errors = bw_here("match", NINE, engine, "random", "--games=1", "--tables", tmp_path)
+    assert "answered 'none': that is no move, but the game goes on" in output + errors
+    assert "it said: error: this engine plays lasker-morris" in output + errors
 
 
 def test_a_program_that_does_not_speak_it(program, bw_here):

@@ -14,6 +14,7 @@ from bw import Reason, Result, Side
 from bw.referee.player import NeverStartedError
 
 # Moves once, so that a short clock never runs while a busy machine is still starting Python.
+THINKS_TO_THE_END = "import select\nwhile not select.select([0], [], [], 0)[0]: pass\n"
 OPENS = "import os, sys, time\ninput(); print('0 1', flush=True); sys.stdin.readline()\n"
 
 
@@ -21,6 +22,7 @@ OPENS = "import os, sys, time\ninput(); print('0 1', flush=True); sys.stdin.read
     ("source", "reason", "cause"),
     [
         ("print('0 2'); sys.stdin.read()", Reason.TIME, "probably does not flush"),
+        (f"{THINKS_TO_THE_END}print('0 2', flush=True)", Reason.TIME, "it is too slow"),
         ("print('0 2', end='', flush=True); sys.stdin.read()", Reason.TIME, "with no newline"),
         ("time.sleep(999)", Reason.TIME, "too slow, is stuck"),
         ("os.close(1); time.sleep(999)", Reason.TIME, "too slow, is stuck"),

@@ -43,7 +43,7 @@ HURRIED, COLD = ["-O1", "-g0"], ["-O0", "-g0"]
 MODULE_FLAGS = {
     # Packing scalars into one vector stalls the search's next load.
     "bw.engine.search._negamax": ["-fno-tree-vectorize"],
-    "bw.engine.search._tree": HURRIED,
+    "bw.engine.search._tree": COLD,
     "bw.engine.search._evaluate": HURRIED,  # the search has its own copy of the counting
     "bw.engine._amendments": HURRIED,
     "tablegen.board._board": HURRIED,  # as each kernel has of the rules

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, TypeAlias
 from tablegen.board.rules import Rules
 from tablegen.errors import BuildError, MissingTableError, TableError
 from tablegen.index.graph import groups
-from tablegen.index.sectors import Coverage
+from tablegen.index.sectors import Coverage, all_sectors
 from tablegen.machine.parallel import Workers
 from tablegen.progress import Progress, Reporter, silent
 from tablegen.solver.footprint import estimate, require_room
@@ -61,7 +61,8 @@ def build(
             if will_do(earlier):
                 return False  # another build finished while this one waited
             # Asking for one thing more must not lose another that the table has.
-            coverage |= stored_coverage(path, rules)
+            if coverage != all_sectors(rules):
+                coverage |= stored_coverage(path, rules)
             if earlier:
                 compress = compress or earlier.is_packed
             compress, unfinished = compress or rules.needs_sectors, unfinished_path(path)

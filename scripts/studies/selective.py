@@ -27,6 +27,7 @@ CLOCK = bw.Limit(seconds=0.015, best_only=True)
 PLIES = 30
 # From a match's openings nearly every game is drawn, so these are longer, and few moves hold them.
 OPENING_PLIES, MOST_HOLDING = range(4, 13), 0.25
+FIRST_DROPS = range(2, 6)  # of the ten in Black & White, so that eight more plies end the placing
 ENDGAME_MEN = 5
 LATE_MEN = (5, 6), (6, 5), (6, 6), (6, 7), (7, 6)  # a capture or three short of those endgames
 
@@ -42,7 +43,8 @@ class Contestant:
         seed: int = SEED,
     ) -> None:
         search = SELECTIVE._replace(without=without)
-        self._agent = Agent(bw.load_game(NINE), table, search=search, seed=seed)
+        self.game = table.game if table else bw.load_game(NINE)
+        self._agent = Agent(self.game, table, search=search, seed=seed)
         self._limit = limit
 
     def move(self, history: History) -> bw.Move:
@@ -70,11 +72,15 @@ def symmetry() -> Rows:
 
 
 def probing() -> Rows:
-    yield "wins, draws, losses against a search that does not probe", "score"
+    """Both sides play from the table once it has the position, but one does not probe it before."""
+    yield "game", "table", "wins, draws, losses", "score"
     with TemporaryDirectory() as directory:
+        bw.build_table("black-white", directory, movement_only=True)
         bw.build_table(NINE, directory, men=ENDGAME_MEN)
-        table = bw.open_tablebase(NINE, directory)
-        yield _duel(Contestant(CLOCK, None, table), Contestant(CLOCK, "probing", table), _late)
+        for game, opener, plies in (("black-white", _first_drops, 8), (NINE, _late, PLIES)):
+            table = bw.open_tablebase(game, directory)
+            ours, theirs = (Contestant(CLOCK, each, table) for each in (None, "probing"))
+            yield game, table.extent, *_duel(ours, theirs, opener, plies)
 
 
 def threads() -> Rows:
@@ -103,13 +109,16 @@ def opinions() -> Rows:
         yield game, counts["moves"], right, counts["mistakes"], counts["found"], counts["wronged"]
 
 
-def _duel(ours: Contestant, theirs: Contestant, opener: Opener) -> tuple[str, str]:
-    bw.build_table(NINE)
-    whole, random, signs = bw.open_tablebase(NINE), Random(SEED), []
+def _duel(
+    ours: Contestant, theirs: Contestant, opener: Opener, plies: int = PLIES
+) -> tuple[str, str]:
+    bw.build_table(ours.game)
+    whole, random, signs = bw.open_tablebase(ours.game), Random(SEED), []
     for _ in range(GAMES // 2):
         while not _is_sharp(whole, opening := opener(whole, random)):
             pass
-        signs += [_play(whole, opening, ours, theirs), -_play(whole, opening, theirs, ours)]
+        signs.append(_play(whole, opening, ours, theirs, plies))
+        signs.append(-_play(whole, opening, theirs, ours, plies))
     return _score(signs)
 
 
@@ -119,9 +128,13 @@ def _score(signs: list[int]) -> tuple[str, str]:
     return f"{wins}, {draws}, {losses}", f"{(wins + draws / 2) / len(signs):.1%} ± {margin:.1%}"
 
 
-def _early(whole: bw.Tablebase, random: Random) -> bw.Position:
+def _first_drops(whole: bw.Tablebase, random: Random) -> bw.Position:
+    return _early(whole, random, FIRST_DROPS)
+
+
+def _early(whole: bw.Tablebase, random: Random, lengths: range = OPENING_PLIES) -> bw.Position:
     position = bw.Position.start(whole.game)
-    for _ in range(random.choice(OPENING_PLIES)):
+    for _ in range(random.choice(lengths)):
         position = position.play(random.choice(position.legal_moves()))
     return position
 
@@ -140,11 +153,7 @@ def _is_sharp(whole: bw.Tablebase, position: bw.Position) -> bool:
 
 
 def _play(
-    whole: bw.Tablebase,
-    start: bw.Position,
-    first: Contestant,
-    second: Contestant,
-    plies: int = PLIES,
+    whole: bw.Tablebase, start: bw.Position, first: Contestant, second: Contestant, plies: int
 ) -> int:
     """1, 0 or -1, for the player who moves first."""
     history = History([start])

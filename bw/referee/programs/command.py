@@ -20,7 +20,6 @@ from tablegen.errors import IllegalMoveError
 _MOVE_LIKE = re.compile(
     r"[-0-9\s,<>]+[NESW]*|[a-z][0-9]+([-x\s,>]*[a-z][0-9]+){0,2}", re.IGNORECASE
 )
-IDLE_SHARE = 0.1  # of a core; a program that uses less is waiting for something
 _LAUNCH_HINTS = {
     errno.ENOEXEC: "it is not a program for this machine; a script must begin with a #! line",
     errno.ENOENT: "the interpreter that it names, as on a #! line, does not exist",
@@ -160,7 +159,7 @@ class Conversation:
         if process.read_line(time.monotonic() + GRACE_SECONDS) is not None:
             return f"{late}: its answer came just too late"
         # One that is still thinking may answer next, whether or not its input is closed.
-        is_idle = watch.read().cpu < IDLE_SHARE * GRACE_SECONDS
+        is_idle = not watch.is_at_work()
         process.close_input()
         has_answered = (
             process.read_line(time.monotonic() + GRACE_SECONDS) or process.unfinished_line

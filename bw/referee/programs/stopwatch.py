@@ -43,6 +43,9 @@ class Stopwatch:
         elif reading.wall - self._last_progress.wall >= STALL_SECONDS:
             self._idle, self._doubtful = self._idle + self._doubtful, 0.0
 
+    def is_at_work(self) -> bool:
+        return self.read().cpu > 0 and self._family.wants_a_core()
+
     def has_used(self, seconds: float, on_cpu: bool) -> bool:
         """Whether to stop waiting. This always comes true, whatever the system says."""
         return self._has_had(seconds, on_cpu) or self.is_starved(seconds, on_cpu)

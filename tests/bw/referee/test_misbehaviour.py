@@ -13,8 +13,8 @@ from support import BW, run_bw, wait_until
 from bw import Reason, Result, Side
 from bw.referee.player import NeverStartedError
 
-# Moves once, so that a short clock never runs while a busy machine is still starting Python.
 THINKS_TO_THE_END = "import select\nwhile not select.select([0], [], [], 0)[0]: pass\n"
+# Moves once, so that a short clock never runs while a busy machine is still starting Python.
 OPENS = "import os, sys, time\ninput(); print('0 1', flush=True); sys.stdin.readline()\n"
 
 

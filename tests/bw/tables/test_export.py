@@ -16,6 +16,7 @@ from bw.tables import data_sets
 from bw.tables.arrays import entries_of
 from bw.tables.exporting import Export
 from bw.tables.labels import Labelled
+from tablegen.progress import silent
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -91,9 +92,11 @@ def test_memory_does_not_grow_with_an_export(name, teeko, tmp_path, monkeypatch)
     monkeypatch.setattr("bw.tables.data_sets.CSV_ROWS", 500)
 
     def peak(count):
+        """Of a table that is open already, so that only the export is counted."""
+        export = Export(teeko, {}, count, 0, None, None, tmp_path)
         tracemalloc.start()
         try:
-            run("export", "teeko", tmp_path / name, "--count", count)
+            export.save(tmp_path / name, name.endswith("csv"), silent)
             return tracemalloc.get_traced_memory()[1]
         finally:
             tracemalloc.stop()

@@ -37,7 +37,7 @@ import click, dataclasses, hashlib, json, pathlib, tomllib, xxhash, zstandard; o
 FIVE_MEN = 'base = "nine-mens-morris"\npieces = 5'
 # Each with its number of runs. The builds leave the tables that the rest need.
 COMMANDS = {
-    "build teeko --force": 21,
+    "build teeko --force": 41,
     "build black-white --force --compress": 5,
     "build black-white --force": 15,
     "build six-mens-morris --force": 41,

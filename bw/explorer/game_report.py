@@ -92,6 +92,8 @@ def game_report(library: Library, game: Game) -> GameReport:
 
 
 def table_report(library: Library, game: Game, build: Build | None) -> TableReport:
+    # This is asked first, or a build that ended just after the table was sought would seem lost.
+    is_building = build and build.thread.is_alive()
     try:
         tablebase = library.tablebase_if_built(game.name)
     except TableError as error:
@@ -99,7 +101,7 @@ def table_report(library: Library, game: Game, build: Build | None) -> TableRepo
     report: TableReport = {"coverage": None, "resumes": game.rules.needs_sectors}
     if tablebase:
         report["coverage"] = "whole" if tablebase.is_whole else tablebase.extent.when
-    if build and build.thread.is_alive():
+    if build and is_building:
         stage, fraction, detail = build.progress
         report |= {"stage": stage, "fraction": fraction, "detail": detail}
         return report | {"state": "building", "left": _time_left(game, build)}

@@ -1,12 +1,16 @@
 import resource
 import signal
 import socket
+import threading
 import time
 from contextlib import ExitStack
 
 import pytest
 from support import run_bw
 
+from bw.explorer.builds import Build
+from bw.explorer.game_report import table_report
+from bw.explorer.library import Library
 from tablegen.progress import silent
 from tablegen.storage.locking import exclusive_build
 
@@ -103,6 +107,19 @@ def test_a_failed_build_says_why_and_can_be_tried_again(bare_server, tmp_path):
     assert "not a directory" in build()["failure"]
     tmp_path.unlink()
     assert build() == {"state": "built", "coverage": "whole"}
+
+
+def test_a_build_that_ends_during_a_report_is_not_called_missing(tmp_path, monkeypatch):
+    may_end, library = threading.Event(), Library(tables=tmp_path)
+    build = Build(threading.Thread(target=may_end.wait))
+
+    def find_none_just_before_the_end(name):
+        may_end.set()
+        build.thread.join()
+
+    monkeypatch.setattr(library, "tablebase_if_built", find_none_just_before_the_end)
+    build.thread.start()
+    assert table_report(library, library.game("teeko"), build)["state"] == "building"
 
 
 def test_a_running_or_queued_build_can_be_stopped_and_started_again(builder, tmp_path):

@@ -18,7 +18,7 @@ from bw.tables.arrays import PACKED_BATCH, look_up, valued_moves
 from bw.tables.filters import OUTCOMES
 from bw.tables.reports import ValueFields
 from bw.tables.tablebase import SCAN_SIZE, Tablebase
-from tablegen.board.symmetry import Symmetry, image_of, symmetries_of
+from tablegen.board.symmetry import Symmetry, symmetries_keeping
 from tablegen.errors import TooLargeError
 from tablegen.index import _scan
 from tablegen.index._index import Index
@@ -107,12 +107,7 @@ def count_reachable(game: Game, force: bool = False, report: Reporter = silent) 
 
 def _symmetries_of_start(game: Game) -> tuple[Symmetry, ...]:
     """A position can be reached if its image under one of these can."""
-    masks = game.rules.forbidden_openings, *game.rules.start
-    return tuple(
-        each
-        for each in symmetries_of(game.rules)
-        if all(image_of(mask, each) == mask for mask in masks)
-    )
+    return symmetries_keeping(game.rules, game.rules.forbidden_openings, *game.rules.start)
 
 
 def list_openings(tablebase: Tablebase, depth: int, force: bool = False) -> Openings:

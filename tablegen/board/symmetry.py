@@ -32,6 +32,13 @@ def symmetries_of(rules: Rules) -> tuple[Symmetry, ...]:
     return tuple(group)
 
 
+def symmetries_keeping(rules: Rules, *masks: int) -> tuple[Symmetry, ...]:
+    """Those of the game under which each of the masks is its own image."""
+    return tuple(
+        each for each in symmetries_of(rules) if all(image_of(mask, each) == mask for mask in masks)
+    )
+
+
 def image_of(mask: int, symmetry: Symmetry) -> int:
     return sum(1 << symmetry[square] for square in squares_of(mask))
 

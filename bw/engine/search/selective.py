@@ -19,7 +19,7 @@ from bw.engine.search.terms import NO_CAP, CaptureCap, Found, Limit, SearchOptio
 from bw.engine.search.weights import evaluator_for
 from bw.tables.tablebase import Tablebase
 from tablegen.board.rules import State
-from tablegen.board.symmetry import Symmetry, image_of, symmetries_of
+from tablegen.board.symmetry import image_of, symmetries_keeping
 from tablegen.values import encoding_for
 
 TECHNIQUES = (
@@ -132,19 +132,14 @@ def _without_images(
     # If the game can still return to an earlier position, one image may repeat and another not.
     if any(each and each.in_hand == position.in_hand for each in earlier):
         return moves
-
-    def turned(each: Position, symmetry: Symmetry) -> State:
-        mover, other, hand, other_hand = each.state
-        return image_of(mover, symmetry), image_of(other, symmetry), hand, other_hand
-
-    every = symmetries_of(position.game.rules)
-    own = [each for each in every if turned(position, each) == position.state]
+    own = symmetries_keeping(position.game.rules, position.mover, position.other)
     if len(own) == 1:
         return moves
     firsts: dict[State, Move] = {}
     for move in moves or position.legal_moves():
-        child = position.play(move)
-        firsts.setdefault(min(turned(child, each) for each in own), move)
+        mover, other, hand, other_hand = position.play(move).state
+        least = min((image_of(mover, each), image_of(other, each)) for each in own)
+        firsts.setdefault((*least, hand, other_hand), move)
     return list(firsts.values())
 
 

@@ -74,7 +74,7 @@ class _UciConversation(Conversation):
     def _is_answer(self, line: bytes) -> bool:
         if line.startswith(_REMARK):
             remark = line.removeprefix(_REMARK)[:LONGEST_REMARK]
-            self._remark = one_line(remark.decode(errors="replace").strip())
+            self._remark = one_line(remark.decode(errors="replace"))
         return bool(_BEST_MOVE.match(line))
 
     def _explain_silence(self, reply: Reply) -> str:

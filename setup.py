@@ -61,6 +61,7 @@ LATER = {
     "tablegen.query._moves",
     "tablegen.query._verify",
     "tablegen.solver.sectored._retrograde",
+    "tablegen.storage._coder",
 }
 SHARED_RUNTIME = "tablegen._cython_runtime"
 

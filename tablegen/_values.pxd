@@ -5,6 +5,7 @@ from libc.stdint cimport uint8_t
 
 cdef enum:
     LOSS_NOW = 1
+    CAPPED_WIN = 252
     LAST_DISTANCE = 253
     BOTH_HOLD = 254
     MOVER_HOLDS = 255
@@ -15,6 +16,11 @@ cdef enum:
     # slowest. Merits are for games in which the winner always makes the last move.
     DRAW_MERIT = 128
     WIN_NOW_MERIT = 255
+
+
+cdef inline bint may_be_capped(uint8_t byte) noexcept nogil:
+    """Whether the entry could be a long line."""
+    return byte | 1 == LAST_DISTANCE
 
 
 cdef inline uint8_t merit_of(uint8_t child_code) noexcept nogil:

@@ -14,8 +14,10 @@ from bw.tables.locations import build_command, ensure_table, table_path
 from bw.tables.tablebase import Tablebase, open_tablebase
 from bw.text.quoting import printable
 from tablegen.errors import BuildError, MissingTableError
+from tablegen.index.sectors import Coverage
 from tablegen.progress import Progress
 from tablegen.solver.footprint import estimate
+from tablegen.storage.reader import open_unfinished
 
 
 class DeclinedBuildError(BuildError):
@@ -67,7 +69,8 @@ def open_best_at_hand(
     """
     if not is_long_build(game):
         return open_or_build(game, tables, whole)
-    if not table_path(game, tables).exists() and (endgames := quick_endgames(game.rules)):
+    endgames = None if table_path(game, tables).exists() else quick_endgames(game.rules)
+    if endgames and not endgames.coverage(game.rules) <= _finished_so_far(game, tables):
         tell(f"Building the endgame table for {game.name}; this is needed only once.")
         with showing_progress(game.name) as show:
 
@@ -87,6 +90,11 @@ def tell_what_it_lacks(tablebase: Tablebase, tables: str | None, exact: str, for
         limit = f"{exact} only once {tablebase.extent.when}."
         cost = f"{for_more}, build the whole table. It takes about {estimate(game.rules)}:"
         tell(*wrapped(f"{limit} {cost}"), f"  {build_command(game, tables)}")
+
+
+def _finished_so_far(game: Game, tables: str | None) -> Coverage:
+    unfinished = open_unfinished(table_path(game, tables), game.rules)
+    return unfinished.coverage if unfinished else frozenset()
 
 
 def _is_agreed(terms: str) -> bool:

@@ -17,7 +17,7 @@ from bw.tables.reports import GameEntry, game_entry
 from tablegen.board.rules import Hands, Point
 from tablegen.errors import TableError
 from tablegen.solver.footprint import estimate, format_duration
-from tablegen.storage.locking import unfinished_path
+from tablegen.storage.names import unfinished_path
 
 
 class GameReport(TypedDict):

@@ -139,7 +139,7 @@ def move_arrays(
     shape = len(columns[0]), len(game.actions)
     cells = np.zeros(shape, np.uint8), np.empty(shape, np.int8), np.empty(shape, np.int16)
     sheet = MoveSheet(table.prober, table.encoding, action_table(game.rules), *cells)
-    if table.prober.keeps_all:
+    if table.prober.keeps_all and not table.file.header.longest:
         fill = partial(sheet.look_up, columns)
         with Workers() as workers:
             if not all(workers.run_tapering(fill, shape[0], SHARED_CELLS // shape[1] + 1)):

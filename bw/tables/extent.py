@@ -15,6 +15,7 @@ class Extent(NamedTuple):
 
     movement: bool = False  # every position in which both hands are empty
     men: int | None = None  # every position in which no side has more men than this
+    more: bool = False  # and some others, as a build that is unfinished has
 
     @classmethod
     def asked(cls, game: Game, movement_only: bool, men: int | None) -> Self:
@@ -34,9 +35,10 @@ class Extent(NamedTuple):
     def of(cls, rules: Rules, coverage: Coverage) -> Self:
         if not (missing := all_sectors(rules) - coverage):
             return cls()
-        men = min(sector.most_men for sector in missing) - 1
-        movement = movement_sectors(rules)
-        return cls(movement <= coverage, None if coverage == movement else men)
+        men, movement = min(sector.most_men for sector in missing) - 1, movement_sectors(rules)
+        has_endgames = rules.captures and men >= FEWEST_MEN and coverage != movement
+        named = cls(movement <= coverage, men if has_endgames else None)
+        return named._replace(more=coverage != named.coverage(rules))
 
     def coverage(self, rules: Rules) -> Coverage:
         endgames = endgame_sectors(rules, self.men or 0)
@@ -66,7 +68,8 @@ class Extent(NamedTuple):
     def __str__(self) -> str:
         parts = ["the movement phase"] * self.movement
         parts += [f"the endgames of up to {self.men} men a side"] * bool(self.men)
-        return " and ".join(parts) or "the whole game"
+        more = ", with some other positions" * self.more
+        return " and ".join(parts) + more or "the whole game"
 
 
 WHOLE_GAME = Extent()

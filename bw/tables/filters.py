@@ -15,10 +15,9 @@ from tablegen.errors import InputError
 from tablegen.index.sectors import Coverage, Phase, Section, all_sectors
 from tablegen.query.census import Selection
 from tablegen.query.table import Table
-from tablegen.values import NO_OUTCOME, Outcome
+from tablegen.values import MOST_PLIES, NO_OUTCOME, Outcome
 
 Counts = int | range | None
-MOST = 256  # no distance or count in a table reaches this
 COUNTED = ("in_hand", "mover_pieces", "other_pieces", "plies")
 OUTCOMES = {outcome.sign: outcome.value for outcome in Outcome}
 
@@ -124,7 +123,9 @@ def _counts(given: Mapping[str, Any], name: str) -> NDArray[np.bool_] | None:
         counts = range(int(counts), int(counts) + 1)
     if not isinstance(counts, range | None):
         raise InputError(f"{name} is a whole number or a range, not {counts!r}")
-    return None if counts is None else np.array([*map(counts.__contains__, range(MOST)), False])
+    if counts is None:
+        return None
+    return np.array([*map(counts.__contains__, range(MOST_PLIES + 1)), False])
 
 
 def _flag(given: Mapping[str, Any], name: str) -> bool:

@@ -2,6 +2,7 @@
 
 import os
 import shlex
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -58,6 +59,14 @@ def ensure_table(
     return build(game.rules, extent.coverage(game.rules), path, advice, **options)
 
 
+def checked_cluster(address: str | None) -> str | None:
+    if address is not None and not (isinstance(address, str) and address.strip()):
+        raise InputError("a cluster is the address of its scheduler, such as tcp://10.0.0.1:8786")
+    if address and not find_spec("distributed"):
+        raise InputError("a cluster needs Dask; install it with: pip install distributed")
+    return address
+
+
 def build_table(
     game: GameLike,
     tables: Directory = None,
@@ -67,11 +76,13 @@ def build_table(
     compress: bool = False,
     force: bool = False,
     threads: int | None = None,
+    cluster: str | None = None,
 ) -> Path:
     """Solve the game and store its table, unless that is done already. Return the file's path.
 
     With `men`, it solves only the positions in which each side has at most so many. A table that
     is there already keeps all that it has. Uses every core unless `threads` says otherwise.
+    With `cluster`, the address of a Dask scheduler, its workers do the solving.
 
     Raises `BuildError` if the machine lacks the memory or the disk; any earlier table then still
     works. A file that has the table's name but is no table raises `InputError`, even with `force`.
@@ -80,5 +91,6 @@ def build_table(
         threads = whole_number(threads, "threads", least=1)
     game = load_game(game)
     extent = Extent.asked(game, movement_only, men)
-    ensure_table(game, tables, extent, compress=compress, force=force, threads=threads)
+    options = {"compress": compress, "force": force, "threads": threads}
+    ensure_table(game, tables, extent, cluster=checked_cluster(cluster), **options)
     return table_path(game, tables)

@@ -9,7 +9,7 @@ from bw.tables.extent import Extent
 from bw.tables.locations import Directory, table_path
 from bw.tables.tablebase import RankedMove, Tablebase
 from tablegen.errors import MissingTableError, TableError
-from tablegen.storage.reader import Advice, TableFile
+from tablegen.storage.reader import Advice, open_largest
 from tablegen.values import Outcome, Value
 
 
@@ -84,7 +84,7 @@ def game_entry(game: Game, tables: Directory) -> GameEntry:
 def table_state(game: Game, tables: Directory) -> str:
     try:
         # Opening it as a `Tablebase` would work out the cost of each one that is missing.
-        file = TableFile(table_path(game, tables), game.rules, Advice())
+        file = open_largest(table_path(game, tables), game.rules, Advice())
         return Extent.of(game.rules, file.coverage).label
     except MissingTableError:
         return "not built"

@@ -23,7 +23,9 @@ from tablegen.errors import (
 )
 from tablegen.index.sectors import Sector
 from tablegen.query.table import Table
-from tablegen.values import LAST_DISTANCE_CODE, Value
+from tablegen.storage.names import is_unfinished
+from tablegen.storage.reader import Advice, TableFile, open_largest
+from tablegen.values import FIRST_LONG_CODE, LAST_DISTANCE_CODE, Value
 
 if TYPE_CHECKING:  # numpy takes longer to import than a whole `bw probe`
     import numpy as np
@@ -69,25 +71,30 @@ class Tablebase:
     `DamagedTableError`, since each part of the file is checked when it is first used.
     """
 
-    def __init__(self, game: Game, path: Path, build_command: str) -> None:
+    def __init__(self, game: Game, path: Path, build_command: str, finished: bool = False) -> None:
+        """Unless only a `finished` table will do, it reads an unfinished build that has more."""
         self.game = game
-        self.path = path.absolute()
+        self._arguments = game, path.absolute(), build_command, finished
         self._build_command = build_command
+        open_file = TableFile if finished else open_largest
         try:
-            table = Table(self.path, game.rules, advice_for(build_command))
+            table = Table(open_file(path.absolute(), game.rules, advice_for(build_command)))
         except (MissingTableError, DamagedTableError) as error:
             raise type(error)(f"{error}{cost_remark(game.rules)}") from None
         self._open_table: Table | None = table
+        self.path = table.file.path
         self.is_whole = table.is_whole
         self.extent = Extent.of(game.rules, table.file.coverage)  # it is not public
-        self.movement_only, self.men = self.extent
+        self.movement_only, self.men, _ = self.extent
         table.file.advice = advice_for(build_command, self.extent)
+        if is_unfinished(self.path):  # its build solves any damaged sector again
+            table.file.advice = Advice(rebuild=f"go on with its build: {build_command}")
 
     def __repr__(self) -> str:
         return f"<Tablebase {self.game.name} at {self.path}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Tablebase, (self.game, self.path, self._build_command)
+        return Tablebase, self._arguments
 
     def __enter__(self) -> Self:
         return self
@@ -119,7 +126,7 @@ class Tablebase:
         if code is None:
             mover, other, *hands = position.state
             raise self._not_covered(Sector(mover.bit_count(), other.bit_count(), *hands).most_men)
-        if code > LAST_DISTANCE_CODE:
+        if LAST_DISTANCE_CODE < code < FIRST_LONG_CODE:
             raise InvalidPositionError(ended_earlier(self.game, position.turn))
         return table.encoding.values[code]
 

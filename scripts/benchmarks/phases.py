@@ -33,7 +33,7 @@ NAMES = {
     "Half.seed": "seeding",
     "Half.advance": "waves",
     "Sweeps.merits": "reading back",
-    "pack_section": "compression",
+    "_bundle": "compression",
     "tally": "compression",
 }
 

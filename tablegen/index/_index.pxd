@@ -59,6 +59,7 @@ cdef struct Location:
 
 
 cdef class Index:
+    cdef readonly object rules
     cdef readonly tuple sections, symmetries
     cdef readonly int version, chunk_bits
     cdef readonly int64_t largest_section  # in entries

@@ -5,6 +5,7 @@ from tablegen.board.symmetry import Symmetry
 from tablegen.index.sectors import Coverage, Section, Sector
 
 class Index:
+    rules: Rules
     sections: tuple[Section, ...]
     symmetries: tuple[Symmetry, ...]
     version: int
@@ -25,3 +26,6 @@ class Index:
     def numbers_of(self, sectors: Container[Sector]) -> list[int]: ...
     def entries(self, sectors: Container[Sector]) -> int: ...
     def position(self, entry: int) -> State: ...
+    def place_of(
+        self, mover: int, other: int, mover_hand: int, other_hand: int
+    ) -> tuple[int, int] | None: ...

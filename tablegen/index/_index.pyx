@@ -46,7 +46,7 @@ cdef class Index:
         """
         cdef int64_t word, words = 0
         cdef const uint8_t[::1] stored
-        self.squares = rules.squares
+        self.rules, self.squares = rules, rules.squares
         self.full = rules.full
         self.sections = sections_of(rules, version)
         self.symmetries = tuple(map(tuple, symmetries or symmetries_of(rules)))
@@ -125,6 +125,14 @@ cdef class Index:
             section.colouring_at[entry % section.slots],
         )
         return masks.mover, masks.other, section.hands.mover, section.hands.other
+
+    def place_of(self, uint64_t mover, uint64_t other, uint8_t mover_hand, uint8_t other_hand):
+        """A well-formed state's section, and its place there. None if its mover has too few men."""
+        cdef int number = section_of(self, Masks(mover, other), Hands(mover_hand, other_hand))
+        if number == NO_SECTION:
+            return None
+        entry = entry_at(self, locate(self, number, mover, other))
+        return number, entry - self.layout[number].first_entry
 
     cdef const Section* checked_section(self, int number, int64_t start, int64_t stop) except NULL:
         if not (

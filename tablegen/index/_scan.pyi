@@ -8,7 +8,7 @@ from tablegen.board._board import Board
 from tablegen.board.rules import State
 from tablegen.index._index import Index
 from tablegen.machine.parallel import Workers
-from tablegen.values import Encoding
+from tablegen.values import Encoding, LongLines
 
 Read = Callable[[slice], bytes | memoryview]
 Masks = NDArray[uint64]
@@ -17,8 +17,11 @@ Listing = tuple[Masks, Masks, NDArray[int8], NDArray[int16]]
 class Block:
     start: int
     stop: int
-    def __init__(self, index: Index, section: int, start: int, read: Read) -> None: ...
+    def __init__(
+        self, index: Index, section: int, start: int, read: Read, long_lines: LongLines
+    ) -> None: ...
 
+def count_images(index: Index, section: int, member: int) -> int: ...
 def tally(index: Index, section: int, read: Read, workers: Workers) -> bytes: ...
 def select(
     block: Block, wanted: NDArray[uint8], ordinals: NDArray[int64], found: Masks
@@ -31,5 +34,5 @@ def expand_marked(
     board: Board, index: Index, section: int, start: int, stop: int, marks: memoryview
 ) -> tuple[int, list[tuple[int, ...]]]: ...
 def tally_twins(
-    index: Index, number: int, read: Callable[[slice], bytes], start: int, stop: int
+    index: Index, number: int, read: Read, long_lines: LongLines, codes: int, start: int, stop: int
 ) -> array[int]: ...

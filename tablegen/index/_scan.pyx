@@ -1,4 +1,4 @@
-"""Counts, picks and lists boards by their byte. An entry stands for each image of its occupancy.
+"""Counts, picks and lists boards by their code. An entry stands for each image of its occupancy.
 
 A *split* is a sector's number within its section, and so is 0 unless the section holds several.
 """
@@ -8,6 +8,7 @@ from array import array
 from libc.stdint cimport int8_t, int16_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
+from tablegen._values cimport may_be_capped
 from tablegen.board._bits cimport bit, count_bits, lowest_bit
 from tablegen.board._board cimport (
     MAX_MOVES, MAX_PIECES, Board, Hands, Masks, Move, hands_after, legal_moves, masks_after,
@@ -15,6 +16,8 @@ from tablegen.board._board cimport (
 from tablegen.index._index cimport (
     FRAMES, NO_SECTION, Index, Section, coloured, entry_at, image_of, locate, section_of,
 )
+
+from tablegen.values import long_code
 
 
 cdef enum:
@@ -44,11 +47,12 @@ cdef class Block:
     cdef Index index
     cdef const Section* section
     cdef const uint8_t[::1] rows
+    cdef dict long_lines
     cdef readonly int64_t start, stop
 
-    def __init__(self, Index index, int number, int64_t start, read):
+    def __init__(self, Index index, int number, int64_t start, read, long_lines):
         section = index.sections[number]
-        self.index, self.start = index, start
+        self.index, self.start, self.long_lines = index, start, long_lines
         self.stop = min(start + section.classes_per_block, index.classes(section.on_board))
         self.section = index.checked_section(number, start, self.stop)
         self.rows = read(slice(start * section.slots, self.stop * section.slots))
@@ -56,15 +60,30 @@ cdef class Block:
             raise ValueError("the rows do not fit the classes")
 
 
+cdef inline int code_at(dict long_lines, int64_t place, int byte) except -1 nogil:
+    if may_be_capped(byte):
+        with gil:
+            if place in long_lines:
+                return long_code(long_lines[place])
+    return byte
+
+
+def count_images(Index index, int number, int64_t member):
+    """The boards that each entry of a class stands for."""
+    cdef const Section* section = index.checked_section(number, member, member + 1)
+    cdef int frames[FRAMES]
+    return distinct_frames(index, index.occupancy_of(section.layer, member), frames)
+
+
 cdef inline int split_at(const Section* section, int slot) noexcept nogil:
     return count_bits(section.colouring_at[slot]) - count_bits(section.colouring_at[0])
 
 
 def tally(Index index, int number, read, workers):
-    """For each block of a section, each split and each of the 256 codes, a 32-bit count."""
+    """For each block of a section, each split and each of the 256 bytes, a 32-bit count."""
     section = index.sections[number]
     return b"".join(workers.run(
-        lambda start, _: tally_block(Block(index, number, start, read), len(section.sectors)),
+        lambda start, _: tally_block(Block(index, number, start, read, {}), len(section.sectors)),
         index.classes(section.on_board), section.classes_per_block,
     ))
 
@@ -106,7 +125,7 @@ def select(
     cdef const uint8_t* row = &block.rows[0]
     cdef int64_t member, passed = 0, done = 0
     cdef uint64_t occupancy
-    cdef int images, slot, frame
+    cdef int images, slot, frame, code
     cdef Masks masks
     with nogil:
         for member in range(block.start, block.stop):
@@ -115,7 +134,8 @@ def select(
             occupancy = index.occupancy_of(section.layer, member)
             images = distinct_frames(index, occupancy, frames)
             for slot in range(section.slots):
-                passed += images * wanted[split_at(section, slot), row[slot]]
+                code = code_at(block.long_lines, member * section.slots + slot, row[slot])
+                passed += images * wanted[split_at(section, slot), code]
                 while done < ordinals.shape[0] and ordinals[done] < passed:
                     masks = coloured(occupancy, section.colouring_at[slot])
                     frame = frames[ordinals[done] - (passed - images)]
@@ -161,15 +181,17 @@ cdef inline bint is_least(Index index, uint64_t mover, const int* frames, int co
     return True
 
 
-def tally_twins(Index index, int number, read, int64_t start, int64_t stop):
+def tally_twins(
+    Index index, int number, read, dict long_lines, int codes, int64_t start, int64_t stop
+):
     """What to add to the boards of some classes, so that they are a multiple of those that differ.
 
     Most boards have an image for each symmetry. Only where the occupancy is symmetrical can there
-    be fewer, so only those rows are read. There is a count for each split and code.
+    be fewer, so only those rows are read. There is a count for each split and each of the `codes`.
     """
     cdef const Section* section = index.checked_section(number, start, stop)
-    cdef int64_t[::1] more = array("q", bytes(8 * 256 * len(index.sections[number].sectors)))
-    cdef int symmetries = len(index.symmetries), slot, keeping
+    cdef int64_t[::1] more = array("q", bytes(8 * codes * len(index.sections[number].sectors)))
+    cdef int symmetries = len(index.symmetries), slot, keeping, code
     cdef int frames[FRAMES]
     cdef const uint8_t[::1] row
     cdef int64_t member
@@ -185,7 +207,8 @@ def tally_twins(Index index, int number, read, int64_t start, int64_t stop):
                 row = read(slice(member * section.slots, (member + 1) * section.slots))
             for slot in range(section.slots):
                 mover = coloured(occupancy, section.colouring_at[slot]).mover
-                more[256 * split_at(section, slot) + row[slot]] += (
+                code = code_at(long_lines, member * section.slots + slot, row[slot])
+                more[codes * split_at(section, slot) + code] += (
                     symmetries * is_least(index, mover, frames, keeping)
                     - symmetries // (keeping + 1)
                 )
@@ -228,6 +251,7 @@ def list_boards(
             twins = 0 if mirrors else frames_keeping(index, symmetries, occupancy, keeping)
             for slot in range(slots):
                 code, colouring = rows[(member - start) * slots + slot], section.colouring_at[slot]
+                code = code_at(block.long_lines, member * slots + slot, code)
                 colourings[kept] = colouring
                 outcomes[count + kept], plies[count + kept] = outcome_of[code], plies_of[code]
                 kept += wanted[split_at(section, slot), code] & (

@@ -56,17 +56,27 @@ def successors(rules: Rules, sector: Sector) -> list[Sector]:
     return [each for each in reached if each in sectors]
 
 
+def closed_part(rules: Rules, sectors: Coverage) -> Coverage:
+    """Those from which no line of play leads to a sector that is not among them."""
+    while open_ended := {one for one in sectors if not sectors.issuperset(successors(rules, one))}:
+        sectors -= open_ended
+    return sectors
+
+
 def groups(rules: Rules, coverage: Coverage) -> list[Group]:
     """The groups of these sectors, each after all that it leads to.
 
     Sectors that share a section are one group too. So are two that a step joins, even where a
-    handicap lets only one of the sides step, since the kernels take steps back in pairs. Where the
-    graph leaves a choice, the order is the table's, in which neighbours often need the same solved
-    sector.
+    handicap lets only one of the sides step, since the kernels take steps back in pairs.
+
+    Where men are taken, the endgames come first, so that a build that is stopped has some whole.
+    Otherwise the order is the table's, in which neighbours often need the same solved sector.
     """
     sections = sections_of(rules, PLAIN)
     sharing = {sector: section.sectors for section in sections for sector in section.sectors}
     ordered = [sector for sector in sharing if sector in coverage]
+    if rules.captures:
+        ordered.sort(key=lambda sector: sector.most_men)
     edges = {sector: [*sharing[sector], *successors(rules, sector)] for sector in ordered}
     for sector in ordered:
         if can_step(rules, sector) and not can_step(rules, after_step(sector)):

@@ -62,7 +62,7 @@ cdef class MoveSheet:
         self.prober, self.board, self.index = prober, prober.board, prober.index
         self.numbers, self.width = numbers, legal.shape[1]
         self.legal, self.outcomes, self.plies = legal.ravel(), outcomes.ravel(), plies.ravel()
-        for code, value in enumerate(encoding.move_values):
+        for code, value in enumerate(encoding.move_values[:256]):
             self.sign_of[code], self.plies_of[code] = value.outcome.sign, value.plies or -1
         if self.index.version == PLAIN and self.index.frames == BANK and not self.board.captures:
             self.tabulate_changes()
@@ -83,7 +83,10 @@ cdef class MoveSheet:
                 )
 
     def look_up(self, arrays, int64_t start, int64_t stop):
-        """For a prober that keeps its chunks, and covers the valid states. False if one is not."""
+        """False if a state is not valid.
+
+        The prober must keep its chunks, cover the valid states, and have no long lines.
+        """
         cdef States states = states_in(arrays)
         cdef Child children[ROOM]
         cdef int64_t row = start

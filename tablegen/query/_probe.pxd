@@ -1,6 +1,6 @@
 from libc.stdint cimport int64_t, uint8_t
 
-from tablegen._values cimport LOSS_NOW
+from tablegen._values cimport LOSS_NOW, may_be_capped
 from tablegen.board._board cimport Board, Hands, Masks
 from tablegen.index._index cimport NO_SECTION, Index, entry_at, locate, section_of
 
@@ -14,7 +14,7 @@ cdef extern from * nogil:
     void publish(int64_t* address, int64_t value)
 
 cdef enum:
-    NOT_AT_HAND = 256  # in place of a byte
+    NOT_AT_HAND = 1 << 16  # in place of a code
 
 cdef struct Held:
     int64_t number
@@ -33,6 +33,7 @@ cdef class Prober:
     cdef object file
 
     cdef int load(self, int64_t number) except -1 with gil
+    cdef int uncapped(self, int64_t entry, int byte) except -1 with gil
 
 
 cdef inline const uint8_t* address_of(Prober prober, int64_t entry) except NULL nogil:
@@ -44,13 +45,17 @@ cdef inline const uint8_t* address_of(Prober prober, int64_t entry) except NULL 
     return held.address + (entry - (number << prober.index.chunk_bits))
 
 
+cdef inline int code_from(Prober prober, int64_t entry, int byte) except -1 nogil:
+    return prober.uncapped(entry, byte) if may_be_capped(byte) else byte
+
+
 cdef inline int code_of(Prober prober, Masks men, Hands hands) except -1 nogil:
-    """The byte of a well-formed state that the table covers."""
+    """The code of a well-formed state that the table covers."""
     cdef int section = section_of(prober.index, men, hands)
     if section == NO_SECTION:
         return LOSS_NOW
     cdef int64_t entry = entry_at(prober.index, locate(prober.index, section, men.mover, men.other))
-    return address_of(prober, entry)[0]
+    return code_from(prober, entry, address_of(prober, entry)[0])
 
 
 cdef inline int code_if_covered(
@@ -63,5 +68,5 @@ cdef inline int code_if_covered(
     cdef int64_t entry = entry_at(prober.index, locate(prober.index, section, men.mover, men.other))
     cdef int64_t number = entry >> prober.index.chunk_bits
     if may_unpack or prober.keeps_all or prober.held[number & prober.held_mask].number == number:
-        return address_of(prober, entry)[0]
+        return code_from(prober, entry, address_of(prober, entry)[0])
     return NOT_AT_HAND

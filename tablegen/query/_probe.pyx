@@ -1,15 +1,17 @@
-"""From a position to its byte in the table."""
+"""From a position to its code in the table."""
 
 from libc.stdint cimport int8_t, int16_t, uint64_t
 
-from tablegen._values cimport BOTH_HOLD, LAST_DISTANCE, MOVER_HOLDS, NO_OUTCOME, WIN_SCORE
+from tablegen._values cimport (
+    BOTH_HOLD, CAPPED_WIN, LAST_DISTANCE, MOVER_HOLDS, NO_OUTCOME, WIN_SCORE,
+)
 from tablegen.board._board cimport States, fault_in, hands_at, masks_at, states_in
 from tablegen.index._index cimport Location, least_tagged_image, locate_by, prefetch_class
 
 from tablegen import values
 
-assert (LOSS_NOW, LAST_DISTANCE, BOTH_HOLD, MOVER_HOLDS, WIN_SCORE, NO_OUTCOME) == (
-    values.LOSS_NOW_CODE, values.LAST_DISTANCE_CODE, values.BOTH_HOLD_CODE,
+assert (LOSS_NOW, CAPPED_WIN, LAST_DISTANCE, BOTH_HOLD, MOVER_HOLDS, WIN_SCORE, NO_OUTCOME) == (
+    values.LOSS_NOW_CODE, values.CAPPED_WIN_CODE, values.LAST_DISTANCE_CODE, values.BOTH_HOLD_CODE,
     values.MOVER_HOLDS_CODE, values.WIN_SCORE, values.NO_OUTCOME,
 )
 
@@ -59,11 +61,14 @@ cdef class Prober:
             publish(&held.number, number)
         return 0
 
+    cdef int uncapped(self, int64_t entry, int byte) except -1 with gil:
+        return self.file.long_code(entry) or byte
+
     def covers(self, uint64_t mover, uint64_t other, uint8_t mover_hand, uint8_t other_hand):
         return covered_section(self, Masks(mover, other), Hands(mover_hand, other_hand)) != UNKNOWN
 
     def code(self, uint64_t mover, uint64_t other, uint8_t mover_hand, uint8_t other_hand):
-        """The state's byte, or None if it is malformed or not covered."""
+        """The state's code, or None if it is malformed or not covered."""
         cdef Masks men = Masks(mover, other)
         cdef Hands hands = Hands(mover_hand, other_hand)
         return None if covered_section(self, men, hands) == UNKNOWN else code_of(self, men, hands)
@@ -85,6 +90,7 @@ cdef class Prober:
         cdef const int16_t[::1] plies_of = encoding.plies
         cdef uint8_t codes[BATCH]
         cdef int64_t count = entries.shape[0], first = 0, size, number
+        cdef int code
         if not count == outcomes.shape[0] == plies.shape[0]:
             raise ValueError("the arrays differ in length")
         with nogil:
@@ -92,8 +98,8 @@ cdef class Prober:
                 size = min(<int64_t>BATCH, count - first)
                 read_some(self, &entries[first], size, codes)
                 for number in range(size):
-                    outcomes[first + number] = sign_of[codes[number]]
-                    plies[first + number] = plies_of[codes[number]]
+                    code = code_from(self, entries[first + number], codes[number])
+                    outcomes[first + number], plies[first + number] = sign_of[code], plies_of[code]
                 first += size
 
 

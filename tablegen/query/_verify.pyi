@@ -3,7 +3,6 @@ from collections.abc import Mapping
 
 from tablegen.board._board import Board
 from tablegen.board.rules import Rules, State
-from tablegen.index._index import Index
 from tablegen.query._probe import Prober
 
 class Judge:
@@ -14,6 +13,6 @@ class Judge:
 
 class Sweep:
     def __init__(
-        self, judge: Judge, index: Index, number: int, values: Mapping[int, memoryview]
+        self, judge: Judge, prober: Prober, number: int, values: Mapping[int, memoryview]
     ) -> None: ...
     def first_wrong(self, start: int, stop: int) -> State | None: ...

@@ -5,9 +5,9 @@ stated here a second time on purpose, so that a slip in the solvers' rule cannot
 """
 
 cimport cython
-from libc.stdint cimport int16_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int16_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
-from tablegen._values cimport BOTH_HOLD, LOSS_NOW, MOVER_HOLDS, WIN_SCORE
+from tablegen._values cimport BOTH_HOLD, LOSS_NOW, MOVER_HOLDS, WIN_SCORE, may_be_capped
 from tablegen.board._bits cimport count_bits, prefetch
 from tablegen.board._board cimport (
     MAX_MOVES, PASS, Board, Hands, Masks, Move, generate_moves, hands_after, has_too_few,
@@ -39,12 +39,12 @@ cdef struct Rows:  # with 64 in the last place, a move's rows would fight for a 
 
 @cython.final
 cdef class Judge:
-    """Knows which byte a position must have, given those of its children."""
+    """Knows which code a position must have, given those of its children."""
 
     cdef Board board
     cdef int full_board_code, blocked_code
-    cdef int16_t scores[256]
-    cdef int16_t move_scores[256]  # of a move to a position with each byte
+    cdef int16_t scores[WIN_SCORE]
+    cdef int16_t move_scores[WIN_SCORE]  # of a move to a position with each code
 
     def __init__(self, rules, Board board, scores):
         self.board = board
@@ -59,7 +59,7 @@ cdef class Judge:
         self, Prober prober, uint64_t mover, uint64_t other, uint8_t mover_hand, uint8_t other_hand
     ):
         cdef Move moves[MAX_MOVES]
-        cdef uint8_t children[MAX_MOVES]
+        cdef uint16_t children[MAX_MOVES]
         cdef Masks men = Masks(mover, other)
         cdef Hands hands = Hands(mover_hand, other_hand)
         cdef int count, n
@@ -84,7 +84,7 @@ cdef class Judge:
         return generate_moves(self.board, men, hands, moves)
 
     cdef inline bint agrees(
-        self, Masks men, Hands hands, int code, const uint8_t* children, int count
+        self, Masks men, Hands hands, int code, const uint16_t* children, int count
     ) noexcept nogil:
         cdef int sign = -1 if opponent_chooses(self.board, hands) else 1, best = -WIN_SCORE, n
         if not count:
@@ -106,9 +106,14 @@ cdef class Judge:
 
 @cython.final
 cdef class Sweep:
-    """Checks a section. `values` has its bytes, and those of each section that it leads to."""
+    """Checks a section. `values` has its bytes, and those of each section that it leads to.
+
+    A child's capped byte is as good as its code, unless the parent's is capped too. Those few are
+    left to the prober.
+    """
 
     cdef Judge judge
+    cdef Prober prober
     cdef Index index
     cdef int number
     cdef dict values  # owns what `starts` points to
@@ -116,10 +121,11 @@ cdef class Sweep:
     cdef bytearray start_memory
     cdef list spare_rows
 
-    def __init__(self, Judge judge, Index index, int number, values):
+    def __init__(self, Judge judge, Prober prober, int number, values):
         cdef const uint8_t[::1] codes
+        cdef Index index = prober.index
         self.judge, self.index, self.number, self.values = judge, index, number, dict(values)
-        self.spare_rows = []
+        self.prober, self.spare_rows = prober, []
         self.start_memory = bytearray(len(index.sections) * sizeof(void*))
         self.starts = <const uint8_t**><char*>self.start_memory
         for section in self.values:
@@ -134,11 +140,12 @@ cdef class Sweep:
         cdef const uint8_t* codes = self.starts[self.number] + start * section.slots
         cdef Hands hands = section.hands
         cdef Move moves[MAX_MOVES]
-        cdef uint8_t children[MAX_MOVES]
+        cdef uint16_t children[MAX_MOVES]
         cdef int64_t member
         cdef uint64_t occupancy
         cdef Masks men
         cdef int slot, count
+        cdef bint is_capped
         cdef uint8_t[::1] rows = (
             self.spare_rows.pop() if self.spare_rows else allocate(sizeof(Rows))
         )
@@ -149,15 +156,18 @@ cdef class Sweep:
                     men = coloured(occupancy, section.colouring_at[slot])
                     count = self.judge.list_moves(men, hands, moves)
                     self.read_children(<Rows*>&rows[0], men, hands, moves, count, children)
-                    if not self.judge.agrees(men, hands, codes[slot], children, count):
+                    is_capped = may_be_capped(codes[slot])
+                    if is_capped or not self.judge.agrees(men, hands, codes[slot], children, count):
                         with gil:
-                            return men.mover, men.other, hands.mover, hands.other
+                            state = men.mover, men.other, hands.mover, hands.other
+                            if not (is_capped and self.judge.is_right(self.prober, *state)):
+                                return state
                 codes += section.slots
         self.spare_rows.append(rows.base)
         return None
 
     cdef inline int read_children(
-        self, Rows* rows, Masks men, Hands hands, const Move* moves, int count, uint8_t* children
+        self, Rows* rows, Masks men, Hands hands, const Move* moves, int count, uint16_t* children
     ) except -1 nogil:
         cdef uint64_t images[FRAMES]  # of the men who move next. A row's mask leaves out one taken.
         cdef uint64_t image

@@ -16,10 +16,9 @@ from tablegen.index.sectors import Section, Sector
 from tablegen.machine.parallel import Workers
 from tablegen.progress import Progress, Reporter
 from tablegen.storage.reader import TableFile
-from tablegen.values import LAST_DISTANCE_CODE, Encoding, Value
+from tablegen.values import NO_OUTCOME, Encoding, Value, capped_code, long_code
 
 BLOCKS_AT_ONCE = 8
-CODES = np.arange(256)
 # The masks of the movers and the others, the outcomes and the plies.
 Listing = tuple[NDArray[np.uint64], NDArray[np.uint64], NDArray[np.int8], NDArray[np.int16]]
 
@@ -41,6 +40,7 @@ class Census:
     def __init__(self, file: TableFile, encoding: Encoding) -> None:
         self._file = file
         self._encoding = encoding
+        self._has_value = np.not_equal(encoding.signs, NO_OUTCOME)  # by code
         # For each section from the start of the game on, the boards by block, sector and code.
         self._tallies: dict[int, NDArray[np.uint32]] = {}
         sections = file.index.sections
@@ -49,6 +49,8 @@ class Census:
                 counts = file.stored_tallies(number) or count_boards(file, number, workers)
                 shape = -1, len(sections[number].sectors), 256
                 self._tallies[number] = np.frombuffer(counts, np.uint32).reshape(shape)
+                if file.long_lines(number):
+                    self._count_long_lines(number)
 
     @cached_property
     def rows(self) -> list[CensusRow]:
@@ -62,7 +64,8 @@ class Census:
             for number in self._tallies:
                 report(Progress("counting boards", done / self._file.header.entries))
                 section, boards = index.sections[number], self._boards(number)
-                tally = partial(_scan.tally_twins, index, number, partial(self._file.read, number))
+                read, long_lines = partial(self._file.read, number), self._file.long_lines(number)
+                tally = partial(_scan.tally_twins, index, number, read, long_lines, boards.shape[1])
                 classes, block = index.classes(section.on_board), section.classes_per_block
                 for more in workers.run(tally, classes, BLOCKS_AT_ONCE * block):
                     boards += np.reshape(more, boards.shape)
@@ -70,23 +73,34 @@ class Census:
                 done += len(index.span(number))
         return rows
 
+    def _count_long_lines(self, number: int) -> None:
+        """The tallies are of bytes, so each of these moves from its capped byte to its code."""
+        index, more = self._file.index, len(self._encoding.values) - 256
+        section = index.sections[number]
+        tallies = self._tallies[number] = np.pad(self._tallies[number], [(0, 0), (0, 0), (0, more)])
+        for place, plies in self._file.long_lines(number).items():
+            member = place // section.slots
+            [counts] = tallies[member // section.classes_per_block]
+            images = _scan.count_images(index, number, member)
+            counts[capped_code(plies)] -= images
+            counts[long_code(plies)] += images
+
     def _boards(self, number: int) -> NDArray[np.int64]:
         """By sector and code."""
         return np.asarray(self._tallies[number].sum(axis=0, dtype=np.int64))
 
     def _rows(self, number: int, boards: NDArray[np.int64]) -> Iterator[CensusRow]:
         sectors, values = self._file.index.sections[number].sectors, self._encoding.values
-        for sector, counts in zip(
-            sectors, boards[:, : LAST_DISTANCE_CODE + 1].tolist(), strict=True
-        ):
+        boards = boards * self._has_value[: boards.shape[1]]
+        for sector, counts in zip(sectors, boards.tolist(), strict=True):
             yield from (CensusRow(sector, values[code], n) for code, n in enumerate(counts) if n)
 
     def select(self, wanted_in: Callable[[Section], NDArray[np.bool_]]) -> list["Selection"]:
         """The sections with any wanted board. `wanted_in` gives flags by sector and code."""
         found = []
         for number, tallies in self._tallies.items():
-            wanted = wanted_in(self._file.index.sections[number]) & (CODES <= LAST_DISTANCE_CODE)
-            sizes = tallies[:, wanted].sum(axis=1, dtype=np.int64)
+            wanted = wanted_in(self._file.index.sections[number]) & self._has_value
+            sizes = tallies[:, wanted[:, : tallies.shape[2]]].sum(axis=1, dtype=np.int64)
             if sizes.any():
                 found.append(Selection(self._file, number, wanted.astype(np.uint8), sizes))
         return found
@@ -130,5 +144,5 @@ class Selection:
 
     def _block(self, number: int) -> _scan.Block:
         start = number * self.section.classes_per_block
-        read = partial(self._file.read, self._number)
-        return _scan.Block(self._file.index, self._number, start, read)
+        file, read = self._file, partial(self._file.read, self._number)
+        return _scan.Block(file.index, self._number, start, read, file.long_lines(self._number))

@@ -1,14 +1,12 @@
 """An open table: the file, and the means to probe it."""
 
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tablegen.board._board import board_of
-from tablegen.board.rules import Rules
 from tablegen.index.sectors import all_sectors
 from tablegen.query._probe import Prober
-from tablegen.storage.reader import Advice, TableFile
+from tablegen.storage.reader import TableFile
 from tablegen.values import encoding_for
 
 if TYPE_CHECKING:
@@ -20,9 +18,9 @@ CACHED_CHUNKS = 2048  # of format 2, for each prober: 64 MB
 class Table:
     """Holds no lock and no file descriptor of LMDB's, so threads and forks can share it."""
 
-    def __init__(self, path: Path, rules: Rules, advice: Advice) -> None:
-        self.rules = rules
-        self.file = TableFile(path, rules, advice)
+    def __init__(self, file: TableFile) -> None:
+        self.file = file
+        self.rules = rules = file.header.rules
         self.index = self.file.index
         self.is_whole = self.file.coverage == all_sectors(rules)
         # A table that is little larger than the cache is kept whole, and its probers then share it.
@@ -30,7 +28,7 @@ class Table:
         is_large = self.file.is_packed and self.file.chunk_count > 2 * CACHED_CHUNKS
         most_chunks = CACHED_CHUNKS if is_large else None
         self.prober = Prober(self.file, board_of(rules), most_chunks)
-        self.encoding = encoding_for(rules.can_uncover)
+        self.encoding = encoding_for(rules.can_uncover, self.file.header.longest)
 
     @cached_property
     def census(self) -> "Census":

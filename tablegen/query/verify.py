@@ -90,7 +90,7 @@ def check_section(
     for place, each in enumerate(_sections_needed(table, number)):
         values[each] = scratch.take(place, len(table.index.span(each)), table.index.largest_section)
         _load(table, each, values[each], workers)
-    sweep = Sweep(_judge(table), table.index, number, values)
+    sweep = Sweep(_judge(table), table.prober, number, values)
     span, slots = table.index.span(number), table.index.sections[number].slots
     first, block = max(first_entry - span.start, 0) // slots, BLOCK_ENTRIES // slots + 1
     faults = workers.map(sweep.first_wrong, len(span) // slots, block, first)

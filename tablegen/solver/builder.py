@@ -4,21 +4,22 @@ import errno
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from tablegen.board.rules import Rules
 from tablegen.errors import BuildError, MissingTableError, TableError
-from tablegen.index.graph import groups
+from tablegen.index.graph import Group, closed_part, groups
 from tablegen.index.sectors import Coverage, all_sectors
 from tablegen.machine.parallel import Workers
 from tablegen.progress import Progress, Reporter, silent
 from tablegen.solver.footprint import estimate, require_room
+from tablegen.solver.groups import solve
 from tablegen.solver.pace import Pace
-from tablegen.solver.workshop import Kernel, Workshop
+from tablegen.solver.workshop import Workshop
 from tablegen.storage.lmdb_pages import BrokenFile
-from tablegen.storage.locking import clear_debris, exclusive_build, unfinished_path
+from tablegen.storage.locking import clear_debris, exclusive_build
+from tablegen.storage.names import shared_path, unfinished_path
 from tablegen.storage.plain_store import PlainStore
 from tablegen.storage.reader import Advice, TableFile
 from tablegen.storage.writer import refuse_other_file
@@ -39,12 +40,14 @@ def build(
     compress: bool = False,
     force: bool = False,
     threads: int | None = None,
+    cluster: str | None = None,
     report: Reporter = silent,
 ) -> bool:
     """Make sure that a table with these sectors exists, and return whether this call built it.
 
     Without `force`, a table that is damaged or is another game's is an error, and is kept. A file
     that is no table at all is always kept. The new table has all the sectors that the old one had.
+    `cluster` is the address of a Dask scheduler, whose workers then do the solving.
     """
 
     def will_do(table: TableFile | None) -> bool:
@@ -67,8 +70,10 @@ def build(
                 compress = compress or earlier.is_packed
             compress, unfinished = compress or rules.needs_sectors, unfinished_path(path)
             written = unfinished.stat().st_size if compress and unfinished.exists() else 0
-            require_room(estimate(rules, coverage, compress), path.parent, written)
-            write = partial(_write, rules, coverage, path, compress, earlier, threads, report)
+            needed = estimate(rules, coverage, compress)
+            require_room(needed if cluster is None else needed.on_a_cluster, path.parent, written)
+            how = compress, earlier, threads, cluster, report
+            write = partial(_write, rules, coverage, path, *how)
             with suppress(BrokenFile):
                 write()
                 return True
@@ -91,13 +96,6 @@ def stored_coverage(path: Path, rules: Rules) -> Coverage:
         return frozenset()
 
 
-def kernel_for(rules: Rules) -> Kernel:
-    """Only the one that is needed is loaded, since a small game takes little longer than that."""
-    name = "sectored" if rules.needs_sectors else "sliced"
-    kernel: Kernel = import_module(f"tablegen.solver.{name}").solve_group
-    return kernel
-
-
 def _write(
     rules: Rules,
     coverage: Coverage,
@@ -105,6 +103,7 @@ def _write(
     compress: bool,
     earlier: TableFile | None,
     threads: int | None,
+    cluster: str | None,
     report: Reporter,
 ) -> None:
     with (
@@ -113,26 +112,29 @@ def _write(
     ):
         if earlier:
             _take_over(earlier, store, report)
-        _solve_the_rest(rules, coverage, store, workers, report)
+        index = store.index
+        stored = frozenset(sector for sector in coverage if index.number_of(sector) in store)
+        store.offer(closed_part(rules, stored))
+        to_do = [group for group in groups(rules, coverage) if not stored.issuperset(group)]
+        pace = Pace(rules, coverage, to_do, workers.threads, report)
+        if cluster is None:
+            _solve_here(to_do, store, workers, pace)
+        else:
+            from tablegen.solver.cluster import Cluster  # it needs an optional extra
+
+            with Cluster(cluster, shared_path(path), store, threads) as elsewhere:
+                elsewhere.solve(to_do, pace, report)
         report(Progress("writing", 1))
         store.publish(coverage)
 
 
-def _solve_the_rest(
-    rules: Rules, coverage: Coverage, store: Store, workers: Workers, report: Reporter
-) -> None:
-    index, solve_group = store.index, kernel_for(rules)
-    to_do = [
-        group
-        for group in groups(rules, coverage)
-        if not all(index.number_of(sector) in store for sector in group)
-    ]
-    workshop = Workshop(rules, index, workers)
-    pace = Pace(workshop, coverage, to_do, report)
+def _solve_here(to_do: list[Group], store: Store, workers: Workers, pace: Pace) -> None:
+    workshop = Workshop(store.index.rules, store.index, workers)
     for group in to_do:
-        workshop.report = pace.begin(group, workers.threads)
-        for number, values in solve_group(workshop, group, store.read):
-            store.add(number, values)
+        workshop.report = pace.begin(group)
+        for section in solve(workshop, group, store):
+            store.add(*section)
+        store.offer(group)
 
 
 @contextmanager
@@ -167,4 +169,5 @@ def _take_over(earlier: TableFile, store: Store, report: Reporter) -> None:
         for number in earlier.sections:
             report(Progress("copying", number / len(earlier.sections)))
             if number not in store:
-                store.add(number, memoryview(earlier.read(number, slice(None))))
+                values = memoryview(earlier.read(number, slice(None)))
+                store.add(number, values, earlier.long_lines(number))

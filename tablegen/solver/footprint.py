@@ -12,21 +12,24 @@ from tablegen.board.rules import Rules
 from tablegen.board.symmetry import symmetries_of
 from tablegen.errors import TooLargeError
 from tablegen.index.counting import count_classes, estimate_edges
-from tablegen.index.graph import after_step, can_step
-from tablegen.index.sectors import PLAIN, Coverage, Section, Sector, sections_of
+from tablegen.index.graph import after_step, can_step, successors
+from tablegen.index.sectors import Coverage, Sector, all_sectors
 from tablegen.machine.cgroups import memory_limits
 from tablegen.machine.parallel import available_cores
-from tablegen.storage.header import plain_size_bound
+from tablegen.storage.header import plain_size_bound, wants_model
 
 INTERPRETER_BYTES = 50_000_000
 EDGE_BYTES, LINK_BYTES = 13, 8  # for a move of a class: in the sliced solver, and by sectors
-PACKED_SHARE = 0.5  # of its bytes that a table keeps in format 2; Nine Men's Morris keeps 0.46
+# Of its bytes that a compressed sector keeps. Nine Men's Morris keeps 0.44, and Lasker Morris, with
+# its models, 0.37.
+PACKED_SHARE, MODELLED_SHARE = 0.5, 0.39
 BYTES_PER_SECTOR_ENTRY = 6  # the pair, the removals and what they are made from, and the lists
 # And for the house rules that need more: the drops and their diaries, or more buffers of removals.
 DROP_BYTES, DOUBLE_MILL_BYTES, SPARED_BYTES = 4, 2, 1
 # In seconds of one core of the benchmark's machine.
 SLICED_EDGE_TIME, SLICED_ENTRY_TIME = 2e-7, 2e-8
-MOVEMENT_ENTRY_TIME, PLACEMENT_ENTRY_TIME, LINK_TIME = 3.6e-8, 1.8e-8, 4e-8
+MOVEMENT_ENTRY_TIME, PLACEMENT_ENTRY_TIME, LINK_TIME = 3e-8, 1e-8, 8e-8
+MODEL_TIME = 2.5e-9  # more for an entry with a model, for each sector that it leads to
 
 
 class Footprint(NamedTuple):
@@ -44,6 +47,11 @@ class Footprint(NamedTuple):
         """Whether it is too much even to offer to someone who only wants to play."""
         return self.seconds > 1800 or self.disk > 25 * 10**9
 
+    @property
+    def on_a_cluster(self) -> "Footprint":
+        """The driver's part. The shared folder holds a second copy until the end."""
+        return Footprint(INTERPRETER_BYTES, 2 * self.disk, self.seconds)
+
     def __str__(self) -> str:
         memory, disk = format_size(self.memory), format_size(self.disk)
         return f"{format_duration(self.seconds)}, {memory} of memory and {disk} of disk"
@@ -53,31 +61,28 @@ class Footprint(NamedTuple):
 def estimate(rules: Rules, coverage: Coverage | None = None, compress: bool = False) -> Footprint:
     """Positions are counted exactly. The time also depends on how long the lines are.
 
-    With no `coverage`, it is for the whole table.
+    With no `coverage`, it is for the whole table. The time is with every core.
     """
-    symmetries = symmetries_of(rules)
-    sizes = {
-        section: count_classes(symmetries, section.on_board) * section.slots
-        for section in sections_of(rules, PLAIN)
-        if coverage is None or section.sectors[0] in coverage
-    }
+    sizes = {sector: _entries_in(rules, sector) for sector in coverage or all_sectors(rules)}
     entries = sum(sizes.values())
     index = sum(comb(rules.squares, n) for n in range(rules.full + 1)) // 8
     disk = plain_size_bound(entries, index)
     if compress or rules.needs_sectors:
-        disk = int(entries * PACKED_SHARE) + index + (1 << 20)
+        packed = (
+            size * (MODELLED_SHARE if _has_model(rules, sector) else PACKED_SHARE)
+            for sector, size in sizes.items()
+        )
+        disk = int(sum(packed)) + index + (1 << 20)
     if rules.needs_sectors:
-        stepping = [each.sectors[0] for each in sizes if can_step(rules, each.sectors[0])]
-        links = {sector: _count_links(rules, sector) for sector in stepping}
+        links = {sector: _count_links(rules, sector) for sector in sizes}
         pairs = (sum(links.get(each, 0) for each in {one, after_step(one)}) for one in links)
         working = _bytes_per_entry(rules) * max(sizes.values()) + max(pairs, default=0) * LINK_BYTES
-        seconds = sum(section_effort(rules, section, size) for section, size in sizes.items())
-        seconds += sum(links.values()) * LINK_TIME
+        seconds = sum(sector_effort(rules, sector) for sector in sizes)
     else:
         edges = estimate_edges(rules, rules.full)
         planes = 5 if rules.can_uncover else 4
         per_class = planes * max(2**rules.full // 8, 32) + 24
-        working = entries + count_classes(symmetries, rules.full) * per_class + edges * EDGE_BYTES
+        working = entries + _classes_with(rules, rules.full) * per_class + edges * EDGE_BYTES
         seconds = edges * SLICED_EDGE_TIME + entries * SLICED_ENTRY_TIME
     colourings = 8 << rules.full
     return Footprint(
@@ -85,10 +90,31 @@ def estimate(rules: Rules, coverage: Coverage | None = None, compress: bool = Fa
     )
 
 
-def section_effort(rules: Rules, section: Section, entries: int) -> float:
-    sector = section.sectors[0]
+def sector_effort(rules: Rules, sector: Sector) -> float:
+    """In seconds of one core, by the sector kernel."""
     moves = can_step(rules, sector) or not sector.is_placing
-    return entries * (PLACEMENT_ENTRY_TIME * sector.is_placing + MOVEMENT_ENTRY_TIME * moves)
+    each = PLACEMENT_ENTRY_TIME * sector.is_placing + MOVEMENT_ENTRY_TIME * moves
+    if _has_model(rules, sector):
+        each += MODEL_TIME * len(successors(rules, sector))
+    return each * _entries_in(rules, sector) + LINK_TIME * _count_links(rules, sector)
+
+
+def _entries_in(rules: Rules, sector: Sector) -> int:
+    return _classes_with(rules, sector.on_board) * comb(sector.on_board, sector.mover_men)
+
+
+def _has_model(rules: Rules, sector: Sector) -> bool:
+    return wants_model(rules, _entries_of_game(rules), _entries_in(rules, sector))
+
+
+@lru_cache(maxsize=32)
+def _entries_of_game(rules: Rules) -> int:
+    return sum(_entries_in(rules, sector) for sector in all_sectors(rules))
+
+
+@lru_cache(maxsize=256)
+def _classes_with(rules: Rules, on_board: int) -> int:
+    return count_classes(symmetries_of(rules), on_board)
 
 
 def _bytes_per_entry(rules: Rules) -> int:
@@ -98,11 +124,13 @@ def _bytes_per_entry(rules: Rules) -> int:
 
 
 def _count_links(rules: Rules, sector: Sector) -> int:
-    """The edges that the sector solver lists for a sector in which men move."""
+    """The edges that the sector solver lists for a sector, if men move in it."""
+    if not can_step(rules, sector):
+        return 0
     if sector.mover_men + sector.mover_hand > rules.flying:
         return estimate_edges(rules, sector.on_board)
     flights = sector.on_board * (rules.squares - sector.on_board)
-    return count_classes(symmetries_of(rules), sector.on_board) * flights
+    return _classes_with(rules, sector.on_board) * flights
 
 
 def memory_limit() -> int:

@@ -1,6 +1,7 @@
 """What the two kernels have in common: each is a function that solves one group of sectors."""
 
 from collections.abc import Callable, Iterator
+from typing import Protocol
 
 from tablegen.board._board import board_of
 from tablegen.board.rules import Rules
@@ -9,6 +10,7 @@ from tablegen.index.graph import Group
 from tablegen.index.sectors import Sector
 from tablegen.machine.memory import Scratch
 from tablegen.machine.parallel import Workers
+from tablegen.values import LongLines
 
 
 class Workshop:
@@ -32,3 +34,10 @@ Solved = Iterator[tuple[int, memoryview]]
 
 # A kernel reads only the sectors that its group leads to, and knows nothing of where they are kept.
 Kernel = Callable[[Workshop, Group, Read], Solved]
+
+
+class SolvedSectors(Protocol):
+    """Wherever they are kept."""
+
+    def read(self, sector: Sector, part: slice) -> bytes | memoryview: ...
+    def long_lines(self, sector: Sector) -> LongLines: ...

@@ -17,21 +17,24 @@ from tablegen.index.sectors import (
     movement_sectors,
     sections_of,
 )
+from tablegen.values import MOST_PLIES
 
 checksum = xxhash.xxh3_64_digest
 CHECKSUM_SIZE = 8
-# Format 2 with a list of the sectors that it has. Its own number tells an earlier release that the
-# table is too new for it, and not damaged.
-LISTED = 3
+# Format 2 with a list of the sectors that it has; and that with models or long lines too. Their own
+# numbers tell an earlier release that the table is too new for it, and not damaged.
+LISTED, MODELLED = 3, 4
+VAST_GAME, LARGE_SECTION = 1 << 36, 1 << 25  # in entries
 
 HEADER_KEY = b"header"
 HEADER_CHECKSUM_KEY = b"header-checksum"
 INDEX_KEY = b"index"
 CHECKSUMS_KEY = b"checksums"
+DESCRIPTION_KEYS = INDEX_KEY, CHECKSUMS_KEY, HEADER_KEY, HEADER_CHECKSUM_KEY
 PLAN_KEY = b"plan"
 
 Bytes = bytes | memoryview
-Records = dict[bytes, bytes]
+Records = dict[bytes, Bytes]
 
 
 def chunk_key(number: int) -> bytes:
@@ -43,6 +46,11 @@ def plain_size_bound(entries: int, index_size: int) -> int:
     return entries + entries // 6 + index_size + (1 << 20)
 
 
+def wants_model(rules: Rules, game_entries: int, section_entries: int) -> bool:
+    """A model saves a fifth of the disk, but takes over twice as long as zstd to read."""
+    return rules.captures and game_entries > VAST_GAME and section_entries > LARGE_SECTION
+
+
 def checksum_at(checksums: Bytes, number: int) -> Bytes:
     return checksums[number * CHECKSUM_SIZE : (number + 1) * CHECKSUM_SIZE]
 
@@ -52,8 +60,11 @@ def content_digest(checksums: Bytes) -> str:
     return hashlib.sha256(checksums).hexdigest()
 
 
-def description(rules: Rules, index: Index, coverage: Coverage, checksums: bytes) -> Records:
+def description(
+    index: Index, coverage: Coverage, checksums: bytes, longest: int = 0, has_models: bool = False
+) -> Records:
     """The records that make a file of values into a table."""
+    rules = index.rules
     bitmap, has_drops = index.bitmap(), any(each.phase == "placement" for each in coverage)
     fields = {
         "format": index.version,
@@ -66,6 +77,8 @@ def description(rules: Rules, index: Index, coverage: Coverage, checksums: bytes
     }
     if coverage not in (all_sectors(rules), movement_sectors(rules)):
         fields |= {"format": LISTED, "sectors": index.numbers_of(coverage)}
+    if longest or has_models:
+        fields |= {"format": MODELLED, "sectors": index.numbers_of(coverage), "longest": longest}
     header = json.dumps(fields).encode()
     return {
         INDEX_KEY: bitmap,
@@ -83,17 +96,18 @@ class Header(NamedTuple):
     entries: int
     index_checksum: str
     digest: str
+    longest: int  # the plies of its longest long line, or 0 if it has none
 
     @classmethod
     def from_bytes(cls, stored: bytes) -> Self:
         fields = json.loads(stored)
-        if fields["format"] not in (*CHUNK_BITS, LISTED):
+        if fields["format"] not in (*CHUNK_BITS, LISTED, MODELLED):
             raise TooNew(f"is in format {fields['format']}")
         rules = Rules.from_json(fields["rules"])
         coverage = (
             all_sectors(rules) if "placement" in fields["phases"] else movement_sectors(rules)
         )
-        if fields["format"] == LISTED:
+        if fields["format"] in (LISTED, MODELLED):
             sections = sections_of(rules, PACKED)
             coverage = frozenset(sections[number].sectors[0] for number in fields["sectors"])
         return cls(
@@ -104,4 +118,5 @@ class Header(NamedTuple):
             fields["entries"],
             fields["index_checksum"],
             fields["digest"],
+            range(MOST_PLIES + 1).index(fields.get("longest", 0)),
         )

@@ -64,7 +64,7 @@ class LmdbFile:
             raise BrokenFile("it is not an LMDB file")
         self.page_size = self.unpack(_META, 0)[2]
         metas = [self.unpack(_META, offset) for offset in (0, self.page_size)]
-        *_, self._root, last_page, _ = max(metas, key=lambda meta: meta[-1])
+        *_, self._root, last_page, self._transaction = max(metas, key=lambda meta: meta[-1])
         if (last_page + 1) * self.page_size > self.size:
             raise BrokenFile("it is truncated")
         self._pages: dict[int, tuple[int, list[Node]]] = {}

@@ -1,5 +1,6 @@
-"""One build of a table at a time, and the files that a build keeps beside it."""
+"""One build of a table at a time."""
 
+import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -7,20 +8,7 @@ from pathlib import Path
 from tablegen.errors import BuildError
 from tablegen.machine.locks import locked
 from tablegen.progress import Progress, Reporter
-
-
-def partial_path(path: Path) -> Path:
-    """A table that is being written, and is of no use once its build has stopped."""
-    return path.with_name(path.name + ".partial")
-
-
-def unfinished_path(path: Path) -> Path:
-    """The sectors of a table in format 2 so far, which the next build goes on from."""
-    return path.with_name(path.name + ".unfinished")
-
-
-def _lock_path(path: Path) -> Path:
-    return path.with_name(path.name + ".lock")
+from tablegen.storage.names import lock_path, partial_path, shared_path
 
 
 def clear_debris(path: Path) -> None:
@@ -29,15 +17,15 @@ def clear_debris(path: Path) -> None:
     def leave_it() -> None:
         raise BlockingIOError
 
-    if _lock_path(path).exists():
-        with suppress(OSError), locked(_lock_path(path), leave_it):
-            partial_path(path).unlink(missing_ok=True)
+    if lock_path(path).exists():
+        with suppress(OSError), locked(lock_path(path), leave_it):
+            _clear(path)
 
 
 @contextmanager
 def exclusive_build(path: Path, report: Reporter) -> Iterator[None]:
     """Wait for any other build of this table, and clear what a killed one left."""
-    lock = _lock_path(path)
+    lock = lock_path(path)
     waiting = Progress("waiting", 0, "for another build of this table")
     with ExitStack() as stack:
         try:
@@ -47,6 +35,11 @@ def exclusive_build(path: Path, report: Reporter) -> Iterator[None]:
                 raise
             cause = f"{lock} belongs to another user; if they are not building, remove it"
             raise BuildError(cause) from None
-        partial_path(path).unlink(missing_ok=True)
-        stack.callback(partial_path(path).unlink, missing_ok=True)
+        _clear(path)
+        stack.callback(_clear, path)
         yield
+
+
+def _clear(path: Path) -> None:
+    partial_path(path).unlink(missing_ok=True)
+    shutil.rmtree(shared_path(path), ignore_errors=True)

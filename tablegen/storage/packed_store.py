@@ -1,13 +1,14 @@
-"""Writes a table in format 2, a sector at a time, into a file that a later build can go on with.
+"""Writes a compressed table, a sector at a time, into a file that a later build can go on with.
 
-That file has no header and another name, so nothing can take it for a table. It may lie about for
-weeks, so none of it is trusted: a sector that fails its checks is solved again, and a file in which
-LMDB's own pages are unsound is begun again.
+From time to time that file gets a header for what is finished, so that it can be read meanwhile. It
+may lie about for weeks, so none of it is trusted: a sector that fails its checks is solved again,
+and a file in which LMDB's own pages are unsound is begun again.
 
 If the file has sectors that this build does not want, a larger build has left it. It is then kept
 for that one, and this build copies what it needs into a file of its own.
 """
 
+from collections.abc import Iterable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
@@ -19,14 +20,16 @@ from tablegen.progress import Progress, Reporter
 from tablegen.storage.header import PLAN_KEY, Bytes, Records, checksum, description
 from tablegen.storage.lmdb_audit import audit
 from tablegen.storage.lmdb_pages import WHOLE, BrokenFile, LmdbFile
-from tablegen.storage.locking import partial_path, unfinished_path
-from tablegen.storage.packing import CHUNK_SIZE, PackedSection, checksums_key, pack_section
+from tablegen.storage.names import partial_path, unfinished_path
+from tablegen.storage.packing import PackedSection, checksums_key, pack_section
 from tablegen.storage.writer import commit, publish, writing
+from tablegen.values import LongLines
 
 GROUPS_READ_AT_ONCE = 4
 SLACK = 1 << 26  # bytes of room in the file beyond what its records can need
 MOST_MAPPED = 1 << 26  # entries that are read before the file's pages are let go
 MOST_WAITING = 1 << 24  # bytes of small sectors that may gather while a commit is under way
+ENTRIES_PER_HEADER = 1 << 26  # about a second of work, beside which writing one costs little
 
 
 class PackedStore(ExitStack):
@@ -38,13 +41,14 @@ class PackedStore(ExitStack):
         super().__init__()
         self.index = Index(rules, PACKED)
         self._path = path
-        self._rules = rules
         self._workers = workers
         self._report = report
         self._plan = repr((PACKED, rules.fingerprint, self.index.symmetries)).encode()
         self._packed: dict[int, PackedSection] = {}  # those that are stored
         # The checksum that each record must have in the file, in a group for each sector.
         self._expected: list[dict[bytes, bytes]] = []
+        self._offered: set[Sector] = set()
+        self._undescribed = 0  # entries that have been offered since the last header
         # A record is in `_waiting`, then in `_committing`, and then in `_file`.
         self._waiting: Records = {PLAN_KEY: self._plan}
         self._committing: Records = {}
@@ -58,6 +62,7 @@ class PackedStore(ExitStack):
         self.callback(workers.catch_up)
         # Commit any solved sectors that are still waiting, so that Ctrl-C loses none.
         self.callback(lambda: self._commit() if self._waiting else None)
+        self.callback(lambda: self._describe() if self._undescribed else None)
         self._to_borrow = [] if left <= wanted else sorted(left & wanted)
 
     def borrow(self) -> None:
@@ -65,44 +70,71 @@ class PackedStore(ExitStack):
         for done, number in enumerate(self._to_borrow):
             self._report(Progress("copying", done / len(self._to_borrow)))
             with suppress(FileNotFoundError, BrokenFile):
-                get, size = LmdbFile(unfinished_path(self._path)).get, len(self.index.span(number))
-                chunks = PackedSection(get, number, size).chunks(0, -(-size // CHUNK_SIZE))
-                self.add(number, memoryview(b"".join(chunks)))
+                packed = PackedSection(
+                    LmdbFile(unfinished_path(self._path)).get, self.index, number
+                )
+                packed.check(self._workers)
+                self.add_records(number, packed.records())
 
     def __contains__(self, number: int) -> bool:
         return number in self._packed
 
-    def add(self, number: int, values: memoryview) -> None:
+    def add(self, number: int, values: memoryview, long_lines: LongLines) -> None:
+        records = pack_section(self.index, number, values, long_lines, self._workers)
+        self.add_records(number, records)
+
+    def add_records(self, number: int, records: Records) -> None:
         if number in self:  # its opposite was not, and they are solved together
             return
-        records = pack_section(self.index, number, values, self._workers)
-        self._queue(records)
-        self._packed[number] = PackedSection(self._get, number, len(values))
+        self._expect(records)
+        self._waiting |= records
+        self._packed[number] = PackedSection(self._get, self.index, number)
         if not self._workers.is_behind or sum(map(len, self._waiting.values())) > MOST_WAITING:
             self._commit()
 
+    def records(self, number: int) -> Records:
+        if self._file:
+            self._file.let_pages_go()
+        return self._packed[number].records()
+
     def read(self, sector: Sector, part: slice) -> bytes:
         """The part must start at a chunk."""
-        number = self.index.number_of(sector)
-        entries, packed = range(len(self.index.span(number)))[part], self._packed[number]
-        if self._file and entries.start % MOST_MAPPED == 0:
+        if self._file and (part.start or 0) % MOST_MAPPED == 0:
             self._file.let_pages_go()
-        return b"".join(packed.chunks(entries.start // CHUNK_SIZE, -(-entries.stop // CHUNK_SIZE)))
+        return self._packed[self.index.number_of(sector)].read(part)
+
+    def long_lines(self, sector: Sector) -> LongLines:
+        return self._packed[self.index.number_of(sector)].long_lines
+
+    def offer(self, sectors: Iterable[Sector]) -> None:
+        """Readers may have these. They are stored, and so is all that they lead to."""
+        for sector in sectors:
+            self._offered.add(sector)
+            self._undescribed += len(self.index.span(self.index.number_of(sector)))
+        if self._undescribed >= ENTRIES_PER_HEADER:
+            self._describe()
 
     def publish(self, coverage: Coverage) -> None:
         """Add the header and, if every record reads back as written, give the file its name."""
-        covered = self.index.numbers_of(coverage)
-        checksums = b"".join(checksum(self._packed[number].checksums) for number in covered)
-        self._queue(description(self._rules, self.index, coverage, checksums))
+        self._offered = set(coverage)
+        self._expect(self._describe())
         self._commit()
         self._workers.catch_up()
         self._file = None
         self._workers.run(self._read_back, len(self._expected), GROUPS_READ_AT_ONCE)
         publish(self._written, self._path)
 
-    def _queue(self, records: Records) -> None:
-        self._expected.append({key: checksum(content) for key, content in records.items()})
+    def _describe(self) -> Records:
+        coverage, self._undescribed = frozenset(self._offered), 0
+        covered = [self._packed[number] for number in self.index.numbers_of(coverage)]
+        checksums = b"".join(each.checksum for each in covered)
+        longest, has_models = max(each.longest for each in covered), any(e.model for e in covered)
+        records = description(self.index, coverage, checksums, longest, has_models)
         self._waiting |= records
+        return records
+
+    def _expect(self, records: Records) -> None:
+        self._expected.append({key: checksum(content) for key, content in records.items()})
 
     def _read_back(self, start: int, stop: int) -> None:
         file = LmdbFile(self._written)  # anew, or its pages would add up in memory
@@ -126,7 +158,8 @@ class PackedStore(ExitStack):
         for records in (self._waiting, self._committing):
             if key in records:
                 return memoryview(records[key])[part]
-        assert self._file
+        if not self._file:
+            raise BrokenFile(f"its {key.decode()} record is missing")
         return self._file.get(key, part)
 
     def _left_unfinished(self) -> set[int]:
@@ -152,7 +185,7 @@ class PackedStore(ExitStack):
         self._written.unlink(missing_ok=True)
 
     def _keep_if_whole(self, number: int) -> None:
-        packed = PackedSection(self._get, number, len(self.index.span(number)))
+        packed = PackedSection(self._get, self.index, number)
         packed.check(self._workers)
         self._packed[number] = packed
-        self._expected.append({key: checksum(self._get(key)) for key in packed.record_keys()})
+        self._expect(packed.records())

@@ -2,18 +2,21 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from tablegen.board.rules import Rules, TooNew
+from tablegen.board.rules import FEWEST_MEN, Rules, TooNew
 from tablegen.errors import DamagedTableError, IncompatibleTableError, MissingTableError, TableError
 from tablegen.index._index import Index
-from tablegen.index.sectors import PACKED
+from tablegen.index.sectors import PACKED, all_sectors, endgame_sectors, movement_sectors
 from tablegen.storage import header
+from tablegen.storage.growing import GrowingFile
 from tablegen.storage.header import Bytes, Header, checksum, checksum_at
 from tablegen.storage.lmdb_pages import BrokenFile, LmdbFile
+from tablegen.storage.names import is_unfinished, unfinished_path
+from tablegen.values import LongLines, long_code
 
 if TYPE_CHECKING:
     from tablegen.storage.packing import PackedSection
@@ -36,7 +39,7 @@ class TableFile:
         self._unpacked = count(1)
         try:
             with self._reporting_damage():
-                self._file = LmdbFile(path, reads_ahead=False)
+                self._file = _open(path)
                 self.header = self._read_header(rules)
                 self.is_packed = self.header.format == PACKED
                 self._file.read_ahead(not self.is_packed)
@@ -61,9 +64,9 @@ class TableFile:
                 if next(self._unpacked) % MOST_CHUNKS_MAPPED == 0:
                     self._file.let_pages_go()
                     self._file.read_ahead(True)  # so many are more than a few probes
-                place = bisect_right(self._starts, first) - 1
-                within = (first - self._starts[place]) // self._chunk_size
-                return self._packed_section(self.sections[place]).chunks(within, within + 1)[0]
+                section, place = self._place_of(first)
+                within = place // self._chunk_size
+                return self._packed_section(section).chunks(within, within + 1)[0]
             chunk = self._file.get(header.chunk_key(number))
             size = min(self._chunk_size, self.header.entries - first)
             if len(chunk) != size or checksum(chunk) != checksum_at(self._checksums, number):
@@ -80,6 +83,18 @@ class TableFile:
             for first in range(wanted.start // size * size, wanted.stop, size)
         )
 
+    def long_lines(self, section: int) -> LongLines:
+        if not self.header.longest:
+            return {}
+        with self._reporting_damage():
+            return self._packed_section(section).long_lines
+
+    def long_code(self, entry: int) -> int | None:
+        """The code of an entry that is a long line."""
+        section, place = self._place_of(entry)
+        plies = self.long_lines(section).get(place)
+        return plies and long_code(plies)
+
     def stored_tallies(self, section: int) -> bytes | None:
         """Only format 2 has them."""
         with self._reporting_damage():
@@ -95,13 +110,17 @@ class TableFile:
         except BrokenFile as error:
             raise self.damaged(str(error)) from None
 
+    def _place_of(self, entry: int) -> tuple[int, int]:
+        which = bisect_right(self._starts, entry) - 1
+        return self.sections[which], entry - self._starts[which]
+
     def _packed_section(self, number: int) -> "PackedSection":
         if number not in self._packed:
             from tablegen.storage.packing import PackedSection  # format 1 need not wait for zstd
 
-            packed = PackedSection(self._file.get, number, len(self.index.span(number)))
+            packed = PackedSection(self._file.get, self.index, number)
             place = self.sections.index(number)
-            if checksum(packed.checksums) != checksum_at(self._checksums, place):
+            if packed.checksum != checksum_at(self._checksums, place):
                 raise BrokenFile(f"the checksums of sector {number} have changed")
             self._packed[number] = packed
         return self._packed[number]
@@ -142,3 +161,31 @@ class TableFile:
         if index.entries(self.header.coverage) != self.header.entries:
             raise BrokenFile("its index does not match its header")
         return index
+
+
+def open_largest(path: Path, rules: Rules, advice: Advice) -> TableFile:
+    """The table of that name or, if it has more, what a build of it has finished so far."""
+    try:
+        table = TableFile(path, rules, advice)
+    except MissingTableError:
+        if not (unfinished := open_unfinished(path, rules)):
+            return TableFile(path, rules, advice)  # its build may have ended just now
+        return unfinished
+    if table.coverage == all_sectors(rules):
+        return table
+    unfinished = open_unfinished(path, rules)
+    return unfinished if unfinished and unfinished.coverage > table.coverage else table
+
+
+def open_unfinished(path: Path, rules: Rules) -> TableFile | None:
+    """If it has come as far as the movement phase, or as the endgames with the fewest men."""
+    with suppress(TableError):
+        table = TableFile(unfinished_path(path), rules, Advice())
+        has_endgames = rules.captures and endgame_sectors(rules, FEWEST_MEN) <= table.coverage
+        if has_endgames or movement_sectors(rules) <= table.coverage:
+            return table
+    return None
+
+
+def _open(path: Path) -> LmdbFile:
+    return GrowingFile(path) if is_unfinished(path) else LmdbFile(path, reads_ahead=False)

@@ -1,6 +1,6 @@
 import pytest
 
-from tablegen.solver import builder
+from tablegen.solver import groups as solving
 
 
 @pytest.fixture
@@ -8,10 +8,10 @@ def solved(monkeypatch):
     """The groups that builds go on to solve."""
     groups = []
 
-    def spying_kernel(rules, real=builder.kernel_for):
+    def spying_kernel(rules, real=solving.kernel_for):
         return lambda workshop, group, read: (
             groups.append(group) or real(rules)(workshop, group, read)
         )
 
-    monkeypatch.setattr(builder, "kernel_for", spying_kernel)
+    monkeypatch.setattr(solving, "kernel_for", spying_kernel)
     return groups

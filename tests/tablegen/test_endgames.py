@@ -12,9 +12,12 @@ import bw
 from bw.explorer.puzzles import find_only_save, find_win
 from bw.tables.extent import Extent
 from bw.tables.locations import ensure_table, table_path
+from bw.tables.tablebase import Tablebase
+from bw.tables.verification import verify_table
 from tablegen.index.graph import groups
 from tablegen.index.sectors import all_sectors
-from tablegen.storage.locking import exclusive_build, unfinished_path
+from tablegen.storage.locking import exclusive_build
+from tablegen.storage.names import unfinished_path
 
 SIX, NINE = "six-mens-morris", "nine-mens-morris"
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -96,7 +99,7 @@ def test_more_extends_a_table_and_solves_nothing_twice(six, solved, tmp_path):
     extents = []
     for options in ({"men": 3}, {"men": 5}, {"movement_only": True}, {}):
         bw.build_table(SIX, tmp_path, **options)
-        extents.append(bw.open_tablebase(SIX, tmp_path).extent)
+        extents.append(bw.open_tablebase(SIX, tmp_path).extent[:2])
     assert extents == [(False, 3), (False, 5), (True, 5), (False, None)]
     assert sorted(solved) == sorted(groups(six.game.rules, all_sectors(six.game.rules)))
     assert digest(SIX, tmp_path) == digest(SIX)
@@ -115,14 +118,15 @@ def test_a_stopped_build_keeps_the_table_and_a_smaller_one_keeps_its_work(six, s
     bw.build_table(SIX, tmp_path, men=3)
     with pytest.raises(Stop):
         ensure_table(six.game, tmp_path, threads=1, report=stop_at(60))
-    assert bw.open_tablebase(SIX, tmp_path).men == 3
-    unfinished = unfinished_path(table_path(six.game, tmp_path))
+    path = table_path(six.game, tmp_path)
+    assert Tablebase(six.game, path, "", finished=True).men == 3
+    unfinished = unfinished_path(path)
     left = unfinished.read_bytes()
 
     bw.build_table(SIX, tmp_path, men=4)
-    assert bw.open_tablebase(SIX, tmp_path).men == 4
+    assert "all" in verify_table(part := Tablebase(six.game, path, "", finished=True))
+    assert part.men == 4
     assert unfinished.read_bytes() == left
-    assert run_bw("verify", SIX, "--tables", tmp_path).returncode == 0
 
     bw.build_table(SIX, tmp_path)
     assert len(solved) <= len(set(solved)) + 1  # the group that was stopped

@@ -14,7 +14,7 @@ from tablegen.index._index import Index
 from tablegen.index.graph import groups, successors
 from tablegen.index.sectors import PACKED, Sector, all_sectors, movement_sectors
 from tablegen.machine.parallel import Workers
-from tablegen.solver.builder import kernel_for
+from tablegen.solver.groups import kernel_for
 from tablegen.solver.workshop import Workshop
 
 

@@ -21,7 +21,7 @@ from tablegen.query.verify import find_wrong_sample
 from tablegen.solver import sectored
 from tablegen.solver.builder import build
 from tablegen.solver.workshop import Workshop
-from tablegen.storage.reader import Advice
+from tablegen.storage.reader import Advice, TableFile
 from tablegen.values import Value, encoding_for, value_of_move
 
 ENCODING = encoding_for(can_uncover=False)
@@ -93,7 +93,7 @@ def test_a_table_of_twenty_four_men(tmp_path):
     )
     rules = replace(bw.load_game(path).rules, pieces=12)
     build(rules, movement_sectors(rules), tmp_path / "table", Advice())
-    table = Table(tmp_path / "table", rules, Advice())
+    table = Table(TableFile(tmp_path / "table", rules, Advice()))
     assert table.index.sections[0].slots == 2_704_156
     assert find_wrong_sample(table, 20_000, Random(0), silent) is None
     assert len(table.census.rows) > 10

@@ -112,8 +112,7 @@ def build_until(sector, directory):
 def test_a_stopped_build_goes_on_with_what_is_whole(six, tmp_path, solved, is_damaged):
     build_until(40, tmp_path)
     [unfinished] = tmp_path.iterdir()
-    with pytest.raises(bw.MissingTableError):
-        bw.open_tablebase(SIX, tmp_path)
+    stored = bw.open_tablebase(SIX, tmp_path).table.file.coverage
     if is_damaged:
         content, bundle = unfinished.read_bytes(), bytes(LmdbFile(unfinished).get(bundle_key(3, 0)))
         unfinished.write_bytes(content.replace(bundle, bundle[:-9] + bytes(9)))
@@ -122,15 +121,15 @@ def test_a_stopped_build_goes_on_with_what_is_whole(six, tmp_path, solved, is_da
     sections = [each.sectors for each in six.table.index.sections]
     every_group = groups(six.game.rules, all_sectors(six.game.rules))
     again = [group for group in every_group if is_damaged and sections[3][0] in group]
-    assert solved == again + sections[39:]
+    assert len(stored) == 39
+    assert solved == again + [group for group in every_group if group[0] not in stored]
     assert (digest(SIX, tmp_path), names_in(tmp_path)) == (digest(SIX), [f"{SIX}.lmdb"])
 
 
-def test_an_unfinished_file_is_no_table_even_under_its_name(tmp_path):
+def test_an_unfinished_file_is_only_a_part_even_under_the_tables_name(tmp_path):
     build_until(30, tmp_path)
     (tmp_path / f"{SIX}.lmdb.unfinished").rename(tmp_path / f"{SIX}.lmdb")
-    with pytest.raises(bw.DamagedTableError, match="header"):
-        bw.open_tablebase(SIX, tmp_path)
+    assert bw.open_tablebase(SIX, tmp_path).extent == (False, 4, True)
 
 
 def test_a_killed_build_and_a_full_disk_are_both_got_over(six, tmp_path):
@@ -165,12 +164,6 @@ def test_content_does_not_depend_on_threads_or_instructions(six, tmp_path, threa
     options = ["--threads", threads, "--tables", tmp_path]
     assert run_bw("build", SIX, *options, env={"BW_KERNEL": "plain"}).returncode == 0
     assert digest(SIX, tmp_path) == digest(SIX)
-
-
-def test_a_distance_that_does_not_fit_is_never_clipped(tmp_path, monkeypatch):
-    monkeypatch.setattr("tablegen.solver.sectored.pair.LAST_DISTANCE_CODE", 20)
-    with pytest.raises(bw.TooLargeError, match="cannot store"):
-        bw.build_table(SIX, tmp_path)
 
 
 def test_a_long_build_is_never_started_unasked(tmp_path):

@@ -10,6 +10,8 @@ from support import ROOT
 
 import bw
 from bw.tables.locations import ensure_table
+from tablegen.index.graph import groups
+from tablegen.index.sectors import all_sectors
 from tablegen.storage import packed_store
 from tablegen.storage.lmdb_audit import audit
 from tablegen.storage.lmdb_pages import BrokenFile, LmdbFile
@@ -93,8 +95,9 @@ def test_only_the_damaged_sector_is_solved_again(stopped, unfinished, solved, ke
     record = bytes(LmdbFile(unfinished).get(key))
     unfinished.write_bytes(stopped.replace(record, flipped(record, len(record) - 5)))
     assert_builds_rightly(unfinished.parent)
-    sections = [each.sectors for each in bw.open_tablebase(TINY, FIXTURES).table.index.sections]
-    assert solved == [sections[7], *sections[STOPPED_AT - 1 :]]
+    index = bw.open_tablebase(TINY, FIXTURES).table.index
+    in_order = [each for group in groups(index.rules, all_sectors(index.rules)) for each in group]
+    assert [*sum(solved, ())] == [*index.sections[7].sectors, *in_order[STOPPED_AT - 1 :]]
 
 
 def test_a_list_of_checksums_that_has_grown_does_not_change_the_digest(stopped, unfinished):

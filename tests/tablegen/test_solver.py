@@ -17,7 +17,7 @@ from tablegen.progress import silent
 from tablegen.query.bookmark import Bookmark
 from tablegen.query.verify import find_wrong_entry
 from tablegen.solver import sectored, sliced
-from tablegen.solver.builder import kernel_for
+from tablegen.solver.groups import kernel_for
 from tablegen.solver.workshop import Workshop
 from tablegen.values import LAST_DISTANCE_CODE, Encoding
 
@@ -151,7 +151,7 @@ def test_a_distance_that_does_not_fit_is_never_clipped(monkeypatch):
         in_memory.solve(bw.load_game("black-white-4x4").rules)
 
 
-@pytest.mark.parametrize("game", ["teeko", "teeko-advanced", "six-mens-morris"])
+@pytest.mark.parametrize("game", ["teeko", "teeko-advanced"])
 def test_nor_is_one_that_a_drop_makes_too_long(game):
     rules = bw.load_game(game).rules
     index, encoding = Index(rules, PACKED), Encoding(rules.can_uncover)

@@ -152,8 +152,8 @@ def test_only_the_chunks_in_use_are_checked(tables, tmp_path):
 
 
 def test_a_newer_format_is_not_called_damage(copy):
-    rewrite_header(copy, format=4)
-    with pytest.raises(bw.IncompatibleTableError, match=r"format 4.*upgrade"):
+    rewrite_header(copy, format=5)
+    with pytest.raises(bw.IncompatibleTableError, match=r"format 5.*upgrade"):
         bw.open_tablebase(GAME, copy.parent)
 
 

@@ -30,7 +30,7 @@ def write_with_a_wrong_entry(directory, entry):
             values, span = bytearray(solved), store.index.span(number)
             if entry in span:
                 values[entry - span.start] = 4 if values[entry - span.start] != 4 else 0
-            store.add(number, memoryview(values))
+            store.add(number, memoryview(values), {})
         store.publish(all_sectors(rules))
     return store.index
 
@@ -70,7 +70,7 @@ def write_morris(directory, wrong_entry=None):
             values, span = bytearray(solved), store.index.span(number)
             if wrong_entry in span:
                 values[wrong_entry - span.start] = 4 if values[wrong_entry - span.start] != 4 else 0
-            store.add(number, memoryview(values))
+            store.add(number, memoryview(values), {})
         store.publish(all_sectors(rules))
     return bw.open_tablebase(MORRIS, directory)
 

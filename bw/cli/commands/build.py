@@ -10,11 +10,13 @@ from bw.cli.progress import showing_progress
 from bw.core.game import Game
 from bw.core.position import Position
 from bw.tables.extent import Extent
-from bw.tables.locations import ensure_table, table_path
-from bw.tables.tablebase import open_tablebase
+from bw.tables.locations import build_command, checked_cluster, ensure_table, table_path
+from bw.tables.tablebase import Tablebase
 from tablegen.index.sectors import all_sectors
+from tablegen.machine.parallel import available_cores
 from tablegen.solver.builder import stored_coverage
 from tablegen.solver.footprint import estimate, format_size
+from tablegen.storage.reader import open_unfinished
 
 
 @click.command()
@@ -26,6 +28,7 @@ from tablegen.solver.footprint import estimate, format_size
 )
 @click.option("--compress", is_flag=True, help="Store it in about half the room.")
 @click.option("--force", is_flag=True, help="Rebuild a table that exists.")
+@click.option("--cluster", metavar="ADDRESS", help="Solve on the workers of this Dask scheduler.")
 @no_centre_option
 @tables_option
 def command(
@@ -35,20 +38,23 @@ def command(
     men: int | None,
     compress: bool,
     force: bool,
+    cluster: str | None,
     no_centre_opening: bool,
     tables: str | None,
 ) -> None:
     """Solve games and store their tables."""
     options = {"compress": compress, "force": force, "threads": threads}
+    cluster = checked_cluster(cluster)
     chosen = [find_game(name, no_centre_opening) for name in games]
     for game, extent in [(game, Extent.asked(game, movement_only, men)) for game in chosen]:
         started = time.monotonic()
         if estimate(game.rules, all_sectors(game.rules), compress).is_high:
-            _tell_any_long_wait(game, extent, tables, compress, force)
+            _tell_any_long_wait(game, extent, tables, compress, force, threads, cluster)
         with showing_progress(game.name) as report:
-            built = ensure_table(game, tables, extent, report=report, **options)
+            built = ensure_table(game, tables, extent, cluster=cluster, report=report, **options)
         done = f"built in {time.monotonic() - started:.1f} s" if built else "already built"
-        with open_tablebase(game, tables) as tablebase:
+        path, command = table_path(game, tables), build_command(game, tables)
+        with Tablebase(game, path, command, finished=True) as tablebase:
             part = f"it holds {tablebase.extent}" if tablebase.men else "movement only"
             start = tablebase.get(Position.start(game), f"not covered ({part})")
             size = format_size(tablebase.path.stat().st_size)
@@ -56,10 +62,30 @@ def command(
 
 
 def _tell_any_long_wait(
-    game: Game, extent: Extent, tables: str | None, compress: bool, force: bool
+    game: Game,
+    extent: Extent,
+    tables: str | None,
+    compress: bool,
+    force: bool,
+    threads: int | None,
+    cluster: str | None,
 ) -> None:
-    wanted = extent.coverage(game.rules)
-    stored = stored_coverage(table_path(game, tables), game.rules)
-    cost = estimate(game.rules, wanted | stored, compress)
-    if cost.is_high and (force or not wanted <= stored):
-        tell(f"{game.name}: this takes about {cost}.")
+    rules, path = game.rules, table_path(game, tables)
+    wanted, stored = extent.coverage(rules), stored_coverage(path, rules)
+    cost, subject = estimate(rules, wanted | stored, compress), "this"
+    if not cost.is_high or (wanted <= stored and not force):
+        return
+    unfinished = open_unfinished(path, rules)
+    begun = unfinished.coverage & wanted if unfinished else frozenset()
+    if solved := begun if force else begun | stored:
+        seconds = cost.seconds - estimate(rules, solved, compress).seconds
+        cost, subject = cost._replace(seconds=seconds), "the rest"
+    if unfinished and unfinished.coverage <= wanted | stored:
+        cost = cost._replace(disk=max(cost.disk - unfinished.size, 0))
+    if cluster:
+        disk = format_size(cost.on_a_cluster.disk)
+        memory = f"{format_size(cost.memory)} of memory on each worker"
+        tell(f"{game.name}: {subject} takes about {memory}, and {disk} of disk until it ends.")
+    else:
+        slower = max(available_cores() / (threads or available_cores()), 1)
+        tell(f"{game.name}: {subject} takes about {cost._replace(seconds=cost.seconds * slower)}.")

@@ -1,19 +1,17 @@
-from array import array
 from collections.abc import Sequence
 
 from bw.engine.search._evaluate import Evaluator
 from bw.engine.search._tree import Tree
 from tablegen.board._board import Board
 from tablegen.board.rules import State
-from tablegen.query._probe import Prober
+from tablegen.query.table import Table
 
 class Negamax(Tree):
     def __init__(
         self,
         board: Board,
         evaluator: Evaluator | None,
-        prober: Prober | None,
-        table_scores: array[int],
+        table: Table | None,
         prunes: bool,
         remembers: bool,
         sees_cycles: bool,

@@ -44,10 +44,10 @@ cdef class Negamax(Tree):
     cdef int cutoffs[64][64]  # by origin and target; a drop's origin, NO_SQUARE, wraps round to 63
 
     def __init__(
-        self, Board board, Evaluator evaluator, prober, table_scores,
+        self, Board board, Evaluator evaluator, table,
         bint prunes, bint remembers, bint sees_cycles,
     ):
-        super().__init__(board, prober, table_scores, sees_cycles)
+        super().__init__(board, table, sees_cycles)
         self.evaluator = evaluator
         self.prunes = prunes
         self.remembers = remembers

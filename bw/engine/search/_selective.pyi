@@ -1,4 +1,3 @@
-from array import array
 from collections.abc import Mapping, Sequence
 
 from bw.engine.search._evaluate import Evaluator
@@ -6,7 +5,7 @@ from bw.engine.search._network import Network
 from bw.engine.search._tree import Tree
 from tablegen.board._board import Board
 from tablegen.board.rules import State
-from tablegen.query._probe import Prober
+from tablegen.query.table import Table
 
 def new_memory() -> memoryview: ...
 
@@ -19,8 +18,7 @@ class Selective(Tree):
         board: Board,
         evaluator: Evaluator | None,
         network: Network | None,
-        prober: Prober | None,
-        table_scores: array[int],
+        table: Table | None,
         memory: memoryview | None,
         uses: Mapping[str, bool],
         sees_cycles: bool,

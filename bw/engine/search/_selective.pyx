@@ -73,12 +73,12 @@ cdef class Selective(Tree):
     cdef int line_lengths[DEEPEST + 1]
 
     def __init__(
-        self, Board board, Evaluator evaluator, Network network, prober, table_scores, memory,
+        self, Board board, Evaluator evaluator, Network network, table, memory,
         Techniques uses, bint sees_cycles,
     ):
         """With no `memory`, it keeps no transpositions."""
         cdef int depth, tried
-        super().__init__(board, prober, table_scores, sees_cycles)
+        super().__init__(board, table, sees_cycles)
         self.evaluator, self.network, self.uses = evaluator, network, uses
         if memory is not None:
             self.memory, self.remembers = memory, True

@@ -18,10 +18,10 @@ WIN_NOW, DECISIVE_SCORE, MAX_DEPTH = WIN, DECISIVE, DEEPEST
 cdef class Tree:
     """Call `begin` with a position, and then the search's `best` at any depths."""
 
-    def __init__(self, Board board, Prober prober, table_scores, bint sees_cycles):
+    def __init__(self, Board board, table, bint sees_cycles):
         self.board = board
-        self.prober = None if prober is None else prober.private()
-        self.table_scores = table_scores
+        if table is not None:
+            self.prober, self.table_scores = table.prober.private(), table.encoding.scores
         self.sees_cycles = sees_cycles
         self.move_memory = allocate(DEEPEST * board.most_moves * sizeof(Move), huge_pages=False)
         self.promise_memory = allocate(DEEPEST * board.most_moves * sizeof(int), huge_pages=False)

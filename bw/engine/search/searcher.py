@@ -15,7 +15,6 @@ from bw.engine.search.terms import NO_CAP, CaptureCap, Found, Limit, SearchOptio
 from bw.engine.search.weights import evaluator_for
 from bw.tables.tablebase import Tablebase
 from tablegen.board.rules import State
-from tablegen.values import encoding_for
 
 
 class Kernel(Protocol):
@@ -112,8 +111,7 @@ class Searcher:
         return Negamax(
             game.board,
             evaluator_for(game) if options.evaluation == "heuristic" else None,
-            self._tablebase.table.prober if self._tablebase else None,
-            encoding_for(game.rules.can_uncover).scores,
+            self._tablebase.table if self._tablebase else None,
             prunes,
             remembers=prunes and options.transpositions,
             sees_cycles=options.cycles,

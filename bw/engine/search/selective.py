@@ -20,7 +20,6 @@ from bw.engine.search.weights import evaluator_for
 from bw.tables.tablebase import Tablebase
 from tablegen.board.rules import State
 from tablegen.board.symmetry import image_of, symmetries_keeping
-from tablegen.values import encoding_for
 
 TECHNIQUES = (
     "network",
@@ -93,8 +92,7 @@ class SelectiveSearcher(Searcher):
             game.board,
             evaluator_for(game) if is_heuristic else None,
             network_for(game) if uses["network"] and is_heuristic else None,
-            tablebase.table.prober if tablebase else None,
-            encoding_for(game.rules.can_uncover).scores,
+            tablebase.table if tablebase else None,
             self._memory,
             uses,
             options.cycles,

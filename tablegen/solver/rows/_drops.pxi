@@ -19,20 +19,21 @@ cdef class Placer:
     """Solves a sector of the placement phase into `values`.
 
     `merits` and `removals` are of the sector `children`. Unless they are the usual merits, `codes`
-    has the code for each.
+    has the code for each. With `keeps_merits` it writes the best merits themselves.
     """
 
     cdef Rows rows, children
     cdef const uint8_t[::1] merits, after_one, after_two, codes
     cdef uint8_t[::1] values
+    cdef bint keeps_merits
 
-    def __init__(self, Rows rows, Rows children, merits, removals, values, codes):
-        self.rows, self.children = rows, children
+    def __init__(self, Rows rows, Rows children, merits, removals, values, codes, keeps_merits):
+        self.rows, self.children, self.keeps_merits = rows, children, keeps_merits
         self.merits, self.values, self.codes = merits, values, codes
         self.after_one, self.after_two = removals
 
     def solve(self, int64_t start, int64_t stop):
-        """Return whether every distance fitted."""
+        """Return whether every distance fitted. With the usual merits, the rest are capped."""
         cdef int64_t member
         cdef bint fitted = True
         cdef int64_t room = 64 * (max(self.rows.stride, self.children.stride) + 1)
@@ -51,7 +52,13 @@ cdef class Placer:
         cdef uint64_t occupancy = self.rows.occupancy(member)
         cdef uint8_t* values = &self.values[member * self.rows.slots]
         self.choose_drops(occupancy, bench)
+        if self.keeps_merits:
+            memcpy(values, bench.best, self.rows.slots)
+            return True
         cdef bint fits = self.write_codes(bench.best, values) <= LAST_DISTANCE
+        cdef int slot
+        for slot in range(0 if fits else self.rows.slots):
+            values[slot] = CAPPED_WIN if values[slot] > LAST_DISTANCE else values[slot]
         self.rows.mark_finished(occupancy, values, bench.sets)
         return fits or self.fits_once_finished(occupancy, bench)
 

@@ -21,6 +21,7 @@ class Placer:
         removals: tuple[memoryview | None, memoryview | None],
         values: memoryview,
         code_for: bytes | None,
+        keeps_merits: bool,
     ) -> None: ...
     def solve(self, start: int, stop: int) -> bool: ...
 

@@ -8,7 +8,7 @@ cimport cython
 from libc.string cimport memcpy
 
 from tablegen._values cimport (
-    BOTH_HOLD, LAST_DISTANCE, LOSS_NOW, MOVER_HOLDS, WIN_NOW_MERIT, code_for, merit_of,
+    BOTH_HOLD, CAPPED_WIN, LAST_DISTANCE, LOSS_NOW, MOVER_HOLDS, WIN_NOW_MERIT, code_for, merit_of,
 )
 from tablegen.board._bits cimport rank_in
 from tablegen.board._board cimport MAX_ON_BOARD, MAX_SQUARES, NO_SQUARE, drop_targets

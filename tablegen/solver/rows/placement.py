@@ -8,34 +8,34 @@ from tablegen.solver.rows._rows import Placer
 from tablegen.solver.rows.sweeps import Sweeps
 from tablegen.values import MOVER_HOLDS_CODE, Encoding, encoding_for, score
 
-MERITS_AS_THEY_ARE = bytes(range(256))
 
-
-def solve_placement(sweeps: Sweeps, sector: Sector, values: memoryview) -> None:
-    """For a sector whose only moves are drops."""
+def solve_placement(sweeps: Sweeps, sector: Sector, values: memoryview) -> bool:
+    """For a sector whose only moves are drops. Returns whether every distance fitted a byte."""
     rules = sweeps.rules
-    encoding = encoding_for(rules.can_uncover)
     opponent_chooses = rules.opponent_chooses(sector.hands)
-    merit_of = code_for = None
     if rules.can_uncover or opponent_chooses:
-        merit_of, code_for = _tabulate_merits(encoding, opponent_chooses)
-    if not _place(sweeps, sector, values, merit_of, code_for):
-        raise encoding.overflow()
+        tables = _tabulate_merits(encoding_for(rules.can_uncover), opponent_chooses)
+        return _place(sweeps, sector, values, *tables)
+    return _place(sweeps, sector, values)
 
 
 def find_best_drops(sweeps: Sweeps, sector: Sector, merits: memoryview) -> None:
     """For a sector in which the best drop must yet be compared with other moves."""
-    _place(sweeps, sector, merits, None, MERITS_AS_THEY_ARE)
+    _place(sweeps, sector, merits, keeps_merits=True)
 
 
 def _place(
-    sweeps: Sweeps, sector: Sector, into: memoryview, merit_of: bytes | None, code_for: bytes | None
+    sweeps: Sweeps,
+    sector: Sector,
+    into: memoryview,
+    merit_of: bytes | None = None,
+    code_for: bytes | None = None,
+    keeps_merits: bool = False,
 ) -> bool:
-    """Returns whether every code is a distance."""
     rows, child = sweeps.rows(sector), after_drop(sector)
     removals = sweeps.removals(child, is_solved=True)
     merits = sweeps.merits(child, merit_of=merit_of)
-    placer = Placer(rows, sweeps.rows(child), merits, removals, into, code_for)
+    placer = Placer(rows, sweeps.rows(child), merits, removals, into, code_for, keeps_merits)
     return all(sweeps.run(placer.solve, rows.classes, rows))
 
 

@@ -9,7 +9,10 @@ from tablegen.values import DRAW_CODE, LOSS_NOW_CODE
 
 
 def solve_group(workshop: Workshop, group: Group, read: Read) -> Solved:
-    """The bytes are in the workshop's scratch buffers, so the next group overwrites them."""
+    """The bytes are in the workshop's scratch buffers, so the next group overwrites them.
+
+    Those of long lines are capped.
+    """
     rules, sweeps = workshop.rules, Sweeps(workshop, read)
     has_steps = any(can_step(rules, sector) for sector in group)
     workshop.scratch.use_for("steps" if has_steps else "drops")

@@ -11,7 +11,8 @@ a `Half`:
 3. `finish` makes draws of the positions that still have a move left.
 
 Until then a position's byte is its value or, while it is open, 256 less its moves. Values count
-up from 1 as the waves go by, so the two ranges meet only in a game too long to store.
+up from 1 as the waves go by. Once they would meet the counts, a wave is *late*: the few positions
+that it decides get any closed byte, and are listed so that `finish` can give them their own.
 
 Classes are taken in batches whose rows fit in the cache together. A *spot* is the offset of a
 position's byte within its batch.
@@ -22,7 +23,9 @@ cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memchr, memcpy, memset
 
-from tablegen._values cimport DRAW_MERIT, LOSS_NOW, WIN_NOW_MERIT, merit_of
+from tablegen._values cimport (
+    CAPPED_WIN, DRAW_MERIT, LOSS_NOW, WIN_NOW_MERIT, may_be_capped, merit_of,
+)
 from tablegen.board._bits cimport (
     SLICE_BITS, SLICE_VALUES, bit, count_bits, deposit_bits, extract_bits, lowest_bit, prefetch,
     rank_in,
@@ -36,6 +39,8 @@ from tablegen.solver.rows._rows cimport (
     add_slots, find_closing, find_doubles, find_holders, find_takeable, list_mills, prefetch_bytes,
     set_some,
 )
+
+from array import array
 
 from tablegen.machine.memory import allocate
 
@@ -81,6 +86,7 @@ cdef class Half:
     cdef int batch_classes, room, windows
     cdef Arena notes
     cdef list spare_memory
+    cdef dict late  # by the first class of a batch: the code of each late wave, and its spots
     cdef uint8_t[::1] batch_memory
     cdef uint64_t reach, flights  # every square or none: whether men may move, and whether they fly
     cdef bint drops, passes, may_take_nothing
@@ -92,7 +98,7 @@ cdef class Half:
         cdef uint8_t[::1] bytes = values
         cdef int64_t number, first
         cdef Board board = rows.board
-        self.rows, self.values, self.spare_memory = rows, values, []
+        self.rows, self.values, self.spare_memory, self.late = rows, values, [], {}
         self.batch_classes = min(max(BATCH_SPOTS // rows.slots, 1), <int>BATCH_CLASSES)
         self.windows = (self.batch_classes * rows.slots - 1) // WINDOW + 1
         self.room = 2 * SETTLE_AT + self.windows * WINDOW + 64
@@ -183,12 +189,19 @@ cdef class Half:
         self.most_moves = max(self.most_moves, seeding.most_moves)
         self.last_diary_code = max(self.last_diary_code, seeding.last_diary_code)
 
-    def advance(self, Frontier source, Frontier target, uint8_t code, int64_t start, int64_t stop):
-        """Decide the positions that get this code, and put them on the target."""
+    def advance(
+        self, Frontier source, Frontier target, int wave, int ceiling, int64_t start, int64_t stop
+    ):
+        """Decide the positions whose code is this wave's number, and put them on the target.
+
+        Every open position's byte is above the `ceiling`.
+        """
+        cdef bint is_late = wave >= ceiling
+        cdef uint8_t code = ceiling - (wave - ceiling) % 2 if is_late else wave  # as odd as it is
         cdef uint32_t[:, ::1] lists = self.borrow_lists()
         cdef Visit visit = Visit(
-            NULL, code, 0, 0, 0, 0, <uint64_t*>&lists[0, 0], <Link*>&lists[1, 0], &lists[2, 0],
-            &lists[3, 0], NULL,
+            NULL, wave, code, 0, 0, 0, 0, <uint64_t*>&lists[0, 0], <Link*>&lists[1, 0],
+            &lists[2, 0], &lists[3, 0], NULL,
         )
         cdef int64_t number
         if source.size * DENSE_SHARE > self.rows.classes * self.rows.slots:
@@ -197,10 +210,22 @@ cdef class Half:
             for number in range(start, stop):
                 visit.batch = self.batch(number)
                 visit_batch(self, source, target, &visit)
+                if is_late and visit.decided:
+                    self.list_late(&visit)
         self.spare_memory.append(lists.base)
 
-    def finish(self, uint8_t last_code, int64_t start, int64_t stop):
-        cdef int64_t number, parent, slot, slots = self.rows.slots
+    cdef int list_late(self, const Visit* visit) except -1 with gil:
+        cdef uint32_t[::1] spots = array("I", bytes(4 * visit.decided))
+        cdef uint32_t spot
+        memcpy(&spots[0], visit.news, 4 * visit.decided)
+        for spot in visit.news[:visit.decided]:
+            visit.batch.rows[spot] = LOSS_NOW
+        code = min(visit.wave, CAPPED_WIN + visit.wave % 2)
+        self.late.setdefault(visit.batch.first_class, []).append((code, spots.base))
+        return 0
+
+    def finish(self, uint8_t ceiling, int64_t start, int64_t stop):
+        cdef int64_t spot, number, parent, slot, slots = self.rows.slots
         cdef uint64_t[::1] sets = self.rows.empty_sets(2)
         cdef const Batch* batch
         cdef uint8_t* row
@@ -210,10 +235,25 @@ cdef class Half:
                 for parent in range(batch.classes):
                     row = batch.rows + parent * slots
                     for slot in range(slots):
-                        row[slot] = row[slot] if row[slot] <= last_code else 0
+                        row[slot] = row[slot] if row[slot] <= ceiling else 0
                     self.rows.mark_finished(
                         self.rows.occupancies[batch.first_class + parent], row, &sets[0]
                     )
+        for number in range(start, stop if self.late else start):
+            for code, spots in self.late.get(self.batch(number).first_class, ()):
+                for spot in spots:
+                    self.batch(number).rows[spot] = code
+
+
+def list_capped(const uint8_t[::1] values, int64_t start, int64_t stop):
+    """The places of the bytes that may be capped. There are seldom any, so it first looks fast."""
+    cdef const uint8_t* bytes = &values[0]
+    cdef int64_t place
+    cdef uint8_t has_any = False
+    with nogil:
+        for place in range(start, stop):
+            has_any |= may_be_capped(bytes[place])
+    return [place for place in range(start, stop if has_any else 0) if may_be_capped(bytes[place])]
 
 
 include "_seeding.pxi"

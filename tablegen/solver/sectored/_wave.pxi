@@ -17,7 +17,8 @@ cdef enum:
 
 cdef struct Visit:
     Batch* batch
-    uint8_t code
+    int wave
+    uint8_t code  # the byte that it writes
     int64_t pieces, located, decided
     int64_t fetched  # bytes of the rows, which a dense wave asks for a few at a time
     uint64_t* piece_lists
@@ -40,7 +41,7 @@ cdef void visit_batch(Half half, Frontier source, Frontier target, Visit* visit)
     if half.passes and source.size:
         take_back_passes(half, source, visit)
     settle_located(visit)
-    while batch.diary_code == visit.code:
+    while batch.diary_code == visit.wave:
         read_diary(visit)
     if visit.hits:
         half.rows.tools.settle_hits(batch.rows, visit.hits, spots, visit.code, decided)

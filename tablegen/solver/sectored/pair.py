@@ -12,7 +12,7 @@ from tablegen.solver.rows.placement import find_best_drops
 from tablegen.solver.rows.sweeps import Removals, Sweeps
 from tablegen.solver.sectored._retrograde import Arena, Frontier, Half
 from tablegen.solver.workshop import Solved
-from tablegen.values import LAST_DISTANCE_CODE, LOSS_NOW_CODE, encoding_for
+from tablegen.values import CAPPED_WIN_CODE, LOSS_NOW_CODE
 
 LISTED_BYTES = 4  # for a position on a frontier
 
@@ -22,16 +22,16 @@ def solve_pair(sweeps: Sweeps, group: Group) -> Solved:
         Half(rows, sweeps.buffer(("values", which), rows))
         for which, rows in enumerate(map(sweeps.rows, group))
     ]
-    last_code = _make_waves(sweeps, group, halves)
+    ceiling = _make_waves(sweeps, group, halves)
     if len(halves[0].values) > sweeps.largest * 4 // 5:  # the table needs room to compress them in
         sweeps.scratch.give_back("removals")
     for half in halves:
-        sweeps.run(partial(half.finish, last_code), half.batches, half.rows)
+        sweeps.run(partial(half.finish, ceiling), half.batches, half.rows)
         yield half.rows.number, half.values
 
 
 def _make_waves(sweeps: Sweeps, group: Group, halves: list[Half]) -> int:
-    """Returns the code of the last."""
+    """Returns the greatest byte that is no count of moves."""
     # Only what is written costs memory, so buffers are shared by uses that never meet. The merits
     # lie where notes will next be written, and so in the end do the frontiers of the even waves.
     # Those of the odd waves take over from the removals.
@@ -54,17 +54,15 @@ def _make_waves(sweeps: Sweeps, group: Group, halves: list[Half]) -> int:
 
     end_of_notes, last_diary_code = notes.used, max(half.last_diary_code for half in halves)
     # An open position's byte counts its moves from the top of the range, so values stay below that.
-    limit = min(LAST_DISTANCE_CODE, 255 - max(half.most_moves for half in halves))
+    ceiling = min(CAPPED_WIN_CODE, 255 - max(half.most_moves for half in halves))
     for code in count(LOSS_NOW_CODE + 1):
         if not any(frontier.size for frontier in frontiers) and code > last_diary_code:
             break
-        if code > limit:
-            raise encoding_for(False).overflow(limit - 2)
         notes.used, spare.used = end_of_notes, 0  # a wave writes to one, and only reads the other
         for which, (half, target) in enumerate(zip(halves, targets, strict=True)):
             target.clear()
             if frontiers[~which].size or code <= half.last_diary_code:
-                advance = partial(half.advance, frontiers[~which], target, code)
+                advance = partial(half.advance, frontiers[~which], target, code, ceiling)
                 sweeps.run(advance, half.batches, half.rows)
         frontiers, targets = targets, frontiers
-    return code - 1
+    return ceiling

@@ -11,6 +11,7 @@ from tablegen.solver.rows.placement import solve_placement
 from tablegen.solver.rows.sweeps import Sweeps
 from tablegen.solver.sliced.movement import solve_movement
 from tablegen.solver.workshop import Read, Solved, Workshop
+from tablegen.values import encoding_for
 
 CLASSES_SPLIT_AT_ONCE = 1 << 13
 
@@ -20,7 +21,9 @@ def solve_group(workshop: Workshop, group: Group, read: Read) -> Solved:
     numbers = index.numbers_of(group)
     if group[0].is_placing:
         values = allocate(len(index.span(numbers[0])))
-        solve_placement(_sweeps_for_drops(workshop, after_drop(group[0]), read), group[0], values)
+        sweeps = _sweeps_for_drops(workshop, after_drop(group[0]), read)
+        if not solve_placement(sweeps, group[0], values):
+            raise encoding_for(workshop.rules.can_uncover).overflow()
         yield numbers[0], values
     elif len(numbers) == 1:
         yield numbers[0], solve_movement(workshop, index)

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 import bw
 from bw.tables.locations import table_path
-from tablegen.storage.locking import unfinished_path
+from tablegen.storage.names import unfinished_path
 
 
 def test_nine_mens_morris_is_played_without_its_table(explorer, server):

@@ -1,0 +1,16 @@
+from array import array
+
+from tablegen.board._board import Board
+from tablegen.index._index import Index
+
+CONTEXTS: int
+WHOLE_SHARE: int
+
+class Contexts:
+    def __init__(self, board: Board, index: Index, section: int) -> None: ...
+    def count(self, number: int, chunk: memoryview, counts: array[int]) -> None: ...
+
+class Coder:
+    def __init__(self, contexts: Contexts, sizes: memoryview) -> None: ...
+    def pack(self, number: int, chunk: memoryview) -> bytes: ...
+    def unpack(self, number: int, frame: bytes | memoryview, size: int) -> bytes: ...

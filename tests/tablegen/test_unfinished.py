@@ -1,0 +1,146 @@
+"""What a build has finished is a table already, whether the build is stopped or goes on."""
+
+import json
+import pickle
+import signal
+import subprocess
+import sys
+
+import pytest
+from support import run_bw
+
+import bw
+from bw.explorer.library import Library
+from bw.tables.locations import ensure_table
+from bw.tables.verification import verify_table
+from tablegen.storage import packed_store
+from tablegen.storage.lmdb_pages import LmdbFile
+from tablegen.storage.packing import bundle_key
+
+SIX = "six-mens-morris"
+FOUR_MEN = "W a1 a3 b4 c1 / c5 d2 d3 e1"
+
+
+class Stop(Exception):
+    pass
+
+
+def at_sector(wanted, act):
+    def report(progress):
+        if progress.detail.startswith("sector ") and int(progress.detail.split()[1]) >= wanted:
+            act()
+
+    return report
+
+
+def stop():
+    raise Stop
+
+
+def build_until(sector, directory, game=SIX, **options):
+    with pytest.raises(Stop):
+        ensure_table(bw.load_game(game), directory, report=at_sector(sector, stop), **options)
+
+
+def test_a_stopped_build_has_the_smaller_endgames_whole(tables, tmp_path):
+    whole = bw.open_tablebase(SIX, bw.build_table(SIX, tables).parent)
+    build_until(3, tmp_path)
+    with pytest.raises(bw.MissingTableError):
+        bw.open_tablebase(SIX, tmp_path)
+
+    build_until(60, tmp_path)
+    part = bw.open_tablebase(SIX, tmp_path)
+    assert (part.men, part.is_whole, part.path.suffix) == (4, False, ".unfinished")
+    assert part.moves(FOUR_MEN) == whole.moves(FOUR_MEN)
+    assert part.sample(1, mover_pieces=5)
+    assert "all" in verify_table(part)
+    with pytest.raises(bw.NotCoveredError, match="4 men a side, with some other positions; add"):
+        part.probe("W / / 6 6")
+    games = json.loads(run_bw("games", "--json", "--tables", tmp_path).stdout)
+    assert {"name": SIX, "table": "endgames"}.items() <= next(
+        e for e in games if e["name"] == SIX
+    ).items()
+
+    pickled = pickle.dumps(part)
+    bw.build_table(SIX, tmp_path)
+    assert pickle.loads(pickled).is_whole
+
+
+def test_the_larger_of_the_table_and_the_unfinished_file_is_read(tmp_path):
+    bw.build_table(SIX, tmp_path, men=4)
+    build_until(3, tmp_path, force=True)
+    assert bw.open_tablebase(SIX, tmp_path).path.suffix == ".lmdb"
+    build_until(110, tmp_path)
+    assert bw.open_tablebase(SIX, tmp_path).men == 5
+    done = run_bw("build", SIX, "--men=4", "--tables", tmp_path)
+    assert "already built; start: not covered (it holds the endgames of up to 4 men" in done.stdout
+
+
+def test_a_game_without_captures_has_its_movement_phase(tmp_path):
+    build_until(11, tmp_path, "black-white-4x4", compress=True)
+    part = bw.open_tablebase("black-white-4x4", tmp_path)
+    assert (part.movement_only, part.men, part.is_whole) == (True, None, False)
+    assert str(part.extent) == "the movement phase, with some other positions"
+
+
+def test_readers_are_not_disturbed_by_the_build(tmp_path, monkeypatch):
+    """Each is opened at another commit, and reads nothing until the pages have all been reused."""
+    monkeypatch.setattr(packed_store, "ENTRIES_PER_HEADER", 1)
+    monkeypatch.setattr(packed_store, "MOST_WAITING", 0)
+    opened = {}
+
+    def look():
+        part = bw.open_tablebase(SIX, tmp_path)
+        opened[len(part.table.file.sections) // 10] = part
+
+    build_until(30, tmp_path)
+    ensure_table(bw.load_game(SIX), tmp_path, report=at_sector(0, look))
+    assert len(opened) > 3
+    for part in opened.values():
+        assert "checksums" in verify_table(part, sample=100)
+
+
+KILLED = """
+import os, signal, sys, bw
+from bw.tables.locations import ensure_table
+from tablegen.storage import packed_store
+
+packed_store.ENTRIES_PER_HEADER, packed_store.MOST_WAITING = 1, 0
+
+def report(progress):
+    if progress.detail.startswith("sector 60 "):
+        os.kill(os.getpid(), signal.SIGKILL)
+
+ensure_table(bw.load_game("six-mens-morris"), sys.argv[1], report=report)
+"""
+
+
+def test_so_has_a_build_that_is_killed(tables, tmp_path):
+    assert subprocess.run([sys.executable, "-c", KILLED, tmp_path]).returncode == -signal.SIGKILL
+    assert "all" in verify_table(bw.open_tablebase(SIX, tmp_path))
+    for each in (tables, tmp_path):
+        bw.build_table(SIX, each)
+    digests = {bw.open_tablebase(SIX, each).table.file.header.digest for each in (tables, tmp_path)}
+    assert len(digests) == 1
+
+
+def test_damage_is_mended_by_going_on(tmp_path):
+    build_until(60, tmp_path)
+    [path] = tmp_path.iterdir()
+    bundle = bytes(LmdbFile(path).get(bundle_key(0, 0)))
+    path.write_bytes(path.read_bytes().replace(bundle, bundle[:-9] + bytes(9)))
+    done = run_bw("verify", SIX, "--tables", tmp_path)
+    assert done.stderr.endswith(f"go on with its build: bw build {SIX} --tables {tmp_path}\n")
+    bw.build_table(SIX, tmp_path)
+    assert "all" in verify_table(bw.open_tablebase(SIX, tmp_path))
+
+
+def test_the_explorer_follows_the_build(tmp_path):
+    library = Library(tables=tmp_path)
+    build_until(60, tmp_path)
+    first = library.tablebase(SIX)
+    assert (first.men, library.tablebase(SIX)) == (4, first)
+    build_until(110, tmp_path)
+    assert library.tablebase(SIX).men == 5
+    bw.build_table(SIX, tmp_path)
+    assert library.tablebase(SIX).is_whole

@@ -6,8 +6,8 @@ PYTEST := $(BIN)/python -m pytest
 WORKERS := -n auto --maxprocesses 4 --dist worksteal
 KERNELS := setup.py $(shell find tablegen bw -name '*.pyx' -o -name '*.px[di]' -o -name '*.h')
 
-.PHONY: play test test-page test-full test-huge test-checked test-installs test-lowest \
-	test-firefox test-arm lint setup tools clean
+.PHONY: play test test-page test-full test-huge test-vast test-checked test-installs \
+	test-lowest test-firefox test-arm lint setup tools clean
 
 # These two games start before the set-up is over, and the rest of it goes on behind them. The trap
 # leaves Ctrl-C to the game.
@@ -38,6 +38,11 @@ test-full: .venv/.test
 test-huge: .venv/.test
 	$(BIN)/bw build nine-mens-morris
 	BUILT_TABLES=$${BW_TABLES:-$$PWD/tables} $(PYTEST) -m huge -o faulthandler_timeout=0
+
+# And for GAME, which is lasker-morris or morabaraba.
+test-vast: .venv/.test
+	$(BIN)/bw build $(GAME)
+	BUILT_TABLES=$${BW_TABLES:-$$PWD/tables} $(PYTEST) -m vast -k $(GAME) -o faulthandler_timeout=0
 
 # The suite again, on a copy whose kernels check every array access.
 test-checked:

@@ -1,6 +1,7 @@
 """Measures speed and memory against their targets. Run it on an otherwise idle machine."""
 
 import sys
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
@@ -20,10 +21,12 @@ from benchmarks import (
     replies,
     serving,
     solving,
+    vast,
     verification,
 )
+from benchmarks.figure import Figure
 
-SECTIONS = {
+SECTIONS: dict[str, Callable[[], Iterable[Figure]]] = {
     "builds": builds.measure,
     "solving": solving.measure,
     "limits": limits.measure,
@@ -38,8 +41,10 @@ SECTIONS = {
     "endgames": endgames.measure,
     "morris": morris.measure,
     "morris-proof": morris.prove,
+    "lasker-morris": partial(vast.measure, "lasker-morris"),
+    "morabaraba": partial(vast.measure, "morabaraba"),
 }
-USUAL = [name for name in SECTIONS if name != "morris-proof"]  # that alone takes an hour
+USUAL = list(SECTIONS)[: list(SECTIONS).index("morris-proof")]  # each of the rest can take an hour
 # With --beside, these compare the two checkouts.
 COMPARISONS = {
     "first-game": beside.first_games,

@@ -1,8 +1,13 @@
-"""Builds the named games, rewrites tables/digests.tsv and prints the docs' table of results."""
+"""Builds games, rewrites their rows of tables/digests.tsv and prints the docs' table of results.
 
+Unless it is given some, it takes every named game but Lasker Morris and Morabaraba.
+"""
+
+import sys
 from pathlib import Path
 
 import bw
+from bw.engine.search.weights import PHASES
 from bw.tables.statistics import longest_row
 from tablegen.index.sectors import Phase
 from tablegen.solver.footprint import estimate
@@ -16,22 +21,20 @@ def longest_win(tablebase: bw.Tablebase, phase: Phase) -> int | str:
 
 
 def main() -> None:
-    digests = ["game\tdigest\n"]
+    _, *rows = DIGESTS.read_text().splitlines()
+    digests = dict(row.split("\t") for row in rows)
     print("| game | start | longest win while placing | longest win while moving |")
     print("|---|---|--:|--:|")
-    for name in bw.game_names():  # Nine Men's Morris among them, which takes a while
-        if estimate(bw.load_game(name).rules).is_vast:
-            continue
+    usual = [name for name in bw.game_names() if not estimate(bw.load_game(name).rules).is_vast]
+    for name in sys.argv[1:] or usual:
         bw.build_table(name)
         with bw.open_tablebase(name) as tablebase:
-            digests.append(f"{name}\t{tablebase.table.file.header.digest}\n")
+            digests[name] = tablebase.table.file.header.digest
             start = tablebase.probe(bw.Position.start(name))
-            placing, moving = (
-                longest_win(tablebase, "placement"),
-                longest_win(tablebase, "movement"),
-            )
+            placing, moving = (longest_win(tablebase, phase) for phase in PHASES)
             print(f"| `{name}` | {start} | {placing} | {moving} |", flush=True)
-    DIGESTS.write_text("".join(digests))
+    rows = [f"{name}\t{digests[name]}" for name in bw.game_names() if name in digests]
+    DIGESTS.write_text("\n".join(["game\tdigest", *rows, ""]))
 
 
 if __name__ == "__main__":

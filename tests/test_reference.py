@@ -17,6 +17,7 @@ from tablegen.query.verify import check_section
 full = pytest.mark.full
 huge = pytest.mark.huge
 NINE = "nine-mens-morris"
+VAST = ["lasker-morris", "morabaraba"]
 GAMES = ["teeko", "teeko-advanced", pytest.param("black-white", marks=full), "six-mens-morris"]
 GAMES.append(pytest.param(NINE, marks=huge))
 SMALL_STARTS = {
@@ -41,7 +42,8 @@ VERIFIED_APART = ["black-white", *OTHER_EDITIONS]
 
 
 def slow(game):
-    return pytest.param(game, marks=huge if game == NINE else full)
+    marker = pytest.mark.vast if game in VAST else huge if game == NINE else full
+    return pytest.param(game, marks=marker)
 
 
 def opened(game):
@@ -88,7 +90,7 @@ def test_four_men_on_24_points_have_the_smallest_sectors_of_nine(tmp_path):
     assert run_bw("verify", path).returncode == 0
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", [*GAMES, *map(slow, VAST)])
 def test_positions(game):
     bw.build_table(game)
     rows = reference(f"positions-{game}")
@@ -103,9 +105,17 @@ def test_positions(game):
         assert best == set(filter(None, row["best_moves"].split(",")))
 
 
+@pytest.mark.parametrize("game", [*map(slow, VAST)])
+def test_every_opening_of_up_to_two_plies_is_as_malom_has_it(game):
+    tablebase, rows = opened(game), reference(f"malom-{game}")
+    assert len(rows) == 51
+    for row in rows:
+        value = bw.Value(row["outcome"], int(row["plies"]) if row["plies"] else None)
+        assert tablebase.probe(row["position"]) == value, row
+
+
 def test_every_named_game_has_a_digest():
-    unsolved = "lasker-morris", "morabaraba"  # `test_house_rules.py` checks their endgames
-    assert list(DIGESTS) == [name for name in bw.game_names() if name not in unsolved]
+    assert list(DIGESTS) == list(bw.game_names())
 
 
 @pytest.mark.parametrize("game", [game if game in QUICK else slow(game) for game in DIGESTS])
@@ -116,7 +126,7 @@ def test_digest(game):
 @pytest.mark.parametrize("game", [slow(game) for game in DIGESTS if game not in VERIFIED_APART])
 def test_verification(game):
     bw.build_table(game)
-    sample = {"teeko-6x6": 3_000_000, NINE: 100_000}.get(game)
+    sample = {"teeko-6x6": 3_000_000, NINE: 100_000, **dict.fromkeys(VAST, 100_000)}.get(game)
     done = run_bw("verify", game, *(["--sample", sample] if sample else []))
     assert done.returncode == 0, done.stderr
 

@@ -2,6 +2,7 @@
 
 import io
 import sys
+from contextlib import suppress
 
 import click
 
@@ -9,7 +10,7 @@ from bw.cli.output import tell
 from bw.cli.progress import showing_progress
 from bw.cli.wrapping import wrapped
 from bw.core.game import Game
-from bw.tables.extent import quick_endgames
+from bw.tables.extent import cost_to_finish, quick_endgames
 from bw.tables.locations import build_command, ensure_table, table_path
 from bw.tables.tablebase import Tablebase, open_tablebase
 from bw.text.quoting import printable
@@ -43,13 +44,13 @@ def open_or_build(
     that tells them what happens if they do not. If there is such a way on, a vast build is not even
     offered.
     """
-    try:
+    part = None
+    with suppress(MissingTableError):
         tablebase = open_tablebase(game, tables)
         if tablebase.is_whole or not whole:
             return tablebase
-    except MissingTableError:
-        pass
-    cost = estimate(game.rules)
+        part = tablebase.table.file
+    cost = cost_to_finish(game.rules, part)
     if cost.is_high:
         needs = f"the table for {game.name} takes about {cost}"
         if (otherwise and cost.is_vast) or not _is_agreed(f"Building {needs}. {otherwise}"):
@@ -88,7 +89,8 @@ def tell_what_it_lacks(tablebase: Tablebase, tables: str | None, exact: str, for
     if not tablebase.is_whole:
         game = tablebase.game
         limit = f"{exact} only once {tablebase.extent.when}."
-        cost = f"{for_more}, build the whole table. It takes about {estimate(game.rules)}:"
+        rest = cost_to_finish(game.rules, tablebase.table.file)
+        cost = f"{for_more}, build the whole table. It takes about {rest}:"
         tell(*wrapped(f"{limit} {cost}"), f"  {build_command(game, tables)}")
 
 

@@ -11,7 +11,7 @@ from bw.engine.levels import ALL_LEVELS
 from bw.explorer.builds import Build
 from bw.explorer.library import Library
 from bw.records.record import PLY_CAP
-from bw.tables.extent import quick_endgames
+from bw.tables.extent import cost_to_finish, quick_endgames
 from bw.tables.locations import table_path
 from bw.tables.reports import GameEntry, game_entry
 from tablegen.board.rules import Hands, Point
@@ -107,7 +107,7 @@ def table_report(library: Library, game: Game, build: Build | None) -> TableRepo
         return report | {"state": "building", "left": _time_left(game, build)}
     if tablebase and tablebase.is_whole:
         return {"state": "built", "coverage": "whole"}
-    cost = estimate(game.rules)
+    cost = cost_to_finish(game.rules, tablebase.table.file if tablebase else None)
     return report | {
         "state": tablebase.extent.label if tablebase else "not built",
         "cost": str(cost),

@@ -1,11 +1,15 @@
 """How much of a game a table has: all of it, the movement phase, the endgames, or those two."""
 
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from bw.core.game import Game
 from tablegen.board.rules import FEWEST_MEN, Rules
 from tablegen.errors import InputError, whole_number
 from tablegen.index.sectors import Coverage, all_sectors, endgame_sectors, movement_sectors
+from tablegen.storage.reader import TableFile
+
+if TYPE_CHECKING:
+    from tablegen.solver.footprint import Footprint
 
 QUICK_MEN, QUICK_SECONDS = 5, 8
 
@@ -75,13 +79,16 @@ class Extent(NamedTuple):
 WHOLE_GAME = Extent()
 
 
-def cost_remark(rules: Rules, men: int = QUICK_MEN) -> str:
-    """Follows the command for a whole table, if it is a long build and endgames might do."""
-    if not rules.captures:
-        return ""
-    from tablegen.solver.footprint import estimate  # a probe starts sooner without it
+def cost_to_finish(rules: Rules, part: TableFile | None) -> "Footprint":
+    """Of the whole table, given the part of it that there is."""
+    from tablegen.solver.footprint import estimate_rest  # a probe starts sooner without it
 
-    if not (cost := estimate(rules)).is_high:
+    return estimate_rest(rules, all_sectors(rules), [part] if part else [])
+
+
+def cost_remark(rules: Rules, men: int = QUICK_MEN, part: TableFile | None = None) -> str:
+    """Follows the command for a whole table, if it is a long build and endgames might do."""
+    if not rules.captures or not (cost := cost_to_finish(rules, part)).is_high:
         return ""
     less = f"; with --men {men} it builds only the endgames of up to {men} men a side"
     return f" (about {cost}{less * (men < rules.pieces)})"

@@ -297,5 +297,6 @@ class Tablebase:
 
     def _not_covered(self, men: int | None = None) -> NotCoveredError:
         """`men` is the most that a side has in the position that was wanted."""
-        advice = self._build_command + cost_remark(self.game.rules, men or self.game.rules.pieces)
+        rules = self.game.rules
+        advice = self._build_command + cost_remark(rules, men or rules.pieces, self.table.file)
         return NotCoveredError(f"{self.path} holds only {self.extent}; add the rest with: {advice}")

@@ -65,7 +65,7 @@ def build(
                 return False  # another build finished while this one waited
             # Asking for one thing more must not lose another that the table has.
             if coverage != all_sectors(rules):
-                coverage |= stored_coverage(path, rules)
+                coverage |= _stored_coverage(path, rules)
             if earlier:
                 compress = compress or earlier.is_packed
             compress, unfinished = compress or rules.needs_sectors, unfinished_path(path)
@@ -88,7 +88,7 @@ def build(
     return True
 
 
-def stored_coverage(path: Path, rules: Rules) -> Coverage:
+def _stored_coverage(path: Path, rules: Rules) -> Coverage:
     """The sectors of the table that is there, if its header can be read."""
     try:
         return TableFile(path, rules, Advice()).coverage

@@ -3,6 +3,7 @@
 import os
 import resource
 import shutil
+from collections.abc import Iterable
 from functools import lru_cache
 from math import comb
 from pathlib import Path
@@ -17,6 +18,8 @@ from tablegen.index.sectors import Coverage, Sector, all_sectors
 from tablegen.machine.cgroups import memory_limits
 from tablegen.machine.parallel import available_cores
 from tablegen.storage.header import plain_size_bound, wants_model
+from tablegen.storage.names import is_unfinished
+from tablegen.storage.reader import TableFile
 
 INTERPRETER_BYTES = 50_000_000
 EDGE_BYTES, LINK_BYTES = 13, 8  # for a move of a class: in the sliced solver, and by sectors
@@ -88,6 +91,18 @@ def estimate(rules: Rules, coverage: Coverage | None = None, compress: bool = Fa
     return Footprint(
         INTERPRETER_BYTES + working + 3 * index + colourings, disk, seconds / available_cores()
     )
+
+
+def estimate_rest(
+    rules: Rules, coverage: Coverage, begun: Iterable[TableFile], compress: bool = False
+) -> Footprint:
+    """What those files have is not solved again, and an unfinished one is added to in place."""
+    whole, solved, written = estimate(rules, coverage, compress), frozenset[Sector](), 0
+    for file in begun:
+        solved |= file.coverage & coverage
+        written += file.size * (is_unfinished(file.path) and file.coverage <= coverage)
+    seconds = estimate(rules, solved, compress).seconds if solved else 0
+    return Footprint(whole.memory, max(whole.disk - written, 0), whole.seconds - seconds)
 
 
 def sector_effort(rules: Rules, sector: Sector) -> float:

@@ -2,17 +2,24 @@
 
 import json
 import pickle
+import re
+import shutil
 import signal
 import subprocess
 import sys
 
 import pytest
+from click.testing import CliRunner
 from support import run_bw
 
 import bw
+from bw.cli.commands import build
 from bw.explorer.library import Library
+from bw.tables.extent import cost_to_finish
 from bw.tables.locations import ensure_table
 from bw.tables.verification import verify_table
+from tablegen.index.sectors import all_sectors
+from tablegen.solver.footprint import estimate
 from tablegen.storage import packed_store
 from tablegen.storage.lmdb_pages import LmdbFile
 from tablegen.storage.packing import bundle_key
@@ -144,3 +151,28 @@ def test_the_explorer_follows_the_build(tmp_path):
     assert library.tablebase(SIX).men == 5
     bw.build_table(SIX, tmp_path)
     assert library.tablebase(SIX).is_whole
+
+
+def test_the_cost_that_is_told_is_that_of_the_rest(tmp_path):
+    game = bw.load_game(SIX)
+    build_until(110, tmp_path)
+    whole, file = estimate(game.rules), bw.open_tablebase(SIX, tmp_path).table.file
+    rest = cost_to_finish(game.rules, file)
+    assert rest.seconds == pytest.approx(
+        estimate(game.rules, all_sectors(game.rules) - file.coverage).seconds
+    )
+    assert rest.disk == whole.disk - file.size > 0
+
+
+def test_a_long_build_says_first_what_it_takes_and_is_refused_if_the_disk_is_too_small(
+    tmp_path, monkeypatch
+):
+    usage = shutil.disk_usage(tmp_path)._replace(free=40 * 10**9)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
+    monkeypatch.setattr("tablegen.solver.footprint.memory_limit", lambda: 8 * 10**9)
+    for game in ("lasker-morris", "morabaraba"):
+        done = CliRunner().invoke(build.command, [game, "--tables", str(tmp_path)])
+        disk = re.fullmatch(rf"{game}: this takes about .* and (.*) GB of disk.\n", done.stderr)[1]
+        assert float(disk) < 55
+        assert f"needs about {disk} GB of disk, and {tmp_path} has 40.0 GB" in str(done.exception)
+    assert list(tmp_path.iterdir()) == []

@@ -12,11 +12,11 @@ from bw.core.position import Position
 from bw.tables.extent import Extent
 from bw.tables.locations import build_command, checked_cluster, ensure_table, table_path
 from bw.tables.tablebase import Tablebase
+from tablegen.errors import TableError
 from tablegen.index.sectors import all_sectors
 from tablegen.machine.parallel import available_cores
-from tablegen.solver.builder import stored_coverage
-from tablegen.solver.footprint import estimate, format_size
-from tablegen.storage.reader import open_unfinished
+from tablegen.solver.footprint import estimate, estimate_rest, format_size
+from tablegen.storage.reader import Advice, TableFile, open_unfinished
 
 
 @click.command()
@@ -71,17 +71,16 @@ def _tell_any_long_wait(
     cluster: str | None,
 ) -> None:
     rules, path = game.rules, table_path(game, tables)
-    wanted, stored = extent.coverage(rules), stored_coverage(path, rules)
-    cost, subject = estimate(rules, wanted | stored, compress), "this"
-    if not cost.is_high or (wanted <= stored and not force):
+    try:
+        stored = TableFile(path, rules, Advice())
+    except TableError:
+        stored = None
+    had = stored.coverage if stored else frozenset()
+    wanted = extent.coverage(rules) | had
+    if not estimate(rules, wanted, compress).is_high or (wanted == had and not force):
         return
-    unfinished = open_unfinished(path, rules)
-    begun = unfinished.coverage & wanted if unfinished else frozenset()
-    if solved := begun if force else begun | stored:
-        seconds = cost.seconds - estimate(rules, solved, compress).seconds
-        cost, subject = cost._replace(seconds=seconds), "the rest"
-    if unfinished and unfinished.coverage <= wanted | stored:
-        cost = cost._replace(disk=max(cost.disk - unfinished.size, 0))
+    begun = [file for file in (None if force else stored, open_unfinished(path, rules)) if file]
+    cost, subject = estimate_rest(rules, wanted, begun, compress), "the rest" if begun else "this"
     if cluster:
         disk = format_size(cost.on_a_cluster.disk)
         memory = f"{format_size(cost.memory)} of memory on each worker"

@@ -20,7 +20,7 @@ from bw.engine.search.network import network_file, network_for
 from tablegen.board.rules import squares_of
 
 NINE = "nine-mens-morris"
-WITH_NETWORKS = ("black-white", NINE)
+WITH_NETWORKS = ("black-white", NINE, "lasker-morris", "morabaraba")
 
 
 def best_within(nodes, **more):
@@ -205,7 +205,7 @@ def test_a_network_is_small_is_as_described_and_knows_its_game(name):
 
 
 def test_no_other_game_borrows_a_network():
-    assert network_for(bw.load_game("lasker-morris")) is None
+    assert network_for(bw.load_game("six-mens-morris")) is None
 
 
 def test_the_script_fits_a_network_that_beats_the_heuristic(tmp_path):

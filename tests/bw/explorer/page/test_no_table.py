@@ -1,9 +1,10 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 import bw
-from bw.tables.locations import table_path
+from bw.tables.locations import ensure_table, table_path
 from tablegen.storage.names import unfinished_path
 
 
@@ -54,6 +55,24 @@ def test_a_table_of_the_movement_phase_is_used_where_it_covers(explorer, start_s
     expect(explorer.status).to_contain_text("No values")
     explorer.follow("Puzzles")
     expect(explorer.headline).to_have_text("Win in 3 plies")
+
+
+def test_what_a_stopped_build_has_finished_gives_values(explorer, bare_server, tmp_path):
+    def report(progress):
+        if progress.detail.startswith("sector 60 "):
+            raise KeyboardInterrupt
+
+    page, explorer.url = explorer.page, bare_server.url
+    explorer.open(game="six-mens-morris", position="W a1 a3 c5 / c1 d2 e1")
+    expect(explorer.status).to_contain_text("No values")
+    with pytest.raises(KeyboardInterrupt):
+        ensure_table(bw.load_game("six-mens-morris"), tmp_path, report=report)
+    expect(explorer.status).to_contain_text("White wins in 1 ply")
+    page.reload()
+    expect(page.get_by_text("only once each side has at most 4 men")).to_be_visible()
+    explorer.press("Build the table")
+    expect(page.get_by_text("This table has only the endgames")).to_be_hidden()
+    expect(explorer.status).to_contain_text("White wins in 1 ply")
 
 
 def test_the_endgames_are_offered_beside_the_whole_table(explorer, bare_server, tmp_path):

@@ -25,9 +25,10 @@ JUDGED_ONE_IN = 50
 @click.command()
 @click.argument("names", metavar="GAME...", nargs=-1, required=True)
 @click.option("--games", default=200_000, show_default=True, help="To play side by side.")
+@click.option("--kept", default=4, show_default=True, help="Positions from each ply of a game.")
 @click.option("--steps", default=40_000, show_default=True, help="Of descent, for each phase.")
 @click.option("--out", type=click.Path(path_type=Path), help="Write this file instead.")
-def main(names: tuple[str, ...], games: int, steps: int, out: Path | None) -> None:
+def main(names: tuple[str, ...], games: int, kept: int, steps: int, out: Path | None) -> None:
     """Fit the network of each named game."""
     click.echo("| game | phase | fitted to | judged on | network right | heuristic right |")
     click.echo("|---|---|--:|--:|--:|--:|")
@@ -35,7 +36,7 @@ def main(names: tuple[str, ...], games: int, steps: int, out: Path | None) -> No
         random = np.random.default_rng(SEED)
         bw.build_table(name)
         with bw.open_tablebase(name) as tablebase:
-            game, examples = tablebase.game, examples_from_play(tablebase, games, random)
+            game, examples = tablebase.game, examples_from_play(tablebase, games, kept, random)
         is_placing = examples.states.in_hand > 0
         phases = [_split(examples, np.flatnonzero(each)) for each in (is_placing, ~is_placing)]
         del examples

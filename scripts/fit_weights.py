@@ -2,7 +2,7 @@
 
 For each game and phase, logistic regression predicts the score of the side to move (win 1, draw
 1/2, loss 0) from the counts in `_evaluate.pxd`. It rewrites the `.weights.json` beside the rules of
-the games that it is given: by default all that have one, but for the two with the largest tables.
+the games that it is given, or of all that have one.
 """
 
 import json

@@ -17,6 +17,7 @@ STUDIES = {
         selective.symmetry,
         selective.probing,
         selective.threads,
+        selective.kin,
         selective.opinions,
         ladder.levels,
         ladder.perfect,

@@ -19,7 +19,7 @@ class Figure(NamedTuple):
     def __str__(self) -> str:
         value = f"{self.value:,.0f}" if self.value >= 100 else f"{self.value:.3g}"
         line = f"{self.label:64}{value:>9} {self.unit:11}"
-        for words, limit in (("at most", self.at_most), ("at least", self.at_least)):
-            if limit is not None:
-                line += f"{'MISSED' if self.missed else 'met'}: {words} {limit:,}"
+        limits = {"at least": self.at_least, "at most": self.at_most}
+        if target := [f"{words} {limit:,}" for words, limit in limits.items() if limit is not None]:
+            line += f"{'MISSED' if self.missed else 'met'}: {' and '.join(target)}"
         return line.rstrip()

@@ -19,7 +19,6 @@ from bw.engine.search.weights import FEATURES, SIDES, evaluator_for, weights_of
 from bw.tables.arrays import look_up
 
 MOST_PLIES = 70
-KEPT_PER_PLY = 4  # of a game's next positions, on average
 LOST_WEIGHT = 4  # few moves leave the opponent lost, so more of those positions are kept
 BRANCHING = 0.2  # the chance, at each ply, that a side line begins
 FADING = 0.1  # and that a line which is won or lost is dropped
@@ -39,9 +38,11 @@ class Examples(NamedTuple):
         return Examples(self.states.take(rows), self.outcome[rows], self.plies[rows])
 
 
-def examples_from_play(tablebase: bw.Tablebase, games: int, random: Generator) -> Examples:
-    """In a random order."""
-    states, outcome, plies = zip(*_play(tablebase, games, random), strict=True)
+def examples_from_play(
+    tablebase: bw.Tablebase, games: int, per_ply: int, random: Generator
+) -> Examples:
+    """In a random order. Of a game's next positions it keeps `per_ply`, on average."""
+    states, outcome, plies = zip(*_play(tablebase, games, per_ply, random), strict=True)
     joined = Examples(States.joined(states), np.concatenate(outcome), np.concatenate(plies))
     return joined.take(random.permutation(len(joined.outcome)))
 
@@ -53,7 +54,9 @@ def heuristic_scores(game: bw.Game, states: States) -> NDArray[np.int64]:
     return np.asarray(np.where(states.mover_hands > 0, placing, moving))
 
 
-def _play(tablebase: bw.Tablebase, games: int, random: Generator) -> Iterator[Examples]:
+def _play(
+    tablebase: bw.Tablebase, games: int, per_ply: int, random: Generator
+) -> Iterator[Examples]:
     game = tablebase.game
     states = States.from_rows([bw.Position.start(game).state] * games)
     noise = np.exp(random.uniform(np.log(NOISE[0]), np.log(NOISE[1]), games))
@@ -64,7 +67,7 @@ def _play(tablebase: bw.Tablebase, games: int, random: Generator) -> Iterator[Ex
         # One look-up for all the games, since that unpacks each chunk of the table only once.
         valued = Examples(children, *look_up(tablebase.table, children))
         choices = np.bincount(parents)
-        kept = KEPT_PER_PLY * np.where(valued.outcome < 0, LOST_WEIGHT, 1) / choices[parents]
+        kept = per_ply * np.where(valued.outcome < 0, LOST_WEIGHT, 1) / choices[parents]
         yield valued.take(np.flatnonzero((random.random(len(kept)) < kept) & (valued.plies != 0)))
 
         appeal = random.gumbel(size=children.size) * noise[parents]

@@ -29,6 +29,7 @@ PLIES = 30
 OPENING_PLIES, MOST_HOLDING = range(4, 13), 0.25
 FIRST_DROPS = range(2, 6)  # of the ten in Black & White, so that eight more plies end the placing
 ENDGAME_MEN = 5
+KIN_GAMES, KIN_OPENING_PLIES, KIN_PLY_CAP = 200, 4, 150
 LATE_MEN = (5, 6), (6, 5), (6, 6), (6, 7), (7, 6)  # a capture or three short of those endgames
 
 Opener = Callable[[bw.Tablebase, Random], bw.Position]
@@ -41,9 +42,10 @@ class Contestant:
         without: str | None = None,
         table: bw.Tablebase | None = None,
         seed: int = SEED,
+        game: str = NINE,
     ) -> None:
         search = SELECTIVE._replace(without=without)
-        self.game = table.game if table else bw.load_game(NINE)
+        self.game = table.game if table else bw.load_game(game)
         self._agent = Agent(self.game, table, search=search, seed=seed)
         self._limit = limit
 
@@ -86,6 +88,20 @@ def probing() -> Rows:
 def threads() -> Rows:
     yield "two threads' wins, draws, losses against one", "score"
     yield _duel(Contestant(replace(CLOCK, threads=2)), Contestant(CLOCK), _early)
+
+
+def kin() -> Rows:
+    """These tables are too large to keep at hand, so the games are played out."""
+    yield "game", "wins, draws, losses against the same with no network", "score"
+    for game in ("lasker-morris", "morabaraba"):
+        sides = Contestant(NODES, game=game), Contestant(NODES, "network", game=game)
+        random, signs = Random(SEED), []
+        for _ in range(KIN_GAMES // 2):
+            opening = bw.Position.start(game)
+            for _ in range(KIN_OPENING_PLIES):
+                opening = opening.play(random.choice(opening.legal_moves()))
+            signs += [sign * _play_out(opening, *sides[::sign]) for sign in (1, -1)]
+        yield game, *_score(signs)
 
 
 def opinions() -> Rows:
@@ -164,3 +180,11 @@ def _play(
         return 0
     sign = whole.probe(history.position).outcome.sign
     return sign if history.position.turn == start.turn else -sign
+
+
+def _play_out(start: bw.Position, first: Contestant, second: Contestant) -> int:
+    history = History([start], KIN_PLY_CAP)
+    while not (result := history.result()):
+        player = first if history.position.turn == start.turn else second
+        history.advance(history.position.play(player.move(history)))
+    return 0 if result.winner is None else 1 if result.winner == start.turn else -1

@@ -31,7 +31,9 @@ BYTES_PER_SECTOR_ENTRY = 6  # the pair, the removals and what they are made from
 DROP_BYTES, DOUBLE_MILL_BYTES, SPARED_BYTES = 4, 2, 1
 # In seconds of one core of the benchmark's machine.
 SLICED_EDGE_TIME, SLICED_ENTRY_TIME = 2e-7, 2e-8
-MOVEMENT_ENTRY_TIME, PLACEMENT_ENTRY_TIME, LINK_TIME = 3e-8, 1e-8, 8e-8
+MOVEMENT_ENTRY_TIME, PLACEMENT_ENTRY_TIME, LINK_TIME = 2.7e-8, 1.1e-8, 8e-8
+DROP_ROW_TIME = 5.6e-6  # to find the rows of a class's drops and removals, however short they are
+READ_BACK_TIME = 6e-10  # for an entry, once the table is whole
 MODEL_TIME = 2.5e-9  # more for an entry with a model, for each sector that it leads to
 
 
@@ -81,6 +83,7 @@ def estimate(rules: Rules, coverage: Coverage | None = None, compress: bool = Fa
         pairs = (sum(links.get(each, 0) for each in {one, after_step(one)}) for one in links)
         working = _bytes_per_entry(rules) * max(sizes.values()) + max(pairs, default=0) * LINK_BYTES
         seconds = sum(sector_effort(rules, sector) for sector in sizes)
+        seconds += read_back_effort(rules, sizes)
     else:
         edges = estimate_edges(rules, rules.full)
         planes = 5 if rules.can_uncover else 4
@@ -111,7 +114,12 @@ def sector_effort(rules: Rules, sector: Sector) -> float:
     each = PLACEMENT_ENTRY_TIME * sector.is_placing + MOVEMENT_ENTRY_TIME * moves
     if _has_model(rules, sector):
         each += MODEL_TIME * len(successors(rules, sector))
-    return each * _entries_in(rules, sector) + LINK_TIME * _count_links(rules, sector)
+    rows = DROP_ROW_TIME * sector.is_placing * _classes_with(rules, sector.on_board)
+    return each * _entries_in(rules, sector) + rows + LINK_TIME * _count_links(rules, sector)
+
+
+def read_back_effort(rules: Rules, sectors: Iterable[Sector]) -> float:
+    return READ_BACK_TIME * sum(_entries_in(rules, sector) for sector in sectors)
 
 
 def _entries_in(rules: Rules, sector: Sector) -> int:

@@ -7,7 +7,7 @@ from tablegen.board.rules import Rules
 from tablegen.index.graph import Group
 from tablegen.index.sectors import Coverage, Sector
 from tablegen.progress import Progress, Reporter
-from tablegen.solver.footprint import format_duration, sector_effort
+from tablegen.solver.footprint import format_duration, read_back_effort, sector_effort
 
 
 class Pace:
@@ -19,8 +19,9 @@ class Pace:
         self._rules, self._threads, self._report = rules, threads, report
         self._started = time.monotonic()
         self._sectors, self._done = len(coverage), len(coverage) - sum(map(len, to_do))
-        self._whole = self._effort(coverage)
-        self._left = self._to_do = sum(map(self._effort, to_do))
+        at_the_end = read_back_effort(rules, coverage)
+        self._whole = self._effort(coverage) + at_the_end
+        self._left = self._to_do = sum(map(self._effort, to_do)) + at_the_end
 
     def begin(self, group: Group) -> Callable[[float, str], None]:
         """Gives the reporter for the kernel that solves this group."""

@@ -70,9 +70,8 @@ class PackedStore(ExitStack):
         for done, number in enumerate(self._to_borrow):
             self._report(Progress("copying", done / len(self._to_borrow)))
             with suppress(FileNotFoundError, BrokenFile):
-                packed = PackedSection(
-                    LmdbFile(unfinished_path(self._path)).get, self.index, number
-                )
+                file = LmdbFile(unfinished_path(self._path))
+                packed = PackedSection(file.get, self.index, number)
                 packed.check(self._workers)
                 self.add_records(number, packed.records())
 
@@ -121,14 +120,17 @@ class PackedStore(ExitStack):
         self._commit()
         self._workers.catch_up()
         self._file = None
-        self._workers.run(self._read_back, len(self._expected), GROUPS_READ_AT_ONCE)
+        rounds = self._workers.map(self._read_back, len(self._expected), GROUPS_READ_AT_ONCE)
+        for done, _ in enumerate(rounds):
+            self._report(Progress("reading back", done * GROUPS_READ_AT_ONCE / len(self._expected)))
         publish(self._written, self._path)
 
     def _describe(self) -> Records:
         coverage, self._undescribed = frozenset(self._offered), 0
         covered = [self._packed[number] for number in self.index.numbers_of(coverage)]
         checksums = b"".join(each.checksum for each in covered)
-        longest, has_models = max(each.longest for each in covered), any(e.model for e in covered)
+        longest = max(each.longest for each in covered)
+        has_models = any(each.model for each in covered)
         records = description(self.index, coverage, checksums, longest, has_models)
         self._waiting |= records
         return records

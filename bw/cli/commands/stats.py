@@ -81,7 +81,8 @@ def command(
 
 def _describe(tablebase: Tablebase, stats: Statistics, mirrors: bool) -> list[str]:
     game = tablebase.game
-    covered = f"only {tablebase.extent}" if tablebase.men else " and ".join(stats["phases"])
+    extent = tablebase.extent
+    covered = f"only {extent}" if extent.men or extent.more else " and ".join(stats["phases"])
     lines = [
         game.name if game.title == game.name else f"{game.title} ({game.name})",
         f"Table:    {stats['path']}, {format_size(stats['bytes'])}",

@@ -15,13 +15,6 @@ PHASES: Final = ("placement", "movement")
 SIDES = ("mover", "other")
 _OF_SHAPES = "lacks_one", "lacks_two", "lacks_three", "threats"
 FEATURES = (*_OF_SHAPES, "material", "mobility", "jumps", "centre", "mills")
-_TELLING_RULES = (
-    "captures",
-    "flips",
-    "flying",
-    "place_or_move",
-    "full_board_draws",
-)  # the most first
 
 
 def weights_file(name: str) -> Path:
@@ -37,7 +30,7 @@ def most_like(game: Game) -> str:
 
     def likeness(name: str) -> list[bool]:
         its, own = load_game(name).rules, game.rules
-        return [getattr(its, rule) == getattr(own, rule) for rule in _TELLING_RULES]
+        return [its.captures == own.captures, its.flips == own.flips, its.flying == own.flying]
 
     return max(fitted, key=likeness)
 

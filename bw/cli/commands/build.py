@@ -44,7 +44,10 @@ def command(
 ) -> None:
     """Solve games and store their tables."""
     options = {"compress": compress, "force": force, "threads": threads}
-    cluster = checked_cluster(cluster)
+    if cluster := checked_cluster(cluster):
+        import logging
+
+        logging.disable(logging.ERROR)  # Dask logs a traceback for faults that we tell in a line
     chosen = [find_game(name, no_centre_opening) for name in games]
     for game, extent in [(game, Extent.asked(game, movement_only, men)) for game in chosen]:
         started = time.monotonic()

@@ -28,7 +28,8 @@ if TYPE_CHECKING:
     from tablegen.storage.packed_store import PackedStore
 
 Store: TypeAlias = "PlainStore | PackedStore"
-MOST_CHUNKS_CHECKED = 1 << 15  # of a table that is there already; `verify` checks them all
+# A table that is there already has every chunk checked or, if that would take seconds, a few.
+MOST_CHUNKS_CHECKED, CHUNKS_SAMPLED = 1 << 15, 1000
 
 
 def build(
@@ -157,7 +158,8 @@ def _earlier_table(path: Path, rules: Rules, advice: Advice) -> TableFile | None
         table = TableFile(path, rules, advice)
     except MissingTableError:
         return None
-    for number in range(0, table.chunk_count, table.chunk_count // MOST_CHUNKS_CHECKED + 1):
+    count = table.chunk_count
+    for number in range(0, count, 1 if count <= MOST_CHUNKS_CHECKED else count // CHUNKS_SAMPLED):
         table.chunk(number)
     return table
 

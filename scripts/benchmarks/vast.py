@@ -15,7 +15,7 @@ from benchmarks.cost import BW, Cost, cost_of, evict
 from benchmarks.figure import Figure
 from bw.tables.locations import ensure_table, table_path
 from tablegen.board.rules import Rules
-from tablegen.index.graph import Group, groups, successors
+from tablegen.index.graph import Group, groups, successors_of_any
 from tablegen.index.sectors import Sector, all_sectors
 from tablegen.progress import Progress
 from tablegen.solver.footprint import estimate
@@ -86,10 +86,7 @@ def _costs(rules: Rules, cost: Cost, size: int, log: Log) -> Iterator[Figure]:
 def _time_on(workers: int, rules: Rules, seconds: list[float]) -> float:
     """If a free worker always takes the first group that is ready, and passing files is free."""
     waiting = {
-        group: (
-            time_taken,
-            {child for each in group for child in successors(rules, each)} - {*group},
-        )
+        group: (time_taken, successors_of_any(rules, group) - {*group})
         for group, time_taken in zip(groups(rules, all_sectors(rules)), seconds, strict=True)
     }
     now, solved, running = 0.0, set[Sector](), list[tuple[float, Group]]()

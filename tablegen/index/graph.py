@@ -10,7 +10,7 @@ mover's and the other side's men on the board:
     (3, 5)            (4, 4)     these have fewer men, and are solved first
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import count
 
 from tablegen.board.rules import Rules
@@ -54,6 +54,10 @@ def successors(rules: Rules, sector: Sector) -> list[Sector]:
         reached = reached + fewer
     sectors = all_sectors(rules) if sector.on_board < rules.squares else ()
     return [each for each in reached if each in sectors]
+
+
+def successors_of_any(rules: Rules, sectors: Iterable[Sector]) -> set[Sector]:
+    return {child for sector in sectors for child in successors(rules, sector)}
 
 
 def closed_part(rules: Rules, sectors: Coverage) -> Coverage:

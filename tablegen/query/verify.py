@@ -14,7 +14,7 @@ from random import Random
 from tablegen.board.rules import State
 from tablegen.errors import InputError
 from tablegen.index._index import Index
-from tablegen.index.graph import successors
+from tablegen.index.graph import successors_of_any
 from tablegen.machine.memory import Scratch
 from tablegen.machine.parallel import Workers
 from tablegen.progress import Progress, Reporter
@@ -119,7 +119,7 @@ def _judge(table: Table) -> Judge:
 def _sections_needed(table: Table, number: int) -> list[int]:
     """A section and those that it leads to, the largest first. Nothing else is held meanwhile."""
     sectors = table.index.sections[number].sectors
-    children = (child for sector in sectors for child in successors(table.rules, sector))
+    children = successors_of_any(table.rules, sectors)
     needed = {number, *map(table.index.number_of, children)}
     return sorted(needed, key=lambda each: -len(table.index.span(each)))
 

@@ -16,7 +16,7 @@ from distributed import Client, Future
 from tablegen.board.rules import Rules
 from tablegen.errors import BuildError, Error
 from tablegen.index._index import Index
-from tablegen.index.graph import Group, successors
+from tablegen.index.graph import Group, successors_of_any
 from tablegen.index.sectors import Sector
 from tablegen.machine.parallel import Workers
 from tablegen.progress import Progress, Reporter
@@ -70,13 +70,13 @@ class Cluster(ExitStack):
 
     def _submit(self, to_do: list[Group], report: Reporter) -> None:
         index, solving = self._store.index, {sector for group in to_do for sector in group}
-        needed = {child for sector in solving for child in successors(index.rules, sector)}
+        needed = successors_of_any(index.rules, solving)
         numbers = sorted({index.number_of(sector) for sector in needed - solving})
         for done, number in enumerate(numbers):
             report(Progress("sharing", done / len(numbers)))
             self._shared.put(number, self._store.records(number))
         for place, group in enumerate(to_do):
-            children = {child for sector in group for child in successors(index.rules, sector)}
+            children = successors_of_any(index.rules, group)
             after = {self._tasks[child] for child in children if child in self._tasks}
             task = self._client.submit(
                 _work, *self._job, group, *after, priority=-place, pure=False

@@ -9,8 +9,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from tablegen.index.sectors import CHUNK_BITS, PACKED
 from tablegen.solver.workshop import SolvedSectors, Workshop
+from tablegen.storage.packing import CHUNK_SIZE
 from tablegen.values import (
     CAPPED_WIN_CODE,
     FIRST_LONG_PLIES,
@@ -20,7 +20,6 @@ from tablegen.values import (
     too_long,
 )
 
-CHUNK_SIZE = 1 << CHUNK_BITS[PACKED]
 Place = tuple[int, int]  # a section, and an entry's place in it
 
 

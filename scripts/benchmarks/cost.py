@@ -5,14 +5,16 @@ small process of its own.
 """
 
 import gc
+import json
 import os
 import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import NamedTuple
+from tempfile import NamedTemporaryFile
+from typing import Any, NamedTuple
 
 BW = (sys.executable, "-m", "bw")
 MAXRSS_BYTES = 1 if sys.platform == "darwin" else 1024
@@ -30,6 +32,23 @@ def cost_of(*command: str, stdin: str = "") -> Cost:
     if done.returncode:
         raise ChildProcessError(f"{' '.join(command)} failed:\n{done.stderr[-2000:]}")
     return Cost(*map(float, done.stdout.split()))
+
+
+def cold_cost_of(table: Path, *arguments: str, stdin: str = "") -> Cost:
+    """Of a `bw` command that must read that table from the disk."""
+    evict(table)
+    return cost_of(*BW, *arguments, stdin=stdin)
+
+
+def cost_of_call(function: Callable[..., object], *arguments: str) -> tuple[Cost, Any]:
+    """In a process of its own. What it returns must be fit for JSON."""
+    code = (
+        f"import json, sys; sys.path[0] = {str(Path(__file__).parents[1])!r}\n"
+        f"from {function.__module__} import {function.__name__} as function\n"
+        "with open(sys.argv[1], 'w') as answer: json.dump(function(*sys.argv[2:]), answer)"
+    )
+    with NamedTemporaryFile("r") as answer:
+        return cost_of(sys.executable, "-c", code, answer.name, *arguments), json.load(answer)
 
 
 def median_of(costs: Iterable[Cost]) -> Cost:

@@ -1,11 +1,12 @@
 """Builds Nine Men's Morris anew, in the usual place, and times what it answers from the disk."""
 
 from collections.abc import Iterator
+from functools import partial
 from tempfile import TemporaryDirectory
 
 import bw
 from benchmarks import limits, phases
-from benchmarks.cost import BW, Cost, cost_of, evict
+from benchmarks.cost import BW, cold_cost_of, cost_of
 from benchmarks.figure import Figure
 
 GAME = "nine-mens-morris"
@@ -23,10 +24,7 @@ def measure() -> Iterator[Figure]:
     yield Figure("table", path.stat().st_size / 1e6, "MB", at_most=13000)
     yield from limits.figures("build", built, most_serial=3)
 
-    def cold(*command: str, stdin: str = "") -> Cost:
-        evict(path)
-        return cost_of(*BW, *command, stdin=stdin)
-
+    cold = partial(cold_cost_of, path)
     probes = [cold("probe", GAME, position) for position in probed]
     yield Figure("slowest cold bw probe", max(each.wall for each in probes), "s", at_most=0.5)
     yield Figure("its peak memory", max(each.megabytes for each in probes), "MB", at_most=150)

@@ -4,18 +4,14 @@ A pass is a call of `Workers.run_between`. The bytes are the least that its desi
 buffer that it needs is read or written once. Time outside every shared pass is serial.
 """
 
-import json
-import sys
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Any, NamedTuple
 from unittest.mock import patch
 
 import bw
-from benchmarks.cost import Cost, cost_of
+from benchmarks.cost import Cost, cost_of_call
 from tablegen.board.rules import Rules
 from tablegen.index._index import Index
 from tablegen.index.counting import estimate_edges
@@ -46,17 +42,12 @@ class Phases(NamedTuple):
 
 def build(game: str, *tables: str) -> tuple[Cost, Phases]:
     """In a process of its own."""
-    start = f"import sys; sys.path[0] = {str(Path(__file__).parents[1])!r}"
-    code = f"{start}; from benchmarks.phases import main; main()"
-    with NamedTemporaryFile("r") as answer:
-        cost = cost_of(sys.executable, "-c", code, answer.name, game, *tables)
-        seconds, moved, shared = json.load(answer)
+    cost, (seconds, moved, shared) = cost_of_call(timed_build, game, *tables)
     serial = cost.wall - shared
     return cost, Phases(seconds, moved, serial / (serial + shared * available_cores()))
 
 
-def main() -> None:
-    answer, game, *tables = sys.argv[1:]
+def timed_build(game: str, *tables: str) -> tuple[dict[str, float], dict[str, float], float]:
     rules, run = bw.load_game(game).rules, Workers.run_between
     seconds = defaultdict[str, float](float)
     sweeps: list[tuple[bool, int]] = []  # whether it follows every edge, or the positions listed
@@ -80,7 +71,7 @@ def main() -> None:
         bw.build_table(game, *tables, force=True)
     with bw.open_tablebase(game, *tables) as tablebase:
         moved = _least_bytes(rules, tablebase.table.index, sweeps)
-    Path(answer).write_text(json.dumps([seconds, moved, shared]))
+    return seconds, moved, shared
 
 
 def _least_bytes(rules: Rules, index: Index, sweeps: list[tuple[bool, int]]) -> dict[str, float]:

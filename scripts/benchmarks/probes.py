@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from timeit import repeat
 
 import bw
-from benchmarks.cost import BW, Cost, cost_of, evict, median_of
+from benchmarks.cost import BW, cold_cost_of, cost_of, median_of
 from benchmarks.figure import Figure
 
 GAME = "black-white"
@@ -31,11 +31,7 @@ def measure() -> Iterator[Figure]:
     label = f"compact stream, more memory for {LONGER_STREAM} times the lines"
     yield Figure(label, long.megabytes - short.megabytes, "MB", at_most=5)
 
-    def cold_probe(position: bw.Position) -> Cost:
-        evict(path)
-        return cost_of(*BW, "probe", GAME, str(position))
-
-    cold = median_of(map(cold_probe, positions[:RUNS]))
+    cold = median_of(cold_cost_of(path, "probe", GAME, str(each)) for each in positions[:RUNS])
     yield Figure("cold bw probe, wall time", cold.wall, "s", at_most=0.2)
     yield Figure("cold bw probe, peak memory", cold.megabytes, "MB", at_most=60)
 

@@ -1,17 +1,15 @@
 """Builds Lasker Morris or Morabaraba anew, in the usual place, and holds it to what it promised."""
 
 import heapq
-import json
 import re
-import sys
 import time
 from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 
 import bw
-from benchmarks.cost import BW, Cost, cost_of, evict
+from benchmarks.cost import Cost, cold_cost_of, cost_of_call
 from benchmarks.figure import Figure
 from bw.tables.locations import ensure_table, table_path
 from tablegen.board.rules import Rules
@@ -35,11 +33,7 @@ def measure(name: str) -> Iterator[Figure]:
     path = table_path(game)
     if path.exists() or unfinished_path(path).exists():
         raise ChildProcessError(f"{path} is built or begun: remove it, to time the whole build")
-    start = f"import sys; sys.path[0] = {str(Path(__file__).parents[1])!r}"
-    with NamedTemporaryFile("r") as answer:
-        code = f"{start}; from benchmarks.vast import main; main()"
-        cost = cost_of(sys.executable, "-c", code, answer.name, name)
-        log = json.load(answer)
+    cost, log = cost_of_call(logged_build, name)
     yield from _costs(game.rules, cost, path.stat().st_size, log)
     seconds = [later - earlier for (earlier, _), (later, _) in pairwise(log)]
     for workers in CLUSTERS:
@@ -48,8 +42,7 @@ def measure(name: str) -> Iterator[Figure]:
     yield from _answers(name, path)
 
 
-def main() -> None:
-    answer, name = sys.argv[1:]
+def logged_build(name: str) -> Log:
     log: dict[str, tuple[float, float]] = {}
     started = time.monotonic()
 
@@ -63,7 +56,7 @@ def main() -> None:
             log["end"] = time.monotonic() - started, 0
 
     ensure_table(bw.load_game(name), report=report)
-    Path(answer).write_text(json.dumps([*log.values()]))
+    return [*log.values()]
 
 
 def _costs(rules: Rules, cost: Cost, size: int, log: Log) -> Iterator[Figure]:
@@ -100,10 +93,7 @@ def _time_on(workers: int, rules: Rules, seconds: list[float]) -> float:
 
 
 def _answers(name: str, path: Path) -> Iterator[Figure]:
-    def cold(*command: str, stdin: str = "") -> Cost:
-        evict(path)
-        return cost_of(*BW, *command, stdin=stdin)
-
+    cold = partial(cold_cost_of, path)
     with bw.open_tablebase(name) as tablebase:
         drawn = tablebase.sample(POSITIONS, outcome="draw", seed=1)
         positions = [*map(str, [bw.Position.start(name), *drawn])]

@@ -8,6 +8,7 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 import bw
+from bw.core.position import Result
 from bw.engine.agent import Agent
 from bw.engine.history import History
 from bw.engine.search import SELECTIVE
@@ -173,18 +174,20 @@ def _play(
 ) -> int:
     """1, 0 or -1, for the player who moves first."""
     history = History([start])
-    while not history.result() and len(history.positions) <= plies:
-        player = first if history.position.turn == start.turn else second
-        history.advance(history.position.play(player.move(history)))
-    if (result := history.result()) and result.winner is None:
+    if (result := _go_on(history, first, second, plies)) and result.winner is None:
         return 0
     sign = whole.probe(history.position).outcome.sign
     return sign if history.position.turn == start.turn else -sign
 
 
 def _play_out(start: bw.Position, first: Contestant, second: Contestant) -> int:
-    history = History([start], KIN_PLY_CAP)
-    while not (result := history.result()):
-        player = first if history.position.turn == start.turn else second
+    result = _go_on(History([start], KIN_PLY_CAP), first, second, KIN_PLY_CAP)
+    winner = result.winner if result else None
+    return 0 if winner is None else 1 if winner == start.turn else -1
+
+
+def _go_on(history: History, first: Contestant, second: Contestant, plies: int) -> Result | None:
+    while not history.result() and len(history.positions) <= plies:
+        player = first if history.position.turn == history.positions[0].turn else second
         history.advance(history.position.play(player.move(history)))
-    return 0 if result.winner is None else 1 if result.winner == start.turn else -1
+    return history.result()

@@ -25,6 +25,7 @@ cdef class Prober:
     cdef readonly Board board
     cdef readonly Index index
     cdef readonly bint keeps_all
+    cdef bint has_long_lines
     cdef const uint8_t[::1] covered  # for each section, whether the table has it
     cdef Held* held  # chunk n is at `held[n & held_mask]`, if anywhere
     cdef int64_t held_mask
@@ -46,7 +47,7 @@ cdef inline const uint8_t* address_of(Prober prober, int64_t entry) except NULL 
 
 
 cdef inline int code_from(Prober prober, int64_t entry, int byte) except -1 nogil:
-    return prober.uncapped(entry, byte) if may_be_capped(byte) else byte
+    return prober.uncapped(entry, byte) if prober.has_long_lines and may_be_capped(byte) else byte
 
 
 cdef inline int code_of(Prober prober, Masks men, Hands hands) except -1 nogil:

@@ -38,6 +38,7 @@ cdef class Prober:
         self.board = board
         self.index = file.index
         self.file = file
+        self.has_long_lines = bool(file.header.longest)
         self.covered = bytes([each.sectors[0] in file.coverage for each in self.index.sections])
         room = 1 << (file.chunk_count - 1).bit_length()
         self.keeps_all = most_chunks is None or room <= most_chunks

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from tablegen.board.rules import Rules
-from tablegen.errors import BuildError, MissingTableError, TableError
+from tablegen.errors import BuildError, MissingTableError
 from tablegen.index.graph import Group, closed_part, groups
 from tablegen.index.sectors import Coverage, all_sectors
 from tablegen.machine.parallel import Workers
@@ -21,7 +21,7 @@ from tablegen.storage.lmdb_pages import BrokenFile
 from tablegen.storage.locking import clear_debris, exclusive_build
 from tablegen.storage.names import shared_path, unfinished_path
 from tablegen.storage.plain_store import PlainStore
-from tablegen.storage.reader import Advice, TableFile
+from tablegen.storage.reader import Advice, TableFile, open_finished, open_unfinished
 from tablegen.storage.writer import refuse_other_file
 
 if TYPE_CHECKING:
@@ -65,12 +65,12 @@ def build(
             if will_do(earlier):
                 return False  # another build finished while this one waited
             # Asking for one thing more must not lose another that the table has.
-            if coverage != all_sectors(rules):
-                coverage |= _stored_coverage(path, rules)
+            if coverage != all_sectors(rules) and (stored := open_finished(path, rules)):
+                coverage |= stored.coverage
             if earlier:
                 compress = compress or earlier.is_packed
-            compress, unfinished = compress or rules.needs_sectors, unfinished_path(path)
-            written = unfinished.stat().st_size if compress and unfinished.exists() else 0
+            compress = compress or rules.needs_sectors
+            written = _room_taken(path, rules, coverage) if compress else 0
             needed = estimate(rules, coverage, compress)
             require_room(needed if cluster is None else needed.on_a_cluster, path.parent, written)
             how = compress, earlier, threads, cluster, report
@@ -89,12 +89,11 @@ def build(
     return True
 
 
-def _stored_coverage(path: Path, rules: Rules) -> Coverage:
-    """The sectors of the table that is there, if its header can be read."""
-    try:
-        return TableFile(path, rules, Advice()).coverage
-    except TableError:
-        return frozenset()
+def _room_taken(path: Path, rules: Rules, coverage: Coverage) -> int:
+    """The bytes that this build will add to. A larger build's file is kept beside its own."""
+    unfinished, begun = unfinished_path(path), open_unfinished(path, rules)
+    is_larger = begun and not begun.coverage <= coverage
+    return unfinished.stat().st_size if unfinished.exists() and not is_larger else 0
 
 
 def _write(

@@ -177,6 +177,13 @@ def open_largest(path: Path, rules: Rules, advice: Advice) -> TableFile:
     return unfinished if unfinished and unfinished.coverage > table.coverage else table
 
 
+def open_finished(path: Path, rules: Rules) -> TableFile | None:
+    """The table of that name, if its header can be read."""
+    with suppress(TableError):
+        return TableFile(path, rules, Advice())
+    return None
+
+
 def open_unfinished(path: Path, rules: Rules) -> TableFile | None:
     """If it has come as far as the movement phase, or as the endgames with the fewest men."""
     with suppress(TableError):

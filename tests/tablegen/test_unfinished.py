@@ -10,6 +10,7 @@ import sys
 
 import pytest
 from click.testing import CliRunner
+from random_rules import write_rules
 from support import run_bw
 
 import bw
@@ -18,7 +19,8 @@ from bw.explorer.library import Library
 from bw.tables.extent import cost_to_finish
 from bw.tables.locations import ensure_table
 from bw.tables.verification import verify_table
-from tablegen.index.sectors import all_sectors
+from tablegen.index.graph import groups
+from tablegen.index.sectors import all_sectors, endgame_sectors
 from tablegen.solver.footprint import estimate
 from tablegen.storage import packed_store
 from tablegen.storage.lmdb_pages import LmdbFile
@@ -164,6 +166,23 @@ def test_the_cost_that_is_told_is_that_of_the_rest(tmp_path):
     assert rest.disk == whole.disk - file.size > 0
 
 
+def test_only_a_file_that_the_build_adds_to_counts_as_room(tmp_path, monkeypatch):
+    build_until(110, tmp_path)
+    [unfinished] = tmp_path.iterdir()
+    rules, usage = bw.load_game(SIX).rules, shutil.disk_usage(tmp_path)
+
+    def lack_what_is_written(coverage):
+        free = estimate(rules, coverage).disk - unfinished.stat().st_size
+        monkeypatch.setattr(shutil, "disk_usage", lambda _: usage._replace(free=max(free, 0)))
+
+    lack_what_is_written(endgame_sectors(rules, 4))
+    with pytest.raises(bw.TooLargeError, match="of disk"):
+        bw.build_table(SIX, tmp_path, men=4)
+    lack_what_is_written(all_sectors(rules))
+    bw.build_table(SIX, tmp_path)
+    assert bw.open_tablebase(SIX, tmp_path).is_whole
+
+
 def test_a_long_build_says_first_what_it_takes_and_is_refused_if_the_disk_is_too_small(
     tmp_path, monkeypatch
 ):
@@ -176,3 +195,10 @@ def test_a_long_build_says_first_what_it_takes_and_is_refused_if_the_disk_is_too
         assert float(disk) < 55
         assert f"needs about {disk} GB of disk, and {tmp_path} has 40.0 GB" in str(done.exception)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_every_group_tells_the_time_left_even_that_of_a_full_board(tmp_path):
+    game = bw.load_game(write_rules(tmp_path / "full.toml", base=SIX, pieces=8))
+    told = set()
+    ensure_table(game, tmp_path, report=lambda progress: told.add(progress.detail.split(",")[0]))
+    assert len(told - {""}) == len(groups(game.rules, all_sectors(game.rules)))

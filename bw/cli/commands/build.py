@@ -12,11 +12,10 @@ from bw.core.position import Position
 from bw.tables.extent import Extent
 from bw.tables.locations import build_command, checked_cluster, ensure_table, table_path
 from bw.tables.tablebase import Tablebase
-from tablegen.errors import TableError
 from tablegen.index.sectors import all_sectors
 from tablegen.machine.parallel import available_cores
 from tablegen.solver.footprint import estimate, estimate_rest, format_size
-from tablegen.storage.reader import Advice, TableFile, open_unfinished
+from tablegen.storage.reader import open_finished, open_unfinished
 
 
 @click.command()
@@ -74,10 +73,7 @@ def _tell_any_long_wait(
     cluster: str | None,
 ) -> None:
     rules, path = game.rules, table_path(game, tables)
-    try:
-        stored = TableFile(path, rules, Advice())
-    except TableError:
-        stored = None
+    stored = open_finished(path, rules)
     had = stored.coverage if stored else frozenset()
     wanted = extent.coverage(rules) | had
     if not estimate(rules, wanted, compress).is_high or (wanted == had and not force):

@@ -23,6 +23,7 @@ def solve_group(workshop: Workshop, group: Group, read: Read) -> Solved:
     number = workshop.index.number_of(sector)
     values = workshop.scratch.take("values", len(workshop.index.span(number)), sweeps.largest)
     if sector.on_board == rules.squares:
+        workshop.report(0, "")
         values[:] = bytes([DRAW_CODE if rules.full_board_draws else LOSS_NOW_CODE]) * len(values)
     else:
         solve_placement(sweeps, sector, values)

@@ -48,6 +48,15 @@ limit = bw.Limit(nodes=50_000, best_only=True)
 found = bw.Engine("nine-mens-morris").analyse("W d2 f4 / b4 d6 / 7 7", limit=limit)
 print(found.best.move, found.best.score, found.depth, found.nodes)'
 }
+# A sum of all that the given Python unpacks from the stored table that has models.
+unpacked() {
+    "$1" -c 'import bw, zlib
+from pathlib import Path
+from tablegen.storage.reader import Advice, TableFile
+rules = bw.load_game("tests/fixtures/format-4.toml").rules
+file = TableFile(Path("tests/fixtures/format-4.lmdb"), rules, Advice())
+print(zlib.crc32(b"".join(file.read(number, slice(None)) for number in file.sections)))'
+}
 expect() {
     if [ -z "$2" ] || [ "$2" != "$3" ]; then
         echo "$1 is '$2' on ARM, where '$3' was expected" >&2
@@ -107,6 +116,7 @@ RULES
 expect "a game of ten pieces" "$(digest arm_python "$work/wide.toml")" \
     "$(cd "$checkout" && digest "$python" "$work/wide.toml")"
 
+expect "a table with models" "$(unpacked arm_python)" "$(cd "$checkout" && unpacked "$python")"
 expect "the search's answer" "$(search arm_python)" "$(cd "$checkout" && search "$python")"
 expect "the selective search's answer" "$(select_move arm_python)" \
     "$(cd "$checkout" && select_move "$python")"

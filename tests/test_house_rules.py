@@ -130,7 +130,7 @@ def test_a_search_agrees_with_the_table(seed, tmp_path):
         ({"base": "teeko", "double_mills": True}, "double-mills: it needs captures"),
         ({"base": "teeko", "blocked": "passes"}, "blocked: it needs captures"),
         ({"base": "teeko", "pieces": [4, 3]}, "pieces: for a handicap, it needs captures"),
-        ({"pieces": 13}, "pieces: must be 1 to 12, not 13"),
+        ({"pieces": 13}, "pieces: must be 3 to 12, not 13"),
         ({"pieces": [9, 2]}, "pieces: with captures a side needs at least 3"),
         ({"pieces": [9, 8, 7]}, "pieces: expected one number, or one for each"),
         ({"flying": 5}, "flying: expected true, false, 3 or 4, not 5"),

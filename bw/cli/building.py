@@ -3,6 +3,7 @@
 import io
 import sys
 from contextlib import suppress
+from functools import cache, partial
 
 import click
 
@@ -10,7 +11,7 @@ from bw.cli.output import tell
 from bw.cli.progress import showing_progress
 from bw.cli.wrapping import wrapped
 from bw.core.game import Game
-from bw.tables.extent import cost_to_finish, quick_endgames
+from bw.tables.extent import Extent, cost_to_finish, quick_endgames
 from bw.tables.locations import build_command, ensure_table, table_path
 from bw.tables.tablebase import Tablebase, open_tablebase
 from bw.text.quoting import printable
@@ -23,6 +24,10 @@ from tablegen.storage.reader import open_unfinished
 
 class DeclinedBuildError(BuildError):
     """The build is a long one, and nobody has agreed to it."""
+
+
+class _OtherBuildError(BuildError):
+    """It may be of the whole table, so waiting for it could take an hour."""
 
 
 def forgive_typed_bytes() -> None:
@@ -72,15 +77,11 @@ def open_best_at_hand(
         return open_or_build(game, tables, whole)
     endgames = None if table_path(game, tables).exists() else quick_endgames(game.rules)
     if endgames and not endgames.coverage(game.rules) <= _finished_so_far(game, tables):
-        tell(f"Building the endgame table for {game.name}; this is needed only once.")
-        with showing_progress(game.name) as show:
-
-            def report(progress: Progress) -> None:
-                if progress.stage == "waiting":  # for the whole table, perhaps for an hour
-                    raise BuildError(f"another build of the table for {game.name} is under way")
-                show(progress)
-
-            ensure_table(game, tables, endgames, report=report)
+        try:
+            _build_endgames(game, tables, endgames)
+        except _OtherBuildError:
+            if not _finished_so_far(game, tables):
+                raise
     return open_or_build(game, tables, otherwise=otherwise)
 
 
@@ -92,6 +93,20 @@ def tell_what_it_lacks(tablebase: Tablebase, tables: str | None, exact: str, for
         rest = cost_to_finish(game.rules, tablebase.table.file)
         cost = f"{for_more}, build the whole table. It takes about {rest}:"
         tell(*wrapped(f"{limit} {cost}"), f"  {build_command(game, tables)}")
+
+
+def _build_endgames(game: Game, tables: str | None, endgames: Extent) -> None:
+    news = f"Building the endgame table for {game.name}; this is needed only once."
+    announce = cache(partial(tell, news))
+    with showing_progress(game.name) as show:
+
+        def report(progress: Progress) -> None:
+            if progress.stage == "waiting":
+                raise _OtherBuildError(f"another build of the table for {game.name} is under way")
+            announce()
+            show(progress)
+
+        ensure_table(game, tables, endgames, report=report)
 
 
 def _finished_so_far(game: Game, tables: str | None) -> Coverage:

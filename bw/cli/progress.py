@@ -34,7 +34,8 @@ def showing_progress(title: str, after_seconds: float = 0) -> Iterator[Reporter]
         now = time.monotonic()
         if progress.stage != last_stage or now - last_shown >= SECONDS_BETWEEN_LINES:
             last_stage, last_shown = progress.stage, now
-            line = f"{title}: {progress.stage} {progress.fraction:.0%} {progress.detail}"
+            share = "" if progress.stage == "waiting" else f" {progress.fraction:.0%}"
+            line = f"{title}: {progress.stage}{share} {progress.detail}"
             click.echo(line.rstrip(), err=True)
 
     show = move_bar if sys.stderr.isatty() else write_line

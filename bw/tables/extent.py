@@ -27,7 +27,9 @@ class Extent(NamedTuple):
         if men is None:
             return cls(movement_only)
         if movement_only:
-            raise InputError("build the movement phase or the endgames, and then add the other")
+            raise InputError(
+                "ask for movement only or for men, not both; a later build adds the other"
+            )
         if not game.rules.captures:
             raise InputError(
                 f"{game.name} has no endgames with fewer men, since none leaves the board; "

@@ -14,7 +14,7 @@ from pathlib import Path
 from distributed import Client, Future
 
 from tablegen.board.rules import Rules
-from tablegen.errors import BuildError, Error
+from tablegen.errors import BuildError, Error, InputError
 from tablegen.index._index import Index
 from tablegen.index.graph import Group, successors_of_any
 from tablegen.index.sectors import Sector
@@ -46,7 +46,10 @@ class Cluster(ExitStack):
             client = Client(  # type: ignore[no-untyped-call]
                 address, timeout=SECONDS_TO_CONNECT, set_as_default=False
             )
-        except (OSError, ValueError) as error:
+        except ValueError as error:
+            cause = f"{address!r} is not an address such as tcp://10.0.0.1:8786: {error}"
+            raise InputError(cause) from None
+        except OSError as error:
             raise BuildError(f"cannot reach a Dask scheduler at {address!r}: {error}") from None
         self._client = self.enter_context(client)  # closing it cancels whatever is left
         shutil.rmtree(folder, ignore_errors=True)  # a first try may have left a damaged file

@@ -106,9 +106,12 @@ def test_an_address_with_no_scheduler_is_named(tmp_path, monkeypatch):
     monkeypatch.setattr("tablegen.solver.cluster.SECONDS_TO_CONNECT", 0.2)
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
-        for address in (f"tcp://127.0.0.1:{closed.getsockname()[1]}", "nonsense://127.0.0.1"):
-            with pytest.raises(bw.BuildError, match=f"cannot reach a Dask scheduler at '{address}"):
-                bw.build_table(TINY, tmp_path, cluster=address)
+        address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
+        with pytest.raises(bw.BuildError, match=f"cannot reach a Dask scheduler at '{address}"):
+            bw.build_table(TINY, tmp_path, cluster=address)
+    for address in ("nonsense://127.0.0.1", "tcp://127.0.0.1:port"):
+        with pytest.raises(bw.InputError, match=f"'{address}' is not an address such as"):
+            bw.build_table(TINY, tmp_path, cluster=address)
     with pytest.raises(bw.InputError, match="the address of its scheduler"):
         bw.build_table(TINY, tmp_path, cluster="")
 

@@ -138,7 +138,7 @@ def test_a_stopped_build_keeps_the_table_and_a_smaller_one_keeps_its_work(six, s
     ("arguments", "cause"),
     [
         ([SIX, "--men", "2"], "men must be at least 3, not 2"),
-        ([SIX, "--men", "4", "--movement-only"], "the movement phase or the endgames"),
+        ([SIX, "--men", "4", "--movement-only"], "for movement only or for men, not both"),
         ([SIX, "teeko", "--men", "4"], "teeko has no endgames with fewer men"),
     ],
 )

@@ -7,6 +7,8 @@ import shutil
 import signal
 import subprocess
 import sys
+from contextlib import contextmanager
+from functools import partial
 
 import pytest
 from click.testing import CliRunner
@@ -24,6 +26,8 @@ from tablegen.index.sectors import all_sectors, endgame_sectors
 from tablegen.solver.footprint import estimate
 from tablegen.storage import packed_store
 from tablegen.storage.lmdb_pages import LmdbFile
+from tablegen.storage.locking import exclusive_build
+from tablegen.storage.names import unfinished_path
 from tablegen.storage.packing import bundle_key
 
 SIX = "six-mens-morris"
@@ -83,6 +87,32 @@ def test_the_larger_of_the_table_and_the_unfinished_file_is_read(tmp_path):
     assert bw.open_tablebase(SIX, tmp_path).men == 5
     done = run_bw("build", SIX, "--men=4", "--tables", tmp_path)
     assert "already built; start: not covered (it holds the endgames of up to 4 men" in done.stdout
+
+
+def test_play_and_review_make_do_with_what_a_running_build_has_finished(tmp_path):
+    nine, position = "nine-mens-morris", "W a1 a4 b6 / d2 d3 g4"
+    path = bw.build_table(nine, tmp_path, men=3)
+    path.rename(unfinished_path(path))
+    (moves := tmp_path / "moves.txt").write_text("1. d2 f4")
+    with exclusive_build(path, print):
+        moved = run_bw("engine", nine, "-v", "--tables", tmp_path, stdin=position)
+        coached = run_bw("play", nine, "--coach", "--as=white", "--tables", tmp_path, stdin="quit")
+        reviewed = run_bw("review", nine, moves, "--tables", tmp_path)
+    assert "table: win in 1" in moved.stderr
+    for done in (moved, coached, reviewed):
+        assert (done.returncode, "Building" in done.stderr) == (0, False)
+        assert "at most 3 men" in " ".join(done.stderr.split())
+
+
+def test_ctrl_c_says_how_to_go_on(tmp_path, monkeypatch):
+    @contextmanager
+    def interrupting(_):
+        yield at_sector(60, partial(signal.default_int_handler, signal.SIGINT, None))
+
+    monkeypatch.setattr(build, "showing_progress", interrupting)
+    done = CliRunner().invoke(build.command, [SIX, "--tables", str(tmp_path)])
+    assert f"{tmp_path}/{SIX}.lmdb.unfinished; the same command goes on" in done.stderr
+    assert done.exit_code == 1
 
 
 def test_a_game_without_captures_has_its_movement_phase(tmp_path):

@@ -1,6 +1,9 @@
 """`bw build`."""
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
 import click
 
@@ -12,9 +15,11 @@ from bw.core.position import Position
 from bw.tables.extent import Extent
 from bw.tables.locations import build_command, checked_cluster, ensure_table, table_path
 from bw.tables.tablebase import Tablebase
+from tablegen.errors import BuildError
 from tablegen.index.sectors import all_sectors
 from tablegen.machine.parallel import available_cores
 from tablegen.solver.footprint import estimate, estimate_rest, format_size
+from tablegen.storage.names import unfinished_path
 from tablegen.storage.reader import open_finished, open_unfinished
 
 
@@ -41,7 +46,7 @@ def command(
     no_centre_opening: bool,
     tables: str | None,
 ) -> None:
-    """Solve games and store their tables."""
+    """Solve games and store their tables. A stopped build of Morris goes on when run again."""
     options = {"compress": compress, "force": force, "threads": threads}
     if cluster := checked_cluster(cluster):
         import logging
@@ -52,15 +57,25 @@ def command(
         started = time.monotonic()
         if estimate(game.rules, all_sectors(game.rules), compress).is_high:
             _tell_any_long_wait(game, extent, tables, compress, force, threads, cluster)
-        with showing_progress(game.name) as report:
+        path, command = table_path(game, tables), build_command(game, tables)
+        with _telling_how_to_go_on(path), showing_progress(game.name) as report:
             built = ensure_table(game, tables, extent, cluster=cluster, report=report, **options)
         done = f"built in {time.monotonic() - started:.1f} s" if built else "already built"
-        path, command = table_path(game, tables), build_command(game, tables)
         with Tablebase(game, path, command, finished=True) as tablebase:
             part = f"it holds {tablebase.extent}" if tablebase.men else "movement only"
             start = tablebase.get(Position.start(game), f"not covered ({part})")
             size = format_size(tablebase.path.stat().st_size)
             say(f"{game.name}: {done}; start: {start}; {size} in {tablebase.path}")
+
+
+@contextmanager
+def _telling_how_to_go_on(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (KeyboardInterrupt, BuildError):
+        if (kept := unfinished_path(path)).exists():
+            tell(f"What is solved so far is in {kept}; the same command goes on from there.")
+        raise
 
 
 def _tell_any_long_wait(

@@ -17,7 +17,14 @@ from bw.text.reading import blaming
 from bw.text.settings import Settings
 from tablegen.board._board import board_of
 from tablegen.board.moves import ambiguous_way, move_table
-from tablegen.board.rules import MAX_PIECES, MAX_SECTOR_SQUARES, MAX_SLICED_PIECES, Rules, Shape
+from tablegen.board.rules import (
+    FEWEST_MEN,
+    MAX_PIECES,
+    MAX_SECTOR_SQUARES,
+    MAX_SLICED_PIECES,
+    Rules,
+    Shape,
+)
 from tablegen.errors import RulesError
 
 _OFFSETS = list(product(range(-2, 3), repeat=2))
@@ -85,9 +92,9 @@ def _check_pieces(settings: Settings, grid: Grid) -> None:
     require("pieces", counts is not None, "is missing; set it, or start from a base game")
     require("pieces", len(counts) in (1, 2), "expected one number, or one for each player")
     require("pieces", len(counts) == 1 or captures, f"for a handicap, {NEEDS_CAPTURES}")
-    most = MAX_PIECES if captures else MOST_PIECES
+    least, most = (FEWEST_MEN, MAX_PIECES) if captures else (1, MOST_PIECES)
     for count in counts:
-        require("pieces", 1 <= count <= most, f"must be 1 to {most}, not {count}")
+        require("pieces", 1 <= count <= most, f"must be {least} to {most}, not {count}")
     if settings["full-board"]:
         choose("full-board", settings["full-board"], ["draw", *["loses"] * captures])
     pieces = max(counts)

@@ -11,14 +11,14 @@ ROOT = Path(__file__).parent.parent
 BW = [sys.executable, "-m", "bw"]
 
 
-def run_bw(*arguments, stdin="", env=None, **options):
+def run_bw(*arguments, stdin="", env=None, timeout=1200, **options):
     """Run the real command. Whatever else happens, no traceback may reach the user."""
     done = subprocess.run(
         [*BW, *map(str, arguments)],
         input=stdin.encode() if isinstance(stdin, str) else stdin,
         capture_output=True,
         env=os.environ | (env or {}),
-        timeout=1200,
+        timeout=timeout,
         **options,
     )
     done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()

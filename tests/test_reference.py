@@ -127,7 +127,9 @@ def test_digest(game):
 def test_verification(game):
     bw.build_table(game)
     sample = {"teeko-6x6": 3_000_000, NINE: 100_000, **dict.fromkeys(VAST, 100_000)}.get(game)
-    done = run_bw("verify", game, *(["--sample", sample] if sample else []))
+    # The checksums of a vast table alone take a busy machine over twenty minutes.
+    patience = {"timeout": None} if game in VAST else {}
+    done = run_bw("verify", game, *(["--sample", sample] if sample else []), **patience)
     assert done.returncode == 0, done.stderr
 
 

@@ -1,6 +1,7 @@
 """A move: its squares and its text."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -50,12 +51,20 @@ Namer = Callable[[Move], str]
 
 
 def move_of(child: Child | Action, notation: Notation) -> Move:
-    if child.target is None:
+    return _spelled(squares_in(child), notation)
+
+
+@lru_cache(maxsize=1 << 12)  # a game has few different moves, and lists them again and again
+def _spelled(
+    squares: tuple[int | None, int | None, int | None, Captured], notation: Notation
+) -> Move:
+    origin, target, jumped, captured = squares
+    if target is None:
         return Move(None, None, None, "pass")
-    text = notation.format_move(child.origin, child.target, child.jumped)
-    if child.captured is not None:
-        text += "".join(f"x{name}" for name in notation.names_of(men_in(child.captured)))
-    return Move(child.origin, child.target, child.jumped, text, child.captured)
+    text = notation.format_move(origin, target, jumped)
+    if captured is not None:
+        text += "".join(f"x{name}" for name in notation.names_of(men_in(captured)))
+    return Move(origin, target, jumped, text, captured)
 
 
 def move_phrase(name: Namer, move: Move, article: str = "") -> str:

@@ -240,6 +240,10 @@ class Position:
         """The legal moves as the kernels see them, with no text to spell. It is not public."""
         return self.game.board.moves(self.mover, self.other, self.mover_hand, self.other_hand)
 
+    def after(self, child: Child) -> Self:
+        """The position of one of its `children`. It is not public."""
+        return type(self)(self.game, self.turn.opponent, *child.state)
+
     def legal_moves(self) -> list[Move]:
         """In order of their squares. A finished game has none."""
         return [move_of(each, self.game.notation) for each in self.children()]
@@ -274,7 +278,7 @@ class Position:
             move = self.parse_move(move)
         for child in self.children():
             if child.target == move.target and squares_in(child) == squares_in(move):
-                return type(self)(self.game, self.turn.opponent, *child.state)
+                return self.after(child)
         self.parse_move(move.text)
         raise IllegalMoveError(f"{move} belongs to another position")
 

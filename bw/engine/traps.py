@@ -15,6 +15,7 @@ from bw.core.position import Move, Position
 from bw.engine.history import History
 from bw.engine.search import Searcher, SearchOptions
 from bw.tables.tablebase import Tablebase
+from tablegen.board._board import Child
 from tablegen.values import Outcome
 
 # The depths to which the opponent may be searching. The first is assumed, until another explains
@@ -98,14 +99,19 @@ class TrapSetter:
         return position.play(found.move), found.nodes
 
     def _drawn_children(self, position: Position) -> list[Position]:
-        ranked = self._tablebase.moves(position)
-        return [position.play(move) for move, value in ranked if value.outcome is Outcome.DRAW]
+        children = position.children()
+        valued = zip(children, self._distances(children), strict=True)
+        return [position.after(child) for child, plies in valued if plies is None]
+
+    def _distances(self, children: list[Child]) -> list[int | None]:
+        """To the end of the game, or None for a draw."""
+        table = self._tablebase.table
+        code_of, values = table.prober.code, table.encoding.move_values
+        return [values[code_of(*child.state) or 0].plies for child in children]
 
     def _risk(self, drawn: Position) -> float:
         """The chance of losing by a guess among the moves that do not obviously lose."""
-        table = self._tablebase.table
-        code_of, values = table.prober.code, table.encoding.move_values
-        distances = [values[code_of(*child.state) or 0].plies for child in drawn.children()]
+        distances = self._distances(drawn.children())
         losses, safe = sorted(filter(None, distances)), distances.count(None)
         hidden = [len(losses) - bisect(losses, obvious) for obvious in OBVIOUS_LOSSES]
         return sum(each / (each + safe) for each in hidden) / len(hidden)

@@ -44,7 +44,7 @@ COMMANDS = {
     "build {tables}/five-men.toml --force": 21,
     "probe black-white W...../...../...../...../.....": 31,
     "verify teeko": 3,
-    "match teeko perfect random --games=200": 21,
+    "match teeko perfect random --games=200": 31,
 }
 # A process keeps its luck in where its memory lies, so each loop runs in several.
 LOOP_PROCESSES, TURNS_EACH = 5, 9

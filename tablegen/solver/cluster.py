@@ -5,6 +5,7 @@ worker leaves each section in a shared folder, for other workers and for the dri
 writes the table.
 """
 
+import gc
 import shutil
 import threading
 from contextlib import ExitStack
@@ -42,6 +43,9 @@ class Cluster(ExitStack):
         self, address: str, folder: Path, store: PlainStore | PackedStore, threads: int | None
     ) -> None:
         super().__init__()
+        # A client that failed to connect is closed only when it is collected. If that happens while
+        # the next one starts, it waits for ever for a lock that the new one holds.
+        gc.collect()
         try:
             client = Client(  # type: ignore[no-untyped-call]
                 address, timeout=SECONDS_TO_CONNECT, set_as_default=False
